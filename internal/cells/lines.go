@@ -1,0 +1,80 @@
+package cells
+
+import (
+	"encoding/binary"
+	"runtime"
+	"sync"
+
+	"github.com/lifebatch/lifebatch/internal/ring"
+)
+
+// The methods in this file serve the engine. They count rows from the top of
+// this rank's band, and expose the stored bytes.
+
+// LineSize returns the bytes of a row's whole words.
+func (g *Grid) LineSize() int { return ((g.width-1)/64 + 1) * 8 }
+
+// Stride returns the bytes from one row to the next.
+func (g *Grid) Stride() int { return g.stride }
+
+// Ghosts returns how many of each neighbouring rank's rows can be held: the
+// limit on a halo's depth. It is zero if one process has the whole torus.
+func (g *Grid) Ghosts() int { return g.ghosts }
+
+// Line returns a row of the band, or a ghost row.
+func (g *Grid) Line(y int) []byte {
+	start := (y + g.ghosts) * g.stride
+	return g.data[start : start+g.LineSize()]
+}
+
+// Lines returns the rows [top, end), with their padding.
+func (g *Grid) Lines(top, end int) []byte {
+	return g.data[(top+g.ghosts)*g.stride : (end+g.ghosts)*g.stride]
+}
+
+// WrappedLine is Line for any y. A whole torus wraps. A band gives the nearest
+// row that it holds, which is as good: cells that far away cannot reach the
+// band within a pass.
+func (g *Grid) WrappedLine(y int) []byte {
+	switch rows := g.Rows(); {
+	case 0 <= y && y < rows:
+	case g.ghosts > 0:
+		y = min(max(y, -g.ghosts), rows+g.ghosts-1)
+	default:
+		y = (y%rows + rows) % rows
+	}
+	return g.Line(y)
+}
+
+// Halos returns the buffers with which ranks exchange depth rows each way.
+func (g *Grid) Halos(depth int) ring.Halos {
+	rows := g.Rows()
+	return ring.Halos{
+		ToAbove: g.Lines(0, depth), ToBelow: g.Lines(rows-depth, rows),
+		FromAbove: g.Lines(-depth, 0), FromBelow: g.Lines(rows, rows+depth),
+	}
+}
+
+// ClearPadding zeroes the bits of a line that lie past the width.
+func (g *Grid) ClearPadding(line []byte) {
+	if used := g.width % 64; used != 0 {
+		last := line[len(line)-8:]
+		binary.LittleEndian.PutUint64(last, binary.LittleEndian.Uint64(last)&(1<<used-1))
+	}
+}
+
+// InParallel cuts the band into a range of rows for each CPU, or fewer if it
+// is small, and calls do for all of them at once. It is for work outside the
+// engine, which has a pool of its own.
+func (g *Grid) InParallel(do func(top, end int)) {
+	const leastBytes = 1 << 20
+	rows := g.Rows()
+	parts := min(runtime.GOMAXPROCS(0), rows, len(g.data)/leastBytes+1)
+	edge := func(part int) int { return int(int64(rows) * int64(part) / int64(parts)) }
+	var others sync.WaitGroup
+	for part := 1; part < parts; part++ {
+		others.Go(func() { do(edge(part), edge(part+1)) })
+	}
+	do(0, edge(1))
+	others.Wait()
+}

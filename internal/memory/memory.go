@@ -1,0 +1,29 @@
+// Package memory tells how much memory the process may use, and allocates the
+// large buffers that the engine streams through.
+package memory
+
+import (
+	"math"
+	"sync"
+	"unsafe"
+)
+
+// CacheLine is the alignment of what [Allocate] returns.
+const CacheLine = 64
+
+// Limit returns the most bytes that the process can hold: the machine's
+// memory, or less under a cgroup or an address-space limit.
+func Limit() int64 { return limit() }
+
+var limit = sync.OnceValue(func() int64 { return min(systemLimit(), math.MaxInt) })
+
+// Allocate returns zeroed, cache-aligned bytes. Pages of a large buffer are
+// left untouched, so each lands on the memory node of the worker that first
+// writes to it.
+func Allocate(size int) []byte {
+	buffer := make([]byte, size+CacheLine)
+	skip := int(-uintptr(unsafe.Pointer(&buffer[0])) % CacheLine)
+	buffer = buffer[skip : skip+size : skip+size]
+	preferHugePages(buffer)
+	return buffer
+}

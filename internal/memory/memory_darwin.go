@@ -1,0 +1,17 @@
+package memory
+
+import (
+	"math"
+
+	"golang.org/x/sys/unix"
+)
+
+func systemLimit() int64 {
+	bytes, err := unix.SysctlUint64("hw.memsize")
+	if err != nil {
+		return math.MaxInt64
+	}
+	return int64(bytes)
+}
+
+func preferHugePages([]byte) {}

@@ -1,0 +1,113 @@
+// Package tile holds the cells of Life on a torus: the grid, its rule, and
+// seeded random soups.
+//
+// A [Torus] takes one bit a cell, and may have any width and height that fit
+// in memory. It carries its rule and generation, so it is all that is needed
+// to go on with a run. Package worker cuts it into tiles and steps it; packages
+// snapshot and pattern store it.
+//
+// Cells are addressed as (x, y), column and row, from the top left. Both wrap.
+package tile
+
+import (
+	"encoding/hex"
+	"fmt"
+
+	"github.com/lifebatch/lifebatch/internal/cells"
+	"github.com/lifebatch/lifebatch/internal/ring"
+)
+
+// ErrSize is matched by the error for a torus whose sides are out of range, or
+// that does not fit in memory.
+var ErrSize = cells.ErrSize
+
+// A Torus is a grid of cells whose opposite edges are joined, at some
+// generation of some rule. Make one with [New].
+//
+// Any number of goroutines may read a torus at once, or change different rows.
+type Torus cells.Grid
+
+// New returns an empty torus at generation 0, under B3/S23. Each side may be
+// from 1 to 2^31-1. A torus that could not be stepped within the machine's
+// memory, or the cgroup's, is refused before anything is allocated.
+func New(width, height int) (*Torus, error) {
+	grid, err := cells.New(width, height, ring.Solo{})
+	return (*Torus)(grid), err
+}
+
+func (t *Torus) grid() *cells.Grid { return (*cells.Grid)(t) }
+
+// Width returns the number of columns.
+func (t *Torus) Width() int { return t.grid().Width() }
+
+// Height returns the number of rows.
+func (t *Torus) Height() int { return t.grid().Height() }
+
+// Rule returns the rule by which the torus is stepped.
+func (t *Torus) Rule() Rule { return Rule{t.grid().Rule()} }
+
+// SetRule changes the rule for the generations to come.
+func (t *Torus) SetRule(rule Rule) { t.grid().SetRule(rule.counts) }
+
+// Generation returns the generation that the cells belong to.
+func (t *Torus) Generation() int64 { return t.grid().Generation() }
+
+// SetGeneration relabels the cells without stepping them. It panics if the
+// generation is negative.
+func (t *Torus) SetGeneration(generation int64) {
+	if generation < 0 {
+		panic("tile: negative generation")
+	}
+	t.grid().SetGeneration(generation)
+}
+
+// Alive reports whether the cell in column x and row y is alive.
+func (t *Torus) Alive(x, y int) bool {
+	return t.grid().Alive(wrap(x, t.Width()), wrap(y, t.Height()))
+}
+
+// Set makes the cell in column x and row y alive or dead.
+func (t *Torus) Set(x, y int, alive bool) {
+	t.grid().Set(wrap(x, t.Width()), wrap(y, t.Height()), alive)
+}
+
+// Row copies row y into packed, which must hold (Width+7)/8 bytes. The format
+// is that of a PBM file and of numpy.packbits: eight cells a byte, the leftmost
+// in the top bit, 1 for alive, and zeros after the last cell.
+func (t *Torus) Row(y int, packed []byte) { t.grid().Pack(wrap(y, t.Height()), packed) }
+
+// SetRow replaces row y with cells in the format of [Torus.Row]. Bits after
+// the last cell are ignored.
+func (t *Torus) SetRow(y int, packed []byte) { t.grid().Unpack(wrap(y, t.Height()), packed) }
+
+// FillSoup replaces every cell with one that is alive with probability
+// density, from 0 to 1. The cells depend on the size, the density and the seed
+// alone, on every machine and in every release.
+func (t *Torus) FillSoup(density float64, seed uint64) error {
+	if !(density >= 0 && density <= 1) {
+		return fmt.Errorf("a soup's density must be from 0 to 1, not %v", density)
+	}
+	t.grid().FillSoup(density, seed)
+	return nil
+}
+
+// Population counts the live cells.
+func (t *Torus) Population() int64 { return t.grid().Population() }
+
+// Digest returns 32 hexadecimal digits that depend on the size and the cells
+// alone, in every release. It tells grids apart, but is no defence against
+// someone who wants two to collide.
+func (t *Torus) Digest() string {
+	digest := t.grid().Tally().Digest(t.Width(), t.Height())
+	return hex.EncodeToString(digest[:])
+}
+
+func wrap(i, size int) int {
+	if uint(i) < uint(size) {
+		return i
+	}
+	if i %= size; i < 0 {
+		i += size
+	}
+	return i
+}

@@ -1,0 +1,55 @@
+package worker
+
+import (
+	"errors"
+
+	"github.com/lifebatch/lifebatch/tile"
+)
+
+// ErrOption is matched by the error for options or a target that cannot be used.
+var ErrOption = errors.New("bad option")
+
+// Options tunes a pool. The zero value suits most runs. Workers, Dense, Kernel
+// and Halo change the speed, and never the cells.
+type Options struct {
+	// Workers is the most goroutines that step at once. The default is
+	// GOMAXPROCS. A small torus uses fewer, rather than run slower.
+	Workers int
+
+	// Dense computes every cell of every generation. By default, regions that
+	// have settled are skipped and cycles are jumped over.
+	Dense bool
+
+	// Kernel is one of [Kernels]. The default, "" or "auto", is the fastest.
+	Kernel string
+
+	// Halo is the most generations between halo exchanges. By default it is
+	// tuned. No halo is deeper than 64.
+	Halo int
+
+	// Census, if set, is told the population at the generations that it asks for.
+	Census Census
+
+	// UntilStable makes [Pool.Run] end once the torus is found to repeat, and
+	// keeps the earlier states that [Pool.Settle] needs.
+	UntilStable bool
+
+	// Rewind, if set, puts the torus back as it was when the pool was made,
+	// generation included. With UntilStable it saves the pool from keeping a
+	// copy of a large torus.
+	Rewind func(*tile.Torus) error
+}
+
+// A Census takes the population as a run goes on. It costs far less than
+// stopping the run to count. Its methods are called from the goroutine that
+// called [Pool.Run].
+type Census interface {
+	// Next returns the first generation after the given one whose population
+	// is wanted, or a negative number if there is none. It may be asked the
+	// same thing more than once.
+	Next(after int64) int64
+
+	// Record receives each wanted population, in order of generation. An
+	// error ends the run.
+	Record(generation, population int64) error
+}

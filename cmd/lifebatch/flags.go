@@ -1,0 +1,113 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/lifebatch/lifebatch/internal/exit"
+	"github.com/lifebatch/lifebatch/internal/units"
+	"github.com/lifebatch/lifebatch/tile"
+	"github.com/lifebatch/lifebatch/worker"
+)
+
+// A parsedValue is a flag that a function reads, such as one of package units.
+// The usage text names the value, in back quotes, and states the default.
+type parsedValue func(text string) error
+
+func (v parsedValue) Set(text string) error { return v(text) }
+func (v parsedValue) String() string        { return "" }
+func (v parsedValue) Type() string          { return "value" }
+
+// parsed stores a flag in target, which keeps its value if the flag is absent.
+func parsed[T any](target *T, parse func(string) (T, error)) pflag.Value {
+	return parsedValue(func(text string) (err error) {
+		*target, err = parse(text)
+		return err
+	})
+}
+
+// optional is parsed for a flag whose absence matters: target then stays nil.
+func optional[T any](target **T, parse func(string) (T, error)) pflag.Value {
+	return parsed(target, func(text string) (*T, error) {
+		value, err := parse(text)
+		return &value, err
+	})
+}
+
+// oneOf returns a parser that accepts the given words, in any case.
+func oneOf(words ...string) func(string) (string, error) {
+	return func(text string) (string, error) {
+		if word := strings.ToLower(text); slices.Contains(words, word) {
+			return word, nil
+		}
+		return "", fmt.Errorf("choose one of %s", strings.Join(words, ", "))
+	}
+}
+
+// sourceFlags say which torus to start from, along with a file.
+type sourceFlags struct {
+	size   units.Size // zero if not given
+	soup   *float64
+	seed   *uint64
+	rule   *tile.Rule
+	invert bool
+}
+
+// addFileFlags declares the flags that say how a file is read.
+func (s *sourceFlags) addFileFlags(flags *pflag.FlagSet) {
+	flags.Var(parsed(&s.size, units.ParseSize), "size", "the torus, as `WxH`, or one number for a square")
+	flags.Var(optional(&s.rule, tile.ParseRule), "rule", "a B/S `RULE` or its name (default: the file's, else B3/S23)")
+	flags.BoolVar(&s.invert, "invert", false, "swap alive and dead in a picture that is read")
+}
+
+// addSoupFlags declares the flags that make a soup in place of a file.
+func (s *sourceFlags) addSoupFlags(flags *pflag.FlagSet) {
+	flags.Var(optional(&s.soup, units.ParseDensity), "soup", "start from random cells, each alive with probability `P` (0.5 or 50%)")
+	flags.Var(optional(&s.seed, units.ParseSeed), "seed", "the soup's seed, a number `S` (default 1)")
+}
+
+func (s *sourceFlags) seedOrDefault() uint64 {
+	if s.seed == nil {
+		return 1
+	}
+	return *s.seed
+}
+
+// checkSoup refuses flags that contradict one another, given the file, if any.
+func (s *sourceFlags) checkSoup(file string) error {
+	switch {
+	case s.soup != nil && file != "":
+		return exit.Inputf("give either a file or --soup, not both")
+	case s.soup == nil && s.seed != nil:
+		return exit.Inputf("--seed picks a soup, so it needs --soup")
+	case s.soup != nil && s.invert:
+		return exit.Inputf("--invert is for pictures, not for --soup")
+	}
+	return nil
+}
+
+// engineFlags change the speed of stepping, and never its result.
+type engineFlags struct{ options worker.Options }
+
+func (e *engineFlags) add(flags *pflag.FlagSet) {
+	flags.Var(parsed(&e.options.Workers, units.ParsePositiveInt), "workers", "step on `N` threads (default: the CPUs that the process may use)")
+	flags.Var(parsed(&e.options.Dense, parseEngine), "engine", "`ENGINE` auto skips what has settled, and dense computes every cell (default auto)")
+	flags.Var(parsed(&e.options.Kernel, parseKernel), "kernel", "`KERNEL` auto, avx512, avx2, neon or portable (default auto)")
+	flags.Var(parsed(&e.options.Halo, units.ParsePositiveInt), "halo", "exchange halos every `K` generations (default: tuned)")
+}
+
+func parseEngine(text string) (dense bool, err error) {
+	engine, err := oneOf("auto", "dense")(text)
+	return engine == "dense", err
+}
+
+func parseKernel(text string) (string, error) {
+	kernel, err := oneOf(append([]string{"auto"}, worker.Kernels()...)...)(text)
+	if err != nil {
+		return "", fmt.Errorf("this CPU has no such kernel; %w", err)
+	}
+	return kernel, nil
+}

@@ -1,0 +1,75 @@
+// Lifebatch runs Life, or any other B/S rule, on a torus of any size.
+//
+// Run "lifebatch --help" for its commands.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lifebatch/lifebatch/internal/exit"
+	"github.com/lifebatch/lifebatch/internal/ring"
+	"github.com/lifebatch/lifebatch/internal/units"
+	"github.com/lifebatch/lifebatch/worker"
+)
+
+func main() {
+	os.Exit(newApp(ring.Solo{}).execute(os.Args[1:]))
+}
+
+// An app is what the commands know of the world outside.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer // discarded on every rank but the first
+	ring           ring.Ring
+}
+
+func newApp(r ring.Ring) *app {
+	if r.Rank() != 0 {
+		return &app{os.Stdin, io.Discard, io.Discard, r}
+	}
+	return &app{os.Stdin, os.Stdout, os.Stderr, r}
+}
+
+// commands lists the commands in the order of the help.
+func (a *app) commands() []*cobra.Command {
+	return []*cobra.Command{
+		// run, resume
+
+		// info, convert
+
+		// render, watch
+
+		// bench, sweep, plot
+	}
+}
+
+// execute runs a command line, and returns the exit code.
+func (a *app) execute(args []string) int {
+	command, err := a.rootCommand().execute(args)
+	if errors.Is(err, worker.ErrOption) {
+		err = exit.Input(err)
+	}
+	if err != nil {
+		fmt.Fprintf(a.stderr, "lifebatch: %s\n", units.Printable(err.Error()))
+	}
+	if errors.Is(err, errUsage) {
+		fmt.Fprintf(a.stderr, "See '%s --help'.\n", command.CommandPath())
+	}
+	return exit.Code(err)
+}
+
+// version is set by the linker in a release.
+var version string
+
+func programVersion() string {
+	if info, ok := debug.ReadBuildInfo(); version == "" && ok {
+		return info.Main.Version
+	}
+	return version
+}

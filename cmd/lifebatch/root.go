@@ -1,0 +1,108 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/lifebatch/lifebatch/internal/exit"
+)
+
+// errUsage marks a command line that was refused before its command began.
+var errUsage = errors.New("bad usage")
+
+// sharesRanks, as a command's Annotations, lets it run on several MPI ranks.
+var sharesRanks = map[string]string{"ranks": "shared"}
+
+const rootExamples = `  lifebatch run --size 16384 --soup 0.5 --to 1e6 --dir runs/big
+  lifebatch resume runs/big --to 2e6 -o ash.png
+  lifebatch run acorn.rle --to 5206
+  lifebatch run grid.txt --to 1 -o - --format matrix`
+
+const helpTemplate = `{{.Short}}
+{{if .HasExample}}
+Examples:
+{{.Example}}
+{{end}}{{with .Long}}
+{{. | trimTrailingWhitespaces}}
+{{end}}
+Usage:
+  {{if .HasAvailableSubCommands}}{{.CommandPath}} COMMAND
+
+Commands:{{range .Commands}}{{if .IsAvailableCommand}}
+  {{rpad .Name .NamePadding}} {{.Short}}{{end}}{{end}}{{else}}{{.UseLine}}{{end}}
+{{if .HasAvailableLocalFlags}}
+Flags:
+{{.LocalFlags.FlagUsagesWrapped 100 | trimTrailingWhitespaces}}
+{{end}}`
+
+// A root is the tree of commands.
+type root struct {
+	*cobra.Command
+	began bool // whether the command line was accepted
+}
+
+func (a *app) rootCommand() *root {
+	cobra.EnableCommandSorting = false
+	r := &root{Command: &cobra.Command{
+		Use:     "lifebatch",
+		Short:   "Run Life, or any other B/S rule, on a torus of any size",
+		Example: rootExamples,
+		Long: `Exit codes: 0 done, 1 a failure of the system, 2 bad flags or input,
+3 a damaged snapshot with none to fall back on, 75 stopped early and resumable.`,
+		Version:       programVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}}
+	r.SetIn(a.stdin)
+	r.SetOut(a.stdout)
+	r.SetErr(a.stderr)
+	r.SetHelpTemplate(helpTemplate)
+	r.SetFlagErrorFunc(explainFlag)
+	for _, command := range a.commands() {
+		command.Flags().SortFlags = false
+		run := command.RunE
+		command.RunE = func(command *cobra.Command, args []string) error {
+			r.began = true
+			if a.ring.Size() > 1 && command.Annotations["ranks"] == "" {
+				return exit.Inputf("%s works in one process, not on %d ranks; start it without the MPI launcher", command.Name(), a.ring.Size())
+			}
+			return run(command, args)
+		}
+		r.AddCommand(command)
+	}
+	return r
+}
+
+func (r *root) execute(args []string) (*cobra.Command, error) {
+	r.SetArgs(args)
+	command, err := r.ExecuteC()
+	if !r.began {
+		err = exit.Input(exit.Mark(errUsage, err))
+	}
+	return command, err
+}
+
+// likelyFlags maps what people type, from habit, to the flag that they want.
+var likelyFlags = map[string]string{
+	"generations": "to", "generation": "to", "gens": "to", "steps": "to", "iterations": "to",
+	"threads": "workers", "cores": "workers", "jobs": "workers",
+	"density": "soup", "random": "soup",
+	"width": "size", "height": "size",
+	"output": "out",
+}
+
+func explainFlag(command *cobra.Command, err error) error {
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		if flag := command.Flags().Lookup(likelyFlags[unknown.GetSpecifiedName()]); flag != nil {
+			_, usage := pflag.UnquoteUsage(flag)
+			return fmt.Errorf("%w; use --%s: %s", err, flag.Name, usage)
+		}
+	}
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		return fmt.Errorf("--%s %.60q: %w", invalid.GetFlag().Name, invalid.GetValue(), invalid.Unwrap())
+	}
+	return err
+}

@@ -1,0 +1,111 @@
+package pattern
+
+import (
+	"image"
+
+	"github.com/lifebatch/lifebatch/tile"
+)
+
+// A canvas receives what a decoder finds, in the file's own coordinates. Until
+// it has a torus it only measures, so each decoder is written once and serves
+// for both passes.
+type canvas struct {
+	options Options
+
+	// What the file says.
+	whole       bool            // the box is the whole torus
+	box         image.Rectangle // the frame, dead margins included
+	live        image.Rectangle // the bounds of the live cells, unless whole
+	positioned  bool            // the coordinates are Golly's, not only relative
+	rule        *tile.Rule
+	statedTorus image.Point
+	history     bool // odd states are alive
+
+	// What is made of it.
+	info  Info
+	shift image.Point // from the file's coordinates to Golly's
+	torus *tile.Torus
+
+	// The row that run is filling.
+	span        image.Rectangle
+	column, row int // of the span's first cell, on the torus
+	packed      []byte
+}
+
+// begin is for a decoder that knows from its header where the cells go, which
+// saves the second pass.
+func (c *canvas) begin() error {
+	if c.whole || c.positioned && (c.hasSizeOption() || c.statedTorus != image.Point{}) {
+		return c.place()
+	}
+	return nil
+}
+
+// beginWhole is begin for a file that is a torus of a known size.
+func (c *canvas) beginWhole(width, height int) error {
+	c.whole, c.box = true, image.Rect(0, 0, width, height)
+	return c.begin()
+}
+
+// setRow gives a row of a whole torus, packed as for tile.Torus.SetRow.
+func (c *canvas) setRow(y int, packed []byte) {
+	// The bounds can fail only if the file has changed between the passes.
+	if c.torus != nil && 8*len(packed) >= c.info.Width {
+		c.torus.SetRow(y, packed)
+	}
+}
+
+// set makes a cell alive. It is for formats whose cells come in any order.
+func (c *canvas) set(x, y int) {
+	if !c.whole {
+		c.live = c.live.Union(image.Rect(x, y, x+1, y+1))
+		x, y = c.onTorus(x, y)
+	}
+	if c.torus != nil {
+		c.torus.Set(x, y, true)
+	}
+}
+
+// run makes n cells alive from (x,y) rightwards. Runs must come in reading
+// order, and be followed by endRow.
+func (c *canvas) run(x, y, n int) {
+	if y != c.span.Min.Y || c.span.Empty() {
+		c.endRow()
+		c.span = image.Rect(x, y, x, y+1)
+		if c.torus != nil {
+			c.column, c.row = c.onTorus(x, y)
+			c.column = (c.column%c.info.Width + c.info.Width) % c.info.Width
+		}
+	}
+	c.span.Max.X = x + n
+	width := c.info.Width
+	if c.torus == nil || c.span.Dx() > width {
+		return // if too wide, place will refuse it
+	}
+	from := c.column + x - c.span.Min.X
+	if from >= width {
+		from -= width
+	}
+	if over := from + n - width; over > 0 {
+		setBits(c.packed, 0, over)
+		n -= over
+	}
+	setBits(c.packed, from, n)
+}
+
+func (c *canvas) endRow() {
+	if c.span.Empty() {
+		return
+	}
+	c.live = c.live.Union(c.span)
+	if c.torus != nil && c.live.Dy() <= c.info.Height {
+		c.torus.SetRow(c.row, c.packed)
+		clear(c.packed)
+	}
+	c.span = image.Rectangle{}
+}
+
+// onTorus returns a cell's column and row, which may still have to wrap.
+func (c *canvas) onTorus(x, y int) (column, row int) {
+	return x + c.shift.X - c.info.Corner.X, y + c.shift.Y - c.info.Corner.Y
+}

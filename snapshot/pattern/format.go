@@ -1,0 +1,47 @@
+package pattern
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+)
+
+// A Format is a kind of file.
+type Format string
+
+// The formats. All are read, and all but Life105 and Macrocell are written.
+const (
+	RLE       Format = "rle"       // Golly's run-length encoding
+	Cells     Format = "cells"     // rows of . and O
+	Stars     Format = "stars"     // rows of spaces and *
+	Life105   Format = "life105"   // blocks of . and *, each with a position
+	Life106   Format = "life106"   // an x y pair for each live cell
+	Macrocell Format = "macrocell" // Golly's quadtree
+	Matrix    Format = "matrix"    // rows of 0 and 1, written with spaces between them
+	CSV       Format = "csv"       // the same with commas
+	NPY       Format = "npy"       // a NumPy array, written as uint8
+	PBM       Format = "pbm"       // black is alive
+	PGM       Format = "pgm"       // white is alive
+	PNG       Format = "png"       // dark is alive
+)
+
+var encoders = map[Format]func(*output){
+	RLE: encodeRLE, Cells: encodeCells, Stars: encodeStars, Life106: encodeLife106,
+	Matrix: encodeMatrix, CSV: encodeCSV, NPY: encodeNPY,
+	PBM: encodePBM, PGM: encodePGM, PNG: encodePNG,
+}
+
+var extensions = map[string]Format{
+	".rle": RLE, ".cells": Cells, ".lif": Life106, ".life": Life106,
+	".txt": Matrix, ".csv": CSV, ".npy": NPY,
+	".pbm": PBM, ".pgm": PGM, ".png": PNG,
+}
+
+// FormatOf returns the format that a file of that name is written in, going by
+// its extension: .rle, .cells, .lif, .txt, .csv, .npy, .pbm, .pgm or .png.
+func FormatOf(path string) (Format, error) {
+	if format, ok := extensions[strings.ToLower(filepath.Ext(path))]; ok {
+		return format, nil
+	}
+	return "", fmt.Errorf("no format is written with the extension of %q", path)
+}

@@ -1,0 +1,71 @@
+package pattern
+
+import (
+	"bytes"
+	"image"
+	"strconv"
+)
+
+// This file has Life 1.05 and Life 1.06, which share their # lines.
+
+func decodeLife105(in *input, c *canvas) error {
+	var at image.Point
+	return in.eachLine(func(line []byte) (err error) {
+		switch line = bytes.TrimSpace(line); {
+		case len(line) == 0:
+		case hasPrefixFold(line, "#P"):
+			c.positioned = true
+			at.X, at.Y, err = parsePair(string(line[2:]))
+		case line[0] == '#':
+			err = readLifeComment(line, c)
+		default:
+			err = drawnRuns(line, '.', func(x, n int) {
+				for i := range n {
+					c.set(at.X+x+i, at.Y)
+				}
+			})
+			at.Y++
+		}
+		return err
+	})
+}
+
+func decodeLife106(in *input, c *canvas) error {
+	c.positioned = true
+	return in.eachLine(func(line []byte) error {
+		line = bytes.TrimSpace(line)
+		if len(line) == 0 {
+			return nil
+		}
+		if line[0] == '#' {
+			return readLifeComment(line, c)
+		}
+		x, y, err := parsePair(string(line))
+		if err == nil {
+			c.set(x, y)
+		}
+		return err
+	})
+}
+
+// readLifeComment takes the rule from #R. #N, the normal rule, is the default.
+func readLifeComment(line []byte, c *canvas) error {
+	if hasPrefixFold(line, "#R ") || hasPrefixFold(line, "#R\t") {
+		return c.stateRule(string(line[3:]))
+	}
+	return nil
+}
+
+func encodeLife106(out *output) {
+	out.WriteString("#Life 1.06\n")
+	var rest, line []byte
+	for y, packed := range out.rows() {
+		rest = append(strconv.AppendInt(append(rest[:0], ' '), int64(out.corner.Y+y), 10), '\n')
+		for start, end := range liveRuns(packed) {
+			for x := start; x < end; x++ {
+				line = append(strconv.AppendInt(line[:0], int64(out.corner.X+x), 10), rest...)
+				out.Write(line)
+			}
+		}
+	}
+}

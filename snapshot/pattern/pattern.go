@@ -1,0 +1,170 @@
+// Package pattern reads and writes the files of other programs: Golly's
+// patterns, matrices from MATLAB, NumPy and spreadsheets, and pictures.
+//
+// A file is recognised by its content, inside gzip or zstd too. Reading and
+// writing stream, so they need little memory beyond the torus.
+//
+// A matrix, array or picture is a whole torus. A pattern (RLE, plain text,
+// Life 1.05 and 1.06, Macrocell) is some cells of the plane, which [Options]
+// put on a torus as Golly does: its cell (0,0) is in column Width/2 and row
+// Height/2, and a pattern that states no position is centred.
+package pattern
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"os"
+
+	"github.com/lifebatch/lifebatch/internal/atomicfile"
+	"github.com/lifebatch/lifebatch/internal/spool"
+	"github.com/lifebatch/lifebatch/internal/vfs"
+	"github.com/lifebatch/lifebatch/tile"
+)
+
+// ErrInvalid is matched by the error for a file that is malformed, ambiguous,
+// unsupported, or at odds with the options. A torus that is too large matches
+// [tile.ErrSize] instead, and a failure to read matches neither.
+var ErrInvalid = errors.New("invalid pattern")
+
+// Options says how a file becomes a torus. With the zero value the file
+// decides, and a pattern that states no torus gets its own bounding box.
+type Options struct {
+	// Width and Height set the torus for a pattern, whatever topology it
+	// states. A matrix, array or picture of another size is an error.
+	Width, Height int
+
+	// To, if above 0, is the generation that the torus will be stepped to. If
+	// nothing else gives a size, the torus is made so large that it behaves as
+	// the infinite plane until then.
+	To int64
+
+	// Rule, if set, replaces the file's rule. A file that has none is B3/S23.
+	Rule *tile.Rule
+
+	// Invert swaps alive and dead in a picture. Other formats ignore it.
+	Invert bool
+
+	// New makes the empty torus. The default is [tile.New]; a server might
+	// refuse large sizes here. The error of [Read] wraps its error.
+	New func(width, height int) (*tile.Torus, error)
+}
+
+// A Sizing tells what decided the size of a torus.
+type Sizing int
+
+// The ways in which a torus gets its size.
+const (
+	SizedByFile    Sizing = iota // the file is a whole torus, or its rule has a :T suffix
+	SizedByOptions               // Options.Width and Options.Height
+	SizedForPlane                // nothing can wrap before generation Options.To
+	SizedToBox                   // the pattern's own box, which is for looking at, not for stepping
+)
+
+// Info describes a file and the torus that it becomes.
+type Info struct {
+	Format        Format
+	Width, Height int
+	Rule          tile.Rule
+	Generation    int64
+	Sizing        Sizing
+
+	// Corner is where the torus's top left cell lies in the pattern's own
+	// coordinates. It is (-Width/2, -Height/2) except for a pattern's own box,
+	// and for a pattern so far from the origin that a torus [SizedForPlane] is
+	// centred on the pattern instead.
+	Corner image.Point
+}
+
+// Load reads the file at path.
+func Load(path string, options Options) (*tile.Torus, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	t, _, err := Read(file, options)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return t, nil
+}
+
+// Read reads r to its end. Some formats take two passes, so a long stream that
+// cannot seek is first copied to a temporary file.
+func Read(r io.Reader, options Options) (*tile.Torus, Info, error) {
+	if options.New == nil {
+		options.New = tile.New
+	}
+	c := &canvas{options: options}
+	if err := decode(r, c); err != nil {
+		return nil, Info{}, err
+	}
+	return c.torus, c.info, nil
+}
+
+// Inspect tells what [Read] would make of r, without making the torus.
+func Inspect(r io.Reader, options Options) (Info, error) {
+	options.New = nil
+	c := &canvas{options: options}
+	if err := decode(r, c); err != nil {
+		return Info{}, err
+	}
+	return c.info, nil
+}
+
+// decode measures the file and paints it. One pass does both if the header is
+// enough to place the cells.
+func decode(r io.Reader, c *canvas) error {
+	data, err := spool.New(r)
+	if err != nil {
+		return err
+	}
+	defer data.Close()
+	var found reading
+	if err := pass(data, func(in *input) (err error) { found, err = recognise(in); return err }); err != nil {
+		return err
+	}
+	c.info.Format = found.format
+	paint := func(in *input) error { return found.paint(in, c) }
+	if err := pass(data, paint); err != nil {
+		return err
+	}
+	painted := c.torus != nil
+	if err := c.place(); err != nil || painted || c.torus == nil {
+		return err
+	}
+	return pass(data, paint)
+}
+
+// WriteOptions says how a torus is written.
+type WriteOptions struct {
+	Format Format
+
+	// Corner, if set, writes the cells as a box of the plane whose top left
+	// cell is there, not as a torus: RLE then has no :T suffix. It is the way
+	// back for a pattern that was [SizedToBox].
+	Corner *image.Point
+}
+
+// Save writes t to path, whole or not at all, in the format that [FormatOf]
+// gives for it.
+func Save(path string, t *tile.Torus) error {
+	format, err := FormatOf(path)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(vfs.OS{}, path, func(w io.Writer) error { return Write(w, t, WriteOptions{Format: format}) })
+}
+
+// Write writes t to w. Only RLE keeps the rule and the generation.
+func Write(w io.Writer, t *tile.Torus, options WriteOptions) error {
+	encode, ok := encoders[options.Format]
+	if !ok {
+		return fmt.Errorf("format %q cannot be written", string(options.Format))
+	}
+	out := newOutput(w, t, options.Corner)
+	encode(out)
+	return out.Flush()
+}

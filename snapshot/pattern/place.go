@@ -1,0 +1,119 @@
+package pattern
+
+import (
+	"fmt"
+	"image"
+
+	"github.com/lifebatch/lifebatch/internal/cells"
+	"github.com/lifebatch/lifebatch/tile"
+)
+
+// place decides the torus and the pattern's position from what is known so
+// far, and makes the torus if there is to be one.
+func (c *canvas) place() error {
+	view, sizing, err := c.view()
+	if err != nil {
+		return err
+	}
+	c.info.Width, c.info.Height, c.info.Corner, c.info.Sizing = view.Dx(), view.Dy(), view.Min, sizing
+	switch {
+	case c.options.Rule != nil:
+		c.info.Rule = *c.options.Rule
+	case c.rule != nil:
+		c.info.Rule = *c.rule
+	default:
+		c.info.Rule = tile.Life()
+	}
+	if c.options.New == nil {
+		return nil
+	}
+	if c.torus == nil {
+		if c.torus, err = c.options.New(view.Dx(), view.Dy()); err != nil {
+			if sizing == SizedForPlane {
+				return fmt.Errorf("no torus can stand for the infinite plane until generation %d: %w", c.options.To, err)
+			}
+			return err
+		}
+		c.packed = packedRow(view.Dx())
+	}
+	c.torus.SetRule(c.info.Rule)
+	c.torus.SetGeneration(c.info.Generation)
+	return nil
+}
+
+func (c *canvas) hasSizeOption() bool { return c.options.Width != 0 || c.options.Height != 0 }
+
+// view returns the part of the plane that becomes the torus. A pattern with no
+// position is centred first.
+func (c *canvas) view() (image.Rectangle, Sizing, error) {
+	size, sizing := c.statedTorus, SizedByFile
+	if c.hasSizeOption() {
+		size, sizing = image.Pt(c.options.Width, c.options.Height), SizedByOptions
+	}
+	if c.whole {
+		if sizing == SizedByOptions && size != c.box.Size() {
+			return image.Rectangle{}, 0, invalid("the file is a whole torus of %dx%d, not %dx%d; leave the size out, or convert the file to .cells to put it on another torus",
+				c.box.Dx(), c.box.Dy(), size.X, size.Y)
+		}
+		return centred(c.box.Size()), SizedByFile, nil
+	}
+
+	frame := c.box.Union(c.live)
+	if frame.Empty() {
+		frame = image.Rect(0, 0, 1, 1)
+	}
+	if size == (image.Point{}) {
+		c.centre(frame)
+		frame = frame.Add(c.shift)
+		if c.options.To <= 0 {
+			return frame, SizedToBox, nil
+		}
+		if !c.live.Empty() {
+			frame = c.live.Add(c.shift)
+		}
+		return planeView(frame, max(0, c.options.To-c.info.Generation)), SizedForPlane, nil
+	}
+
+	if min(size.X, size.Y) < 1 {
+		return image.Rectangle{}, 0, cells.CheckSize(size.X, size.Y, 1)
+	}
+	if !fits(c.live, size) {
+		return image.Rectangle{}, 0, invalid("the pattern is %dx%d, larger than the %dx%d torus; give a larger size",
+			c.live.Dx(), c.live.Dy(), size.X, size.Y)
+	}
+	if !fits(frame, size) {
+		frame = c.live // only dead margins, or a wrong header, stick out
+	}
+	c.centre(frame)
+	return centred(size), sizing, nil
+}
+
+// centre moves a pattern that has no position so that frame is about the origin.
+func (c *canvas) centre(frame image.Rectangle) {
+	if !c.positioned {
+		c.shift = centred(frame.Size()).Min.Sub(frame.Min)
+	}
+}
+
+// centred is where Golly puts a torus of that size.
+func centred(size image.Point) image.Rectangle {
+	return image.Rectangle{Max: size}.Sub(size.Div(2))
+}
+
+func fits(r image.Rectangle, size image.Point) bool { return r.Dx() <= size.X && r.Dy() <= size.Y }
+
+// planeView returns a torus from which nothing in live can escape, since no
+// rule moves more than a cell a generation.
+func planeView(live image.Rectangle, generations int64) image.Rectangle {
+	reach := live.Inset(-int(min(generations, maxCoordinate)))
+	aboutOrigin := centred(image.Pt(max(-2*reach.Min.X, 2*reach.Max.X-1), max(-2*reach.Min.Y, 2*reach.Max.Y-1)))
+
+	// Only a torus about the origin keeps positions, but they are not worth
+	// gigabytes of empty cells.
+	const affordable = 1 << 32
+	area := func(r image.Rectangle) float64 { return float64(r.Dx()) * float64(r.Dy()) }
+	if area(aboutOrigin) > max(affordable, 4*area(reach)) {
+		return reach
+	}
+	return aboutOrigin
+}

@@ -1,0 +1,71 @@
+package pattern
+
+import (
+	"fmt"
+	"image"
+	"math/bits"
+	"slices"
+	"strconv"
+)
+
+const rleLineLength = 70
+
+func encodeRLE(out *output) {
+	t := out.torus
+	box, rule := image.Rect(0, 0, t.Width(), t.Height()), t.Rule().String()
+	if !out.plane {
+		box, rule = out.liveBounds(), fmt.Sprintf("%s:T%d,%d", rule, t.Width(), t.Height())
+	}
+	position := out.corner.Add(box.Min)
+	fmt.Fprintf(out, "#CXRLE Pos=%d,%d Gen=%d\nx = %d, y = %d, rule = %s\n",
+		position.X, position.Y, t.Generation(), box.Dx(), box.Dy(), rule)
+
+	var line []byte
+	put := func(count int, char byte) {
+		if count == 0 {
+			return
+		}
+		start := len(line)
+		switch {
+		case count >= 10:
+			line = strconv.AppendInt(line, int64(count), 10)
+		case count > 1:
+			line = append(line, '0'+byte(count))
+		}
+		if line = append(line, char); len(line) > rleLineLength {
+			out.Write(line[:start])
+			out.WriteByte('\n')
+			line = append(line[:0], line[start:]...)
+		}
+	}
+	at := box.Min
+	for y, packed := range out.rows() {
+		for start, end := range liveRuns(packed) {
+			if y > at.Y {
+				put(y-at.Y, '$')
+				at = image.Pt(box.Min.X, y)
+			}
+			put(start-at.X, 'b')
+			put(end-start, 'o')
+			at.X = end
+		}
+	}
+	put(1, '!')
+	out.Write(append(line, '\n'))
+}
+
+func (out *output) liveBounds() (bounds image.Rectangle) {
+	for y, packed := range out.rows() {
+		first := slices.IndexFunc(packed, func(eight byte) bool { return eight != 0 })
+		if first < 0 {
+			continue
+		}
+		last := len(packed) - 1
+		for packed[last] == 0 {
+			last--
+		}
+		left, right := 8*first+bits.LeadingZeros8(packed[first]), 8*last+8-bits.TrailingZeros8(packed[last])
+		bounds = bounds.Union(image.Rect(left, y, right, y+1))
+	}
+	return bounds
+}

@@ -41,7 +41,8 @@ func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		// run, resume
 
-		// info, convert
+		a.infoCommand(),
+		a.convertCommand(),
 
 		// render, watch
 

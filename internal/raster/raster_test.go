@@ -172,3 +172,24 @@ func BenchmarkShade(b *testing.B) {
 		})
 	}
 }
+
+func TestSurroundCentresEveryCell(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 3))
+	for range 300 {
+		box := soup(t, 1+random.IntN(80), 1+random.IntN(5), 0.5)
+		box.SetRule(tile.Rule{})
+		box.SetGeneration(7)
+		torus, err := Surround(box, Whole(box).Size().Add(image.Pt(random.IntN(40), random.IntN(3))))
+		if err != nil || torus.Rule() != box.Rule() || torus.Generation() != 7 || torus.Population() != box.Population() {
+			t.Fatalf("the rule, the generation or cells were lost: %v", err)
+		}
+		left, top := torus.Width()/2-box.Width()/2, torus.Height()/2-box.Height()/2
+		for y := range box.Height() {
+			for x := range box.Width() {
+				if torus.Alive(left+x, top+y) != box.Alive(x, y) {
+					t.Fatalf("cell (%d,%d) of %v is misplaced on %v", x, y, Whole(box), Whole(torus))
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,89 @@
+package watch
+
+import (
+	"image"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/lifebatch/lifebatch/internal/raster"
+	"github.com/lifebatch/lifebatch/tile"
+)
+
+var styles = []Style{Stars, Blocks, Braille}
+
+func soup(t *testing.T, width, height int, density float64) *tile.Torus {
+	t.Helper()
+	torus, err := tile.New(width, height)
+	if err == nil {
+		err = torus.FillSoup(density, 1)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return torus
+}
+
+// glider returns a torus with a glider in its top left corner.
+func glider(t *testing.T, width, height int) *tile.Torus {
+	torus := soup(t, width, height, 0)
+	for _, cell := range []image.Point{{1, 0}, {2, 1}, {0, 2}, {1, 2}, {2, 2}} {
+		torus.Set(cell.X, cell.Y, true)
+	}
+	return torus
+}
+
+func text(lines [][]rune) string {
+	var all strings.Builder
+	for _, line := range lines {
+		all.WriteString(string(line) + "\n")
+	}
+	return all.String()
+}
+
+func TestAGliderInEachStyle(t *testing.T) {
+	double := raster.Scale{Dots: 2, Cells: 1}
+	for l, want := range map[lens]string{
+		{Stars, raster.Actual}:   " * \n  *\n***\n",
+		{Blocks, raster.Actual}:  " ▀▄\n▀▀▀\n",
+		{Braille, raster.Actual}: "⠬⠆\n",
+		{Stars, double}:          "  **  \n    **\n******\n",
+		{Blocks, double}:         "  ██  \n    ██\n██████\n",
+		{Braille, double}:        " ⠛⣤\n⠛⠛⠛\n",
+	} {
+		if got := text(l.draw(glider(t, 3, 3), image.Rect(0, 0, 3, 3))); got != want {
+			t.Errorf("%v:\n%swant\n%s", l, got, want)
+		}
+	}
+}
+
+func TestOneCellNeverVanishes(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 300 {
+		torus := soup(t, 1+random.IntN(2000), 1+random.IntN(2000), 0)
+		torus.Set(random.Int(), random.Int(), true)
+		whole, room := raster.Whole(torus), image.Pt(1+random.IntN(100), 1+random.IntN(40))
+		l := fittedLens(styles[random.IntN(len(styles))], whole.Size(), room)
+		lines := l.draw(torus, whole)
+		if !fits(image.Pt(len(lines[0]), len(lines)), room) || !fits(whole.Size(), l.cells(room)) {
+			t.Fatalf("%v through %v does not fit in %v", whole, l, room)
+		}
+		if marks := []rune(strings.TrimSpace(text(lines))); len(marks) != 1 {
+			t.Fatalf("%v through %v shows %q", whole, l, string(marks))
+		}
+	}
+}
+
+func TestAshAndSoupLookDifferentFromAfar(t *testing.T) {
+	for _, style := range styles {
+		seen := map[string]bool{}
+		for _, density := range []float64{0, 0.03, 0.12, 0.45, 1} {
+			torus := soup(t, 1024, 1024, density)
+			l := fittedLens(style, raster.Whole(torus).Size(), image.Pt(2, 1))
+			seen[text(l.draw(torus, raster.Whole(torus)))] = true
+		}
+		if len(seen) != 5 {
+			t.Errorf("%v shows five densities as %v", style, seen)
+		}
+	}
+}

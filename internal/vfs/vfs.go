@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 )
 
 // ErrLocked is returned by [FS.Lock] while someone else holds the lock.
@@ -62,4 +63,18 @@ func Cause(err error) error {
 		return err.Err
 	}
 	return err
+}
+
+// SameFile reports whether two paths lead to one file, or would once it is made.
+func SameFile(fsys FS, a, b string) bool {
+	first, errFirst := fsys.Stat(a)
+	second, errSecond := fsys.Stat(b)
+	switch {
+	case filepath.Clean(a) == filepath.Clean(b):
+		return true
+	case errFirst == nil && errSecond == nil:
+		return os.SameFile(first, second)
+	}
+	return errFirst != nil && errSecond != nil &&
+		filepath.Base(a) == filepath.Base(b) && SameFile(fsys, filepath.Dir(a), filepath.Dir(b))
 }

@@ -1,0 +1,169 @@
+package rundir
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"time"
+
+	"github.com/lifebatch/lifebatch/internal/atomicfile"
+	"github.com/lifebatch/lifebatch/internal/exit"
+	"github.com/lifebatch/lifebatch/internal/ring"
+	"github.com/lifebatch/lifebatch/internal/vfs"
+)
+
+// A Folder is a run's folder, locked for writing. Rank 0 holds the lock and
+// changes names; every rank reads and writes its part of a snapshot. Methods
+// that can fail are collective.
+type Folder struct {
+	view
+	notef   Notef
+	lock    io.Closer
+	created []string // the folders that Open made, outermost first
+}
+
+// Open locks a folder, which it makes if need be. It is collective.
+func Open(fsys vfs.FS, dir string, r ring.Ring, notef Notef) (*Folder, error) {
+	f := &Folder{view: view{fsys: fsys, dir: dir, ring: r}, notef: notef}
+	settings, err := fromFirstRank(r, f.open)
+	if err != nil {
+		f.release(len(f.created) > 0)
+		return nil, err
+	}
+	f.settings = settings
+	return f, nil
+}
+
+// OpenNew makes and locks a folder with a name of its own, in the current
+// folder or else among the temporary files. It is collective.
+func OpenNew(fsys vfs.FS, r ring.Ring, notef Notef) (*Folder, error) {
+	dir, err := fromFirstRank(r, func() (string, error) {
+		name := "lifebatch-run-" + time.Now().Format("20060102-150405")
+		dir, err := makeUnique(fsys, name)
+		if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) {
+			dir, err = makeUnique(fsys, filepath.Join(os.TempDir(), name))
+		}
+		return dir, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	f, err := Open(fsys, dir, r, notef)
+	switch {
+	case err == nil:
+		f.created = []string{dir}
+	case r.Rank() == 0:
+		_ = fsys.Remove(dir) // only tidying
+	}
+	return f, err
+}
+
+func makeUnique(fsys vfs.FS, name string) (string, error) {
+	for n, dir := 2, name; ; n, dir = n+1, fmt.Sprintf("%s-%d", name, n) {
+		if err := fsys.Mkdir(dir); !errors.Is(err, fs.ErrExist) {
+			return dir, err
+		}
+	}
+}
+
+func (f *Folder) open() (*Settings, error) {
+	err := f.makeAll(filepath.Clean(f.dir))
+	if err == nil {
+		f.lock, err = f.fsys.Lock(filepath.Join(f.dir, lockName))
+	}
+	switch {
+	case errors.Is(err, vfs.ErrLocked):
+		return nil, exit.Inputf("%s is locked: it is in use by another lifebatch that is still running; stop that one, or choose another folder", f.dir)
+	case errors.Is(err, errors.ErrUnsupported), errors.Is(err, syscall.ENOLCK):
+		f.notef("warning: the file system of %s has no locks; take care to start only one run there", f.dir)
+	case err != nil:
+		return nil, exit.Inputf("cannot use %s as the run's folder: %w", f.dir, vfs.Cause(err))
+	}
+	settings, err := ReadSettings(f.fsys, f.dir)
+	if errors.Is(err, ErrNoRun) {
+		return nil, f.fsys.SyncDir(filepath.Join(f.dir, ".."))
+	}
+	return settings, err
+}
+
+// makeAll is os.MkdirAll, made durable.
+func (f *Folder) makeAll(dir string) error {
+	info, err := f.fsys.Stat(dir)
+	parent := filepath.Dir(dir)
+	switch {
+	case err == nil && !info.IsDir():
+		return errors.New("it is a file")
+	case !errors.Is(err, fs.ErrNotExist) || parent == dir:
+		return err
+	}
+	if err := f.makeAll(parent); err != nil {
+		return err
+	}
+	// The jobs of an array all make the same parent at once.
+	if err := f.fsys.Mkdir(dir); err == nil {
+		f.created = append(f.created, dir)
+	} else if !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return f.fsys.SyncDir(parent)
+}
+
+// Dir returns the folder's path.
+func (f *Folder) Dir() string { return f.dir }
+
+// Settings returns what the folder holds, or nil if it has no run yet.
+func (f *Folder) Settings() *Settings { return f.settings }
+
+// Store makes the settings durable. It also proves that all ranks can write to
+// the folder.
+func (f *Folder) Store(s Settings) error {
+	text, err := s.encode(f.dir)
+	if err != nil {
+		return err
+	}
+	err = atomicfile.WriteShared(f.fsys, f.ring, filepath.Join(f.dir, settingsName), func(file vfs.File) (err error) {
+		if f.ring.Rank() == 0 {
+			_, err = file.Write(text)
+		}
+		return err
+	})
+	if err == nil {
+		f.settings = &s
+	}
+	return err
+}
+
+// RemoveDrafts frees the room taken by files that a crash left half written.
+func (f *Folder) RemoveDrafts() error {
+	return exit.OnFirstRank(f.ring, func() error {
+		listing, err := List(f.fsys, f.dir)
+		for _, path := range listing.drafts {
+			err = cmp.Or(err, f.fsys.Remove(path))
+		}
+		return err
+	})
+}
+
+// Close releases the lock. If no run was stored, it leaves no trace.
+func (f *Folder) Close() { f.release(f.settings == nil) }
+
+// release ignores errors, since it only tidies: a lock ends with its process.
+func (f *Folder) release(erase bool) {
+	if f.lock != nil {
+		if erase {
+			_ = f.fsys.Remove(filepath.Join(f.dir, lockName))
+		}
+		_ = f.lock.Close()
+	}
+	if erase && f.ring.Rank() == 0 {
+		for _, dir := range slices.Backward(f.created) {
+			_ = f.fsys.Remove(dir) // fails unless it is empty
+		}
+	}
+}

@@ -1,0 +1,73 @@
+package rundir
+
+import (
+	"fmt"
+
+	"github.com/zeebo/xxh3"
+)
+
+// An Origin is where a run began. It never changes.
+type Origin struct {
+	Width      int    `json:"width"`
+	Height     int    `json:"height"`
+	Rule       string `json:"rule"`
+	Generation int64  `json:"generation"`
+	Population int64  `json:"population"`
+
+	// A run begins with either a soup, or the cells of a file.
+	Soup   *Soup  `json:"soup,omitempty"`
+	Digest string `json:"digest,omitempty"`
+	File   string `json:"file,omitempty"` // only for messages
+
+	// PlaneUntil is set if the torus was chosen to act as the infinite plane
+	// up to that generation.
+	PlaneUntil *int64 `json:"plane_until,omitempty"`
+}
+
+// A Soup is the recipe for random cells.
+type Soup struct {
+	Density float64 `json:"density"`
+	Seed    uint64  `json:"seed"`
+}
+
+// RunID marks the run's snapshots, so that a stranger among them is never
+// resumed from or pruned. It is stored: the method here must never change.
+func (o Origin) RunID() uint64 {
+	cells := o.Digest
+	if o.Soup != nil {
+		cells = fmt.Sprintf("%x %d", o.Soup.Density, o.Soup.Seed)
+	}
+	return xxh3.HashString(fmt.Sprintf("%d %d %s %d %s", o.Width, o.Height, o.Rule, o.Generation, cells)) | 1
+}
+
+// Source names what the run began with.
+func (o Origin) Source() string {
+	if o.Soup != nil {
+		return fmt.Sprintf("a soup of density %v and seed %d", o.Soup.Density, o.Soup.Seed)
+	}
+	return o.File
+}
+
+// Differences lists what makes other another run, as in "seed 1, not 2".
+func (o Origin) Differences(other Origin) (list []string) {
+	compare := func(name, own, theirs string) {
+		if own != theirs {
+			list = append(list, fmt.Sprintf("%s %s, not %s", name, own, theirs))
+		}
+	}
+	compare("size", fmt.Sprintf("%dx%d", o.Width, o.Height), fmt.Sprintf("%dx%d", other.Width, other.Height))
+	resized := len(list) > 0
+	compare("rule", o.Rule, other.Rule)
+	switch {
+	case o.Soup != nil && other.Soup != nil:
+		compare("soup density", fmt.Sprint(o.Soup.Density), fmt.Sprint(other.Soup.Density))
+		compare("seed", fmt.Sprint(o.Soup.Seed), fmt.Sprint(other.Soup.Seed))
+	case o.Soup != nil || other.Soup != nil:
+		list = append(list, fmt.Sprintf("as input %s, not %s", o.Source(), other.Source()))
+	case o.Digest != other.Digest && !resized:
+		list = append(list, fmt.Sprintf("as input the cells that %s had then, not those that %s has now", o.File, other.File))
+	default:
+		compare("input generation", fmt.Sprint(o.Generation), fmt.Sprint(other.Generation))
+	}
+	return list
+}

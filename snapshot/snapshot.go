@@ -1,0 +1,80 @@
+// Package snapshot stores a torus, with its rule and generation, in one file.
+//
+// A snapshot is all that is needed to go on with a run, on any machine and in
+// any later release. It is a zstd stream, which the stock zstd program turns
+// into a PBM image of the cells; so they stay readable without lifebatch.
+// Every byte is checked on reading, so damage is reported and never loaded.
+//
+// Rows are compressed and read on all cores, a few frames at a time, so
+// neither direction needs much memory beyond the torus.
+//
+// Package pattern reads and writes the formats of other programs.
+package snapshot
+
+import (
+	"io"
+
+	"github.com/lifebatch/lifebatch/internal/ring"
+	"github.com/lifebatch/lifebatch/internal/rundir"
+	"github.com/lifebatch/lifebatch/internal/snapfile"
+	"github.com/lifebatch/lifebatch/internal/vfs"
+	"github.com/lifebatch/lifebatch/tile"
+)
+
+// Extension is the usual end of a snapshot's name.
+const Extension = snapfile.Extension
+
+var (
+	// ErrDamaged is matched by the error for bytes that are not a whole,
+	// correct snapshot. A failure to read them does not match it.
+	ErrDamaged = snapfile.ErrDamaged
+
+	// ErrNewer is matched by the error for a snapshot of a later format than
+	// this release reads.
+	ErrNewer = snapfile.ErrNewer
+)
+
+// Info describes a snapshot.
+type Info struct {
+	Width, Height int
+	Rule          tile.Rule
+	Generation    int64
+	Population    int64
+	Digest        string // as [tile.Torus.Digest] gives it
+}
+
+// Save writes a snapshot file. Whatever happens, even a power cut, the path
+// holds either what it held before or the whole snapshot. Once Save has
+// returned nil, the snapshot is on the disk.
+func Save(path string, t *tile.Torus) error { return snapfile.Save(vfs.OS{}, path, t) }
+
+// Load reads a snapshot file. A torus too large for memory is refused before
+// it is allocated, with an error that matches [tile.ErrSize].
+func Load(path string) (*tile.Torus, error) { return snapfile.Load(vfs.OS{}, path, ring.Solo{}) }
+
+// LoadNewest reads the newest good snapshot in the folder of a run of the
+// lifebatch command, passing over any that are damaged. It changes nothing in
+// the folder, and the run may be going on.
+func LoadNewest(dir string) (*tile.Torus, error) {
+	t, _, err := rundir.LoadNewest(vfs.OS{}, dir, ring.Solo{}, func(string, ...any) {})
+	return t, err
+}
+
+// Write writes a snapshot to a stream.
+func Write(w io.Writer, t *tile.Torus) error { return snapfile.Write(w, t) }
+
+// Read is [Load] for a stream, which must end where the snapshot does.
+func Read(r io.Reader) (*tile.Torus, error) { return snapfile.Read(r, ring.Solo{}) }
+
+// ReadInfo reads and checks only the start of a snapshot.
+func ReadInfo(r io.Reader) (Info, error) { return infoOf(snapfile.ReadHeader(r)) }
+
+// Verify checks every byte of a snapshot, without holding the torus in memory.
+func Verify(r io.Reader) (Info, error) { return infoOf(snapfile.Verify(r)) }
+
+func infoOf(h snapfile.Header, err error) (Info, error) {
+	if err != nil {
+		return Info{}, err
+	}
+	return Info{h.Width, h.Height, h.Rule, h.Generation, h.Population, h.Digest}, nil
+}

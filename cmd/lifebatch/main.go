@@ -44,7 +44,7 @@ func (a *app) commands() []*cobra.Command {
 		a.infoCommand(),
 		a.convertCommand(),
 
-		// render, watch
+		a.renderCommand(), a.watchCommand(),
 
 		// bench, sweep, plot
 	}

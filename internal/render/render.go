@@ -8,6 +8,7 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"fmt"
 	"image"
 	"image/gif"
 	"image/png"
@@ -121,6 +122,17 @@ func (p *Picture) chooseScale() error {
 
 // Size returns the picture's pixels, across and down.
 func (p *Picture) Size() image.Point { return p.Scale.Apply(p.Region.Size()) }
+
+// String tells what the picture shows, in the terms of the flags that would draw it again.
+func (p *Picture) String() string {
+	timeline, size := p.options.Timeline, p.Size()
+	when := fmt.Sprintf("generation %d", timeline.To)
+	if len(p.Frames) > 1 {
+		when = fmt.Sprintf("%d frames, generations %d to %d, every %d", len(p.Frames), timeline.From, timeline.To, timeline.Every)
+	}
+	return fmt.Sprintf("%dx%d pixels: region %d,%d,%dx%d at scale %v, %s",
+		size.X, size.Y, p.Region.Min.X, p.Region.Min.Y, p.Region.Dx(), p.Region.Dy(), p.Scale, when)
+}
 
 // Encode writes the picture's file. A GIF plays in a loop.
 func (p *Picture) Encode(out io.Writer) error {

@@ -42,17 +42,16 @@ var keyCommands = map[byte]command{
 // arrowCommands goes by the last byte of an escape sequence.
 var arrowCommands = map[byte]command{'A': panUp, 'B': panDown, 'C': panRight, 'D': panLeft}
 
-var keyHelp = []string{
-	"space   pause or go on",
-	"n       step one generation",
-	"+ -     faster, slower",
-	"arrows  pan (also h j k l)",
-	"i o     zoom in, out",
-	"f       fit to the window",
-	"c       stars, blocks, braille",
-	"?       hide these keys",
-	"q       quit",
-}
+// KeyHelp lists the keys, a line each.
+const KeyHelp = `  space   pause or go on
+  n       step one generation
+  + -     faster, slower
+  arrows  pan (also h j k l)
+  i o     zoom in, out
+  f       fit to the window
+  c       stars, blocks, braille
+  ?       show or hide the keys
+  q       quit`
 
 // A keyDecoder turns a terminal's bytes into commands. It swallows the escape
 // sequences of other keys whole, even if they arrive in pieces.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -171,8 +172,8 @@ func (s *session) show() error {
 	s.shown.putCentred(s.camera.draw(s.torus, view))
 	if s.showingKeys {
 		var lines [][]rune
-		for _, line := range keyHelp {
-			lines = append(lines, []rune(fmt.Sprintf(" %-31s", line)))
+		for line := range strings.SplitSeq(KeyHelp, "\n") {
+			lines = append(lines, []rune(fmt.Sprintf("%-34s", line)))
 		}
 		s.shown.putCentred(lines)
 	}

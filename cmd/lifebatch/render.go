@@ -1,0 +1,150 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lifebatch/lifebatch/internal/atomicfile"
+	"github.com/lifebatch/lifebatch/internal/exit"
+	"github.com/lifebatch/lifebatch/internal/gridfile"
+	"github.com/lifebatch/lifebatch/internal/progress"
+	"github.com/lifebatch/lifebatch/internal/raster"
+	"github.com/lifebatch/lifebatch/internal/render"
+	"github.com/lifebatch/lifebatch/internal/units"
+	"github.com/lifebatch/lifebatch/internal/vfs"
+	"github.com/lifebatch/lifebatch/snapshot/pattern"
+	"github.com/lifebatch/lifebatch/tile"
+)
+
+type renderFlags struct {
+	viewFlags
+	out, format string
+	force       bool
+	from        *int64
+	pixels      int
+}
+
+var parsePictureFormat = oneOf("png", "gif")
+
+func (a *app) renderCommand() *cobra.Command {
+	var f renderFlags
+	command := &cobra.Command{
+		Use:   "render IN -o PICTURE",
+		Short: "Draw a grid of any size as a PNG, or its evolution as a GIF",
+		Example: `  lifebatch render runs/big -o ash.png
+  lifebatch render runs/big --region 0,0,200x100 -o corner.png
+  lifebatch render acorn.rle --to 5206 -o acorn.png
+  lifebatch render --size 128 --soup 0.3 --to 200 -o soup.gif`,
+		Long: `IN is anything that run reads, or a run's folder for its newest snapshot.
+Enlarged, each live cell is a dark mark. Reduced, darker is denser. For a PNG
+that holds exactly the cells, a pixel each, use convert.`,
+		Args: f.fileOrSoup,
+		RunE: func(command *cobra.Command, args []string) error { return a.render(command.Context(), args, &f) },
+	}
+	flags := command.Flags()
+	flags.StringVarP(&f.out, "out", "o", "", "write the picture to `FILE`, a .png or a .gif, or - for standard output")
+	flags.Var(parsed(&f.format, parsePictureFormat), "format", "write `FORMAT` png or gif (default: by the extension, or png for -)")
+	flags.BoolVar(&f.force, "force", false, "write even to a terminal")
+	f.addFraming(flags)
+	flags.Var(parsed(&f.pixels, units.ParsePositiveInt), "pixels",
+		fmt.Sprintf("fit in `N` pixels a side (default %d for a PNG, %d for a GIF)", render.StillPixels, render.AnimatedPixels))
+	flags.Var(optional(&f.to, units.ParseCount), "to", "draw generation `GEN`, or end a GIF there (default: the input's, or 100 frames on)")
+	flags.Var(optional(&f.from, units.ParseCount), "from", "start a GIF at generation `GEN` (default: the input's)")
+	flags.Var(parsed(&f.every, units.ParsePositive), "every", "give a GIF a frame every `N` generations (default: 1, or enough to reach --to in 200)")
+	flags.Var(parsed(&f.fps, framesPerSecond(render.MinFPS, render.MaxFPS)), "fps", fmt.Sprintf("play a GIF at `N` frames a second (default %d)", render.DefaultFPS))
+	f.addSource(flags)
+	return command
+}
+
+func (a *app) render(ctx context.Context, args []string, f *renderFlags) error {
+	if err := f.check(); err != nil {
+		return err
+	}
+	target := gridfile.Target{Path: f.out, Format: pattern.Format(f.format), Force: f.force, Stdout: a.stdout, Input: strings.Join(args, "")}
+	if _, err := gridfile.NewOutput(target); err != nil {
+		return err
+	}
+	t, facts, err := a.loadView(args, &f.source, f.to)
+	if err != nil {
+		return err
+	}
+	if err := gridfile.CheckNotInput(f.out, facts.File); err != nil {
+		return err
+	}
+	options, err := f.options(t)
+	if err != nil {
+		return err
+	}
+	options.Progress = progress.New(a.stderr)
+	onPlane := facts.Sizing == pattern.SizedForPlane
+	if facts.Sizing == pattern.SizedToBox && options.Animated {
+		if t, err = raster.Surround(t, raster.PlaneSize(t, options.Timeline.To)); err != nil {
+			return fmt.Errorf("%w; --size sets the torus of a pattern", err)
+		}
+		onPlane = true
+	}
+	options.Crop = f.live || onPlane && f.region.Empty()
+
+	ctx, release := untilSignal(ctx)
+	defer release()
+	picture, err := render.Draw(ctx, t, options)
+	if errors.Is(err, context.Canceled) {
+		return fmt.Errorf("stopped at generation %d (%w); no picture was written", t.Generation(), context.Cause(ctx))
+	} else if err != nil {
+		return err
+	}
+	return a.writePicture(picture, f.out)
+}
+
+// check settles the format, and refuses flags that would have no effect.
+func (f *renderFlags) check() (err error) {
+	switch {
+	case f.out == "":
+		return exit.Inputf("name the picture with -o, as in -o ash.png or -o ash.gif")
+	case f.format != "":
+	case f.out == gridfile.Standard:
+		f.format = "png"
+	default:
+		if f.format, err = parsePictureFormat(strings.TrimPrefix(filepath.Ext(f.out), ".")); err != nil {
+			return exit.Inputf("cannot tell which picture to draw in %q; end the name in .png or .gif, or give --format; convert writes other formats", f.out)
+		}
+	}
+	if f.format == "png" && (f.from != nil || f.every != 0 || f.fps != 0) {
+		return exit.Inputf("--from, --every and --fps are for a GIF; a PNG shows the one generation of --to")
+	}
+	if f.pixels != 0 && f.scale != (raster.Scale{}) {
+		return exit.Inputf("give either --scale or --pixels, not both")
+	}
+	return nil
+}
+
+func (f *renderFlags) options(t *tile.Torus) (options render.Options, err error) {
+	options = render.Options{
+		Animated: f.format == "gif", FPS: f.fps,
+		Region: f.region, Scale: f.scale, Pixels: f.pixels, Engine: f.engine.options,
+	}
+	if options.Animated {
+		options.Timeline, err = render.Animation(t.Generation(), f.from, f.to, f.every)
+	} else {
+		options.Timeline, err = render.Still(t.Generation(), f.to)
+	}
+	return options, err
+}
+
+func (a *app) writePicture(picture *render.Picture, path string) (err error) {
+	summary := a.stdout
+	if path == gridfile.Standard {
+		summary, err = a.stderr, picture.Encode(a.stdout)
+	} else {
+		err = atomicfile.Write(vfs.OS{}, path, picture.Encode)
+	}
+	if err == nil {
+		_, err = fmt.Fprintln(summary, picture)
+	}
+	return err
+}

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"fmt"
+	"image"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/lifebatch/lifebatch/internal/exit"
+	"github.com/lifebatch/lifebatch/internal/gridfile"
+	"github.com/lifebatch/lifebatch/internal/raster"
+	"github.com/lifebatch/lifebatch/internal/units"
+	"github.com/lifebatch/lifebatch/tile"
+)
+
+// viewFlags are what render and watch have in common.
+type viewFlags struct {
+	source sourceFlags
+	engine engineFlags
+	to     *int64
+	every  int64
+	fps    float64
+	region image.Rectangle
+	live   bool // --region live
+	scale  raster.Scale
+}
+
+// addFraming declares the flags that say which cells are shown, and how large.
+func (v *viewFlags) addFraming(flags *pflag.FlagSet) {
+	flags.Var(parsedValue(v.setRegion), "region", "show only the cells `X,Y,WxH`, counted from the top left; or live, for the box round the live cells")
+	flags.Var(parsed(&v.scale, raster.ParseScale), "scale", "enlarge by a whole number `S`, such as 8, or reduce, as in 1/8 (default: to fit)")
+}
+
+// addSource declares the flags that say what is stepped, and how.
+func (v *viewFlags) addSource(flags *pflag.FlagSet) {
+	v.source.addFileFlags(flags)
+	v.source.addSoupFlags(flags)
+	v.engine.add(flags)
+}
+
+func (v *viewFlags) setRegion(text string) (err error) {
+	v.region = image.Rectangle{}
+	if v.live = strings.EqualFold(text, "live"); !v.live {
+		v.region, err = raster.ParseRegion(text)
+	}
+	return err
+}
+
+// framesPerSecond returns a parser for --fps.
+func framesPerSecond(least, most float64) func(string) (float64, error) {
+	return func(text string) (float64, error) {
+		if fps, err := strconv.ParseFloat(text, 64); err == nil && least <= fps && fps <= most {
+			return fps, nil
+		}
+		return 0, fmt.Errorf("write a number from %v to %v", least, most)
+	}
+}
+
+// fileOrSoup checks the arguments of a command that shows one or the other.
+func (v *viewFlags) fileOrSoup(command *cobra.Command, args []string) error {
+	if len(args) > 1 || len(args) == 0 && v.source.soup == nil {
+		return fmt.Errorf("%s takes one file, a run's folder, - for standard input, or --soup", command.Name())
+	}
+	return v.source.checkSoup(strings.Join(args, ""))
+}
+
+// loadView returns the file's torus, or else the soup. See [gridfile.Source] for planeUntil.
+func (a *app) loadView(args []string, source *sourceFlags, planeUntil *int64) (*tile.Torus, gridfile.Facts, error) {
+	if source.soup == nil {
+		file := a.fileSource(args[0], source)
+		file.To = planeUntil
+		return gridfile.Load(file)
+	}
+	if source.size == (units.Size{}) {
+		return nil, gridfile.Facts{}, exit.Inputf("--soup needs --size")
+	}
+	t, err := tile.New(source.size.Width, source.size.Height)
+	if err != nil {
+		return nil, gridfile.Facts{}, err
+	}
+	if source.rule != nil {
+		t.SetRule(*source.rule)
+	}
+	return t, gridfile.Facts{}, t.FillSoup(*source.soup, source.seedOrDefault())
+}

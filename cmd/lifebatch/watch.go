@@ -1,0 +1,87 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lifebatch/lifebatch/internal/raster"
+	"github.com/lifebatch/lifebatch/internal/units"
+	"github.com/lifebatch/lifebatch/internal/watch"
+	"github.com/lifebatch/lifebatch/snapshot/pattern"
+)
+
+type watchFlags struct {
+	viewFlags
+	style  watch.Style
+	paused bool
+}
+
+func (a *app) watchCommand() *cobra.Command {
+	var f watchFlags
+	command := &cobra.Command{
+		Use:   "watch [FILE]",
+		Short: "Animate a pattern, a soup or a run in the terminal",
+		Example: `  lifebatch watch acorn.rle
+  lifebatch watch --soup 0.3 --chars braille
+  lifebatch watch runs/big --scale 1
+  lifebatch watch glider.rle --size 8 --to 4 > frames.txt`,
+		Long: `FILE is anything that run reads, or a run's folder for its newest snapshot.
+A soup or a pattern with no torus gets one that fills the window. Into a pipe
+or a file, the frames are printed as plain text. Nothing is saved.
+
+Keys:
+` + watch.KeyHelp,
+		Args: f.fileOrSoup,
+		RunE: func(command *cobra.Command, args []string) error { return a.watch(command.Context(), args, &f) },
+	}
+	flags := command.Flags()
+	flags.Var(optional(&f.to, units.ParseCount), "to", "end at generation `GEN` (default: go on until stopped)")
+	flags.Var(parsed(&f.every, units.ParsePositive), "every", "show a frame every `N` generations (default 1)")
+	flags.Var(parsed(&f.fps, framesPerSecond(watch.MinFPS, watch.MaxFPS)), "fps", fmt.Sprintf("show `N` frames a second (default %d)", watch.DefaultFPS))
+	flags.BoolVar(&f.paused, "paused", false, "wait for a key at the first frame")
+	flags.Var(parsed(&f.style, watch.ParseStyle), "chars", "draw with `STYLE` stars, blocks or braille: 1, 2 or 8 cells a character (default stars)")
+	f.addFraming(flags)
+	f.addSource(flags)
+	return command
+}
+
+func (a *app) watch(ctx context.Context, args []string, f *watchFlags) error {
+	options := watch.Options{
+		To: watch.Forever, Every: f.every, FPS: f.fps, Paused: f.paused,
+		Region: f.region, Scale: f.scale, Style: f.style, Engine: f.engine.options,
+	}
+	if f.to != nil {
+		options.To = *f.to
+	}
+	window := watch.Fill(a.stdout, f.style, f.scale)
+	if f.source.soup != nil {
+		f.source.size = cmp.Or(f.source.size, units.Size{Width: window.X, Height: window.Y})
+	}
+	t, facts, err := a.loadView(args, &f.source, nil)
+	if err != nil {
+		return err
+	}
+	if facts.Sizing == pattern.SizedToBox {
+		placed, err := watch.Place(t, window, options.To)
+		if err != nil {
+			return err
+		}
+		t = placed.Torus
+		if f.region.Empty() {
+			options.Region, options.Follow = placed.Start, true
+		}
+		if f.to != nil && !placed.Plane {
+			fmt.Fprintf(a.stderr, "lifebatch: generation %d is too far off to watch as on the infinite plane: using a torus of %dx%d; --size sets another\n",
+				*f.to, t.Width(), t.Height())
+		}
+	}
+	if f.live {
+		options.Region, options.Follow = raster.LiveBox(t), true
+	}
+	ctx, release := untilSignal(ctx)
+	defer release()
+	return watch.Run(ctx, a.stdout, t, options)
+}

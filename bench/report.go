@@ -1,0 +1,87 @@
+package bench
+
+import (
+	"cmp"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/klauspost/cpuid/v2"
+)
+
+const module = "github.com/lifebatch/lifebatch"
+
+func (s *session) summarize() *Report {
+	report := &Report{
+		Version:   version(),
+		GoVersion: runtime.Version(),
+		Platform:  runtime.GOOS + "/" + runtime.GOARCH,
+		CPU:       cmp.Or(strings.TrimSpace(cpuid.CPU.BrandName), "unnamed "+runtime.GOARCH+" CPU"),
+		CPUs:      s.cpus,
+		Ranks:     s.ring.Size(),
+		Rule:      s.rule.String(),
+		Weak:      s.Weak,
+		Repeats:   s.Repeats,
+	}
+	for _, c := range s.cases {
+		if c.baseline != "" || slices.Contains(s.Workers, c.engine.Workers) {
+			report.Results = append(report.Results, c.result(s.cpus))
+		}
+	}
+	return report
+}
+
+func (c *timedCase) result(cpus int) Result {
+	seconds, first := c.sorted(timing.seconds), c.repeats[0]
+	r := Result{
+		Baseline: c.baseline, Width: c.size.Width, Height: c.height(),
+		Kernel: first.kernel, Halo: first.halo, Generations: c.generations, Series: c.series,
+		Workers: c.engine.Workers, WorkersUsed: first.workers, Oversubscribed: c.engine.Workers > cpus,
+		Seconds: median(seconds), MinSeconds: seconds[0], MaxSeconds: seconds[len(seconds)-1],
+		CellsPerSecond: c.rate(),
+		Speedup:        c.rate() / c.reference.rate(),
+		WaitShare:      median(c.sorted(timing.waitShare)),
+		Digest:         first.digest,
+	}
+	workers := float64(r.Workers)
+	r.Efficiency = r.Speedup / workers
+	if workers > 1 {
+		r.SerialFraction = new((1/r.Speedup - 1/workers) / (1 - 1/workers))
+	}
+	return r
+}
+
+func (c *timedCase) rate() float64 {
+	return float64(c.size.Width) * float64(c.height()) * float64(c.generations) / median(c.sorted(timing.seconds))
+}
+
+// sorted returns one figure from each repeat.
+func (c *timedCase) sorted(figure func(timing) float64) (figures []float64) {
+	for _, repeat := range c.repeats {
+		figures = append(figures, figure(repeat))
+	}
+	slices.Sort(figures)
+	return figures
+}
+
+// seconds is never zero, even if a coarse clock did not tick.
+func (t timing) seconds() float64 { return max(t.stepping, 1).Seconds() }
+
+func (t timing) waitShare() float64 { return t.waiting.Seconds() / t.seconds() }
+
+func median(sorted []float64) float64 {
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
+
+// version finds this module's version, in lifebatch or in a program that imports it.
+func version() string {
+	if build, ok := debug.ReadBuildInfo(); ok {
+		for _, m := range append([]*debug.Module{&build.Main}, build.Deps...) {
+			if m.Path == module && m.Version != "" {
+				return m.Version
+			}
+		}
+	}
+	return "(devel)"
+}

@@ -1,0 +1,89 @@
+package sweep
+
+import (
+	"maps"
+	"math"
+	"slices"
+)
+
+// A Summary holds the statistics of each class. Its memory grows with the
+// classes and the distinct settling times, not with the soups. The zero Summary
+// is empty.
+type Summary struct {
+	Groups  []*Group // in the order of their first soups
+	byClass map[Class]*Group
+}
+
+// A Group is the statistics of one class.
+type Group struct {
+	Class
+	FinalDensity Sample // of every soup, settled or not
+	SettledAt    Sample // of the soups that settled
+	settledCount map[int64]int64
+}
+
+// Add counts one soup.
+func (s *Summary) Add(class Class, outcome Outcome) {
+	g := s.byClass[class]
+	if g == nil {
+		if s.byClass == nil {
+			s.byClass = map[Class]*Group{}
+		}
+		g = &Group{Class: class, settledCount: map[int64]int64{}}
+		s.byClass[class], s.Groups = g, append(s.Groups, g)
+	}
+	g.FinalDensity.add(float64(outcome.Population) / area(class.Size))
+	if outcome.Period > 0 {
+		g.SettledAt.add(float64(outcome.Generation))
+		g.settledCount[outcome.Generation]++
+	}
+}
+
+// Soups returns how many soups were counted.
+func (g *Group) Soups() int64 { return g.FinalDensity.Count }
+
+// MedianSettledAt is the median over all soups. Those that did not settle count
+// as later than any that did, so a limit on the generations does not bias it as
+// it does the mean. It is NaN unless more than half settled.
+func (g *Group) MedianSettledAt() float64 {
+	lower, seen := math.NaN(), int64(0)
+	for _, generation := range slices.Sorted(maps.Keys(g.settledCount)) {
+		seen += g.settledCount[generation]
+		if math.IsNaN(lower) && seen > (g.Soups()-1)/2 {
+			lower = float64(generation)
+		}
+		if seen > g.Soups()/2 {
+			return (lower + float64(generation)) / 2
+		}
+	}
+	return math.NaN()
+}
+
+// A Sample follows the mean and variance of some values, by Welford's method.
+type Sample struct {
+	Count         int64
+	mean, squares float64
+}
+
+func (s *Sample) add(value float64) {
+	s.Count++
+	step := value - s.mean
+	s.mean += step / float64(s.Count)
+	s.squares += step * (value - s.mean)
+}
+
+// Mean is NaN if there are no values.
+func (s Sample) Mean() float64 {
+	if s.Count == 0 {
+		return math.NaN()
+	}
+	return s.mean
+}
+
+// StandardError is that of the mean. It is NaN for fewer than two values.
+func (s Sample) StandardError() float64 {
+	if s.Count < 2 {
+		return math.NaN()
+	}
+	return math.Sqrt(s.squares / float64(s.Count-1) / float64(s.Count))
+}

@@ -1,0 +1,118 @@
+package chart
+
+import (
+	"image/color"
+	"io"
+	"slices"
+	"strings"
+	"unicode"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgsvg"
+)
+
+// A Format is a kind of picture.
+type Format string
+
+const (
+	SVG Format = "svg"
+	PNG Format = "png"
+)
+
+const (
+	panelWidth  = 4.4 * vg.Inch
+	panelHeight = 3.4 * vg.Inch
+	margin      = 10 // points
+	dotsPerInch = 200
+	longestText = 200 // characters
+)
+
+// Write draws the chart.
+func (c *Chart) Write(out io.Writer, format Format) error {
+	title, titleStyle := plainText(c.title), textStyle(12)
+	titleStyle.XAlign, titleStyle.YAlign = text.XCenter, text.YTop
+	titleHeight := titleStyle.Height(title) + margin
+
+	// The legend stands beside the panels, where it can hide no data.
+	legend := c.legend()
+	panelsWidth := max(panelWidth*vg.Length(len(c.panels)), 1.25*panelWidth)
+	width := max(panelsWidth+legend.width(), titleStyle.Width(title)) + 2*margin
+	height := max(panelHeight, legend.height()) + titleHeight + 2*margin
+
+	var picture vg.CanvasWriterTo = vgsvg.New(width, height)
+	if format == PNG {
+		picture = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(dotsPerInch))}
+	}
+	page := draw.New(picture)
+	page.SetColor(color.White)
+	page.Fill(page.Rectangle.Path())
+	page = draw.Crop(page, margin, -margin, margin, -margin)
+	page.FillText(titleStyle, vg.Point{X: page.Center().X, Y: page.Max.Y}, title)
+	page = draw.Crop(page, 0, 0, 0, -titleHeight)
+	legend.draw(draw.Crop(page, page.Size().X-legend.width(), 0, 0, 0))
+
+	var plots []*plot.Plot
+	for _, p := range c.panels {
+		plots = append(plots, p.plot())
+	}
+	tiles := draw.Tiles{Rows: 1, Cols: len(plots), PadX: 2 * margin}
+	for i, canvas := range plot.Align([][]*plot.Plot{plots}, tiles, draw.Crop(page, 0, -legend.width(), 0, 0))[0] {
+		plots[i].Draw(canvas)
+	}
+	_, err := picture.WriteTo(out)
+	return err
+}
+
+func (p panel) plot() *plot.Plot {
+	result := plot.New()
+	grid := plotter.NewGrid()
+	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{235}, color.Gray{235}
+	result.Add(grid)
+	var xs, ys []float64
+	// Drawn last, the first line is on top and a guide is underneath.
+	for _, l := range slices.Backward(p.lines) {
+		result.Add(drawnLine{l, p})
+		for _, at := range l.points {
+			xs, ys = append(xs, at.x), append(ys, at.y, at.y+at.above)
+			if low := at.y - at.below; low > 0 {
+				ys = append(ys, low)
+			}
+		}
+	}
+	p.x.fit(&result.X, xs)
+	p.y.fit(&result.Y, ys)
+	for _, a := range []*plot.Axis{&result.X, &result.Y} {
+		a.Label.TextStyle.Font, a.Tick.Label.Font = textStyle(11).Font, textStyle(9).Font
+		a.Label.Padding, a.Padding, a.Tick.Length = 4, 4, 5
+	}
+	return result
+}
+
+func textStyle(points vg.Length) text.Style {
+	return text.Style{
+		Color:   color.Black,
+		Font:    font.Font{Typeface: "Liberation", Variant: "Sans", Size: points},
+		Handler: plot.DefaultTextHandler,
+	}
+}
+
+// plainText makes a user's words fit to draw. The canvas escapes markup, but
+// would pass on control characters, which XML forbids.
+func plainText(words string) string {
+	runes := []rune(strings.Map(func(r rune) rune {
+		if unicode.IsGraphic(r) {
+			return r
+		}
+		return ' '
+	}, words))
+	if len(runes) > longestText {
+		runes = append(runes[:longestText], '…')
+	}
+	return string(runes)
+}

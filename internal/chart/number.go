@@ -1,0 +1,97 @@
+package chart
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+var (
+	// Spaces and apostrophes only ever group digits.
+	ungroup = strings.NewReplacer(" ", "", "\u00a0", "", "\u202f", "", "\u2009", "", "'", "", "’", "", "_", "")
+	// twoFaced is a thousand-odd, or one and a bit, depending on the country.
+	twoFaced = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
+	notation = map[byte]*regexp.Regexp{
+		'.': regexp.MustCompile(`^\+?(\d*|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d*)?([eE][-+]?\d+)?$`),
+		',': regexp.MustCompile(`^\+?(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?([eE][-+]?\d+)?$`),
+	}
+)
+
+// learnDecimalMark looks in this row for a number that can be read only one way.
+func (t *table) learnDecimalMark() {
+	for _, cell := range t.cells {
+		if t.decimal != 0 {
+			return
+		}
+		if strings.ContainsAny(cell, ".,") {
+			t.decimal = onlyDecimalMark(strings.TrimSuffix(ungroup.Replace(cell), "%"))
+		}
+	}
+}
+
+// onlyDecimalMark returns the mark with which text is a number, or 0 if it is
+// one with both or neither.
+func onlyDecimalMark(text string) byte {
+	switch point, comma := notation['.'].MatchString(text), notation[','].MatchString(text); {
+	case point == comma:
+		return 0
+	case point:
+		return '.'
+	}
+	return ','
+}
+
+// real reads a cell that may have a fraction, and is not negative.
+func (t *table) real(column string) float64 { return t.number(column, false) }
+
+// whole reads a cell that is a count.
+func (t *table) whole(column string) float64 { return t.number(column, true) }
+
+func (t *table) number(column string, whole bool) float64 {
+	text := t.text(column)
+	if value, err := strconv.ParseUint(text, 10, 63); err == nil {
+		return float64(value)
+	}
+	digits, percent := strings.CutSuffix(ungroup.Replace(text), "%")
+	decimal := onlyDecimalMark(digits)
+	if twoFaced.MatchString(digits) {
+		decimal = t.resolveMark(column, digits, whole)
+	}
+	if decimal == ',' {
+		digits = strings.ReplaceAll(strings.ReplaceAll(digits, ".", ""), ",", ".")
+	} else if decimal == '.' {
+		digits = strings.ReplaceAll(digits, ",", "")
+	}
+	value, err := strconv.ParseFloat(digits, 64)
+	if percent && err == nil {
+		// Moving the point, unlike dividing, gives 7% exactly the value of 0.07.
+		value, err = strconv.ParseFloat(strconv.FormatFloat(value, 'f', -1, 64)+"e-2", 64)
+	}
+	switch {
+	case text == "":
+		t.fail("%s is empty", column)
+	case err != nil || !(value >= 0 && value <= math.MaxInt64):
+		t.fail("%s is %.40q, not a number from 0 to 2^63", column, text)
+	case whole && value != math.Trunc(value):
+		t.fail("%s is %.40q, not a whole number", column, text)
+	}
+	return value
+}
+
+// resolveMark returns the decimal mark for a cell such as "1,234".
+func (t *table) resolveMark(column, digits string, whole bool) byte {
+	mark := digits[len(digits)-4]
+	switch {
+	case whole && !strings.HasSuffix(digits, "000"):
+		return '.' + ',' - mark // the other one, since a count has no fraction
+	case t.decimal != 0:
+		return t.decimal
+	case !whole:
+		return mark
+	case t.reader.Comma == ',':
+		return '.'
+	}
+	t.fail("%s is %q, whose mark may be decimal or for thousands; save it as a plain number", column, digits)
+	return mark
+}

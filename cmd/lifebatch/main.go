@@ -46,7 +46,7 @@ func (a *app) commands() []*cobra.Command {
 
 		a.renderCommand(), a.watchCommand(),
 
-		// bench, sweep, plot
+		a.benchCommand(), a.sweepCommand(), a.plotCommand(),
 	}
 }
 

@@ -1,0 +1,157 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lifebatch/lifebatch/bench"
+	"github.com/lifebatch/lifebatch/internal/atomicfile"
+	"github.com/lifebatch/lifebatch/internal/cells"
+	"github.com/lifebatch/lifebatch/internal/exit"
+	"github.com/lifebatch/lifebatch/internal/progress"
+	"github.com/lifebatch/lifebatch/internal/ring"
+	"github.com/lifebatch/lifebatch/internal/units"
+	"github.com/lifebatch/lifebatch/internal/vfs"
+	"github.com/lifebatch/lifebatch/tile"
+)
+
+type benchFlags struct {
+	options   bench.Options
+	rule      tile.Rule
+	baselines []string
+	csv       string
+	json      bool
+}
+
+func (a *app) benchCommand() *cobra.Command {
+	f := benchFlags{rule: tile.Life()}
+	command := &cobra.Command{
+		Use:   "bench",
+		Short: "Measure throughput, speedup and efficiency over worker counts",
+		Example: `  lifebatch bench
+  lifebatch bench --size 4096 --halo 1,auto --csv halo.csv
+  lifebatch bench --weak --workers 1,2,4,8 --json
+  lifebatch bench --size 2048 --workers 1 --baseline all
+  lifebatch plot halo.csv -o halo.svg`,
+		Long: `Every combination of size, kernel, halo and workers steps the same 50% soup with the dense
+engine. Only stepping is timed, after a warm-up. Repeats are interleaved, the median is shown,
+and all must end with the same cells.`,
+		Args:        cobra.NoArgs,
+		Annotations: sharesRanks,
+		RunE:        func(command *cobra.Command, _ []string) error { return a.bench(command.Context(), f) },
+	}
+	flags := command.Flags()
+	flags.Var(listOf(&f.options.Sizes, parseBenchSize), "size", "a `LIST` of tori, each WxH or one number (default 16384, or 8192 with --weak)")
+	flags.Var(listOf(&f.options.Workers, units.ParsePositiveInt), "workers", "a `LIST` of worker counts (default 1, 2, 4 ... and all CPUs)")
+	flags.Var(listOf(&f.options.Kernels, parseKernel), "kernel", "a `LIST` of auto, avx512, avx2, neon and portable (default auto)")
+	flags.Var(listOf(&f.options.Halos, parseBenchHalo), "halo", "a `LIST` of generations between halo exchanges, or auto (default auto)")
+	flags.BoolVar(&f.options.Weak, "weak", false, "weak scaling: give each worker a torus of --size")
+	flags.Var(listOf(&f.baselines, oneOf(string(bench.Naive), string(bench.Portable), string(bench.Golly), "all")), "baseline", "also time a `LIST` of naive, portable and bgolly, or all")
+	flags.Var(parsed(&f.rule, tile.ParseRule), "rule", "a B/S `RULE` or its name (default B3/S23)")
+	flags.Var(parsed(&f.options.Repeats, units.ParsePositiveInt), "repeats", "time each case `N` times (default 5)")
+	flags.Var(parsed(&f.options.Duration, units.ParseDuration), "time", "take about this `TIME` in all (default 20s)")
+	flags.Var(parsed(&f.options.Generations, units.ParsePositive), "to", "step each repeat to generation `GEN` (default: to fit --time)")
+	flags.StringVar(&f.csv, "csv", "", "write the rows to a CSV `FILE` too; - is standard output")
+	flags.BoolVar(&f.json, "json", false, "print the report as one JSON object")
+	command.MarkFlagsMutuallyExclusive("time", "to")
+	return command
+}
+
+func parseBenchSize(text string) (bench.Size, error) {
+	size, err := units.ParseSize(text)
+	return bench.Size(size), err
+}
+
+func parseBenchHalo(text string) (int, error) {
+	if strings.EqualFold(text, "auto") {
+		return 0, nil
+	}
+	return units.ParsePositiveInt(text)
+}
+
+func (a *app) bench(ctx context.Context, f benchFlags) error {
+	toFile := f.csv != "" && f.csv != "-"
+	if toFile {
+		if err := exit.OnFirstRank(a.ring, func() error { return atomicfile.Check(vfs.OS{}, f.csv) }); err != nil {
+			return err
+		}
+	}
+	report, err := a.measure(ctx, f)
+	if err != nil {
+		return err
+	}
+	report.Version = cmp.Or(programVersion(), report.Version)
+
+	out := a.stdout
+	if f.csv == "-" {
+		out, err = a.stderr, writeBenchCSV(a.stdout, report)
+	}
+	if f.json {
+		err = errors.Join(err, printJSON(out, report))
+	} else {
+		err = errors.Join(err, printBench(out, report))
+	}
+	if toFile && a.ring.Rank() == 0 {
+		err = errors.Join(err, atomicfile.Write(vfs.OS{}, f.csv, func(w io.Writer) error { return writeBenchCSV(w, report) }))
+	}
+	return exit.Agree(a.ring, err)
+}
+
+func (a *app) measure(ctx context.Context, f benchFlags) (*bench.Report, error) {
+	line := progress.New(a.stderr)
+	f.options.Baselines = chooseBaselines(f.baselines, line)
+	f.options.NewTorus = func(width, height int) (*tile.Torus, error) { return newBand(a.ring, width, height, f.rule) }
+
+	var status atomic.Pointer[string]
+	status.Store(new("warming up"))
+	f.options.Progress = func(done, total int) {
+		if done > 0 {
+			status.Store(new(fmt.Sprintf("%d of %d repeats timed", done, total)))
+		}
+	}
+	defer line.Show(func() string { return *status.Load() })()
+
+	ctx, release := untilSignal(ctx)
+	defer release()
+	report, err := bench.Run(ctx, f.options)
+	if errors.Is(err, context.Canceled) {
+		return nil, exit.Mark(exit.ErrStopped, errors.New("stopped before the measurements were complete"))
+	}
+	return report, err
+}
+
+// newBand returns this rank's part of an empty torus. It is collective.
+func newBand(r ring.Ring, width, height int, rule tile.Rule) (*tile.Torus, error) {
+	grid, err := cells.New(width, height, r)
+	if err := exit.Agree(r, err); err != nil {
+		return nil, err
+	}
+	torus := (*tile.Torus)(grid)
+	torus.SetRule(rule)
+	return torus, nil
+}
+
+func chooseBaselines(names []string, line *progress.Line) (baselines []bench.Baseline) {
+	if slices.Contains(names, "all") {
+		names = []string{string(bench.Naive), string(bench.Portable), string(bench.Golly)}
+	}
+	for _, name := range names {
+		if bench.Baseline(name) == bench.Golly {
+			if _, err := exec.LookPath(name); err != nil {
+				line.Notef("warning: bgolly is not on the PATH, so it is left out")
+				continue
+			}
+		}
+		baselines = append(baselines, bench.Baseline(name))
+	}
+	return baselines
+}

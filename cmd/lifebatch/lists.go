@@ -1,0 +1,34 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/pflag"
+)
+
+// thousands matches what is left of "1,000" once it is split as a list.
+var thousands = regexp.MustCompile(`^0\d\d\b`)
+
+// listOf is parsed for a flag with several values, which are separated by
+// commas or given by repeating the flag.
+func listOf[T any](target *[]T, parse func(string) (T, error)) pflag.Value {
+	return parsedValue(func(text string) error {
+		items := strings.Split(text, ",")
+		for i, item := range items {
+			if i > 0 && thousands.MatchString(item) {
+				return errors.New("commas separate the items of this list, so write 1000 or 1_000, not 1,000")
+			}
+			value, err := parse(strings.TrimSpace(item))
+			if err != nil && len(items) > 1 {
+				return fmt.Errorf("at %.40q: %w", item, err)
+			} else if err != nil {
+				return err
+			}
+			*target = append(*target, value)
+		}
+		return nil
+	})
+}

@@ -1,0 +1,145 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/lifebatch/lifebatch/internal/exit"
+	"github.com/lifebatch/lifebatch/internal/progress"
+	"github.com/lifebatch/lifebatch/internal/sweep"
+	"github.com/lifebatch/lifebatch/internal/units"
+	"github.com/lifebatch/lifebatch/internal/vfs"
+	"github.com/lifebatch/lifebatch/tile"
+)
+
+type sweepFlags struct {
+	plan    sweep.Plan
+	engine  engineFlags
+	out     string
+	maxTime time.Duration
+	json    bool
+}
+
+func (a *app) sweepCommand() *cobra.Command {
+	f := sweepFlags{plan: sweep.Plan{Rule: tile.Life(), To: sweep.NoLimit}}
+	command := &cobra.Command{
+		Use:   "sweep --size LIST -o FILE",
+		Short: "Run many soups over sizes, densities and seeds into one CSV",
+		Example: `  lifebatch sweep --size 64,128,256 --seeds 1-1000 --until-stable -o settling.csv
+  lifebatch sweep --size 512 --soup 0.1,0.3,0.5,0.7 --seeds 1-100 --to 1e4 -o ash.csv
+  lifebatch plot settling.csv -o settling.svg`,
+		Long: `Every combination of size, density and seed gets a row, in that order. A soup that has not
+settled has empty settled_at and period columns.
+
+After an interruption or a crash, the same command does only what is missing. It knows the
+file by the folder FILE.sweep beside it.`,
+		Args:        cobra.NoArgs,
+		Annotations: sharesRanks,
+		RunE: func(command *cobra.Command, _ []string) error {
+			switch {
+			case f.plan.Sizes == nil:
+				return exit.Inputf("give the sizes to sweep, as in --size 64,128")
+			case !command.Flags().Changed("to") && !f.plan.UntilStable:
+				return exit.Inputf("say where each soup ends, with --to, --until-stable or both")
+			case f.out == "":
+				return exit.Inputf("name the CSV with -o FILE, or -o - for standard output")
+			}
+			return a.sweep(command.Context(), f)
+		},
+	}
+	flags := command.Flags()
+	flags.Var(listOf(&f.plan.Sizes, units.ParseSize), "size", "a `LIST` of tori, each WxH or one number for a square")
+	flags.Var(listOf(&f.plan.Densities, units.ParseDensity), "soup", "a `LIST` of starting densities (default 0.5)")
+	flags.Var(listOf(&f.plan.Seeds, sweep.ParseSeedRange), "seeds", "a `LIST` of seeds and ranges of seeds (default 1-100)")
+	flags.Var(listOf(&f.plan.Seeds, sweep.ParseSeedRange), "seed", "the same as --seeds")
+	flags.Lookup("seed").Hidden = true
+	flags.Var(parsed(&f.plan.Rule, tile.ParseRule), "rule", "a B/S `RULE` or its name (default B3/S23)")
+	flags.Var(parsed(&f.plan.To, units.ParseCount), "to", "the generation `GEN` to reach, or the limit with --until-stable")
+	flags.BoolVar(&f.plan.UntilStable, "until-stable", false, "end each soup at the first generation that later recurs")
+	flags.StringVarP(&f.out, "out", "o", "", "the CSV `FILE` to write or continue; - is standard output")
+	flags.Var(parsed(&f.maxTime, units.ParseDuration), "max-time", "save and stop within this wall `TIME`, such as 90s or 23h50m")
+	f.engine.add(flags)
+	flags.BoolVar(&f.json, "json", false, "print the summary as one JSON object")
+	return command
+}
+
+func (a *app) sweep(ctx context.Context, f sweepFlags) error {
+	if f.plan.Densities == nil {
+		f.plan.Densities = []float64{0.5}
+	}
+	if f.plan.Seeds == nil {
+		f.plan.Seeds = []sweep.SeedRange{{First: 1, Last: 100}}
+	}
+	ctx, release := untilSignal(ctx)
+	defer release()
+	if f.maxTime > 0 {
+		var cancel func()
+		ctx, cancel = context.WithTimeoutCause(ctx, f.maxTime-min(f.maxTime/10, 5*time.Second), errors.New("--max-time"))
+		defer cancel()
+	}
+
+	meter := &sweepMeter{line: progress.New(a.stderr)}
+	job := sweep.Job{Plan: f.plan, Engine: f.engine.options, Ring: a.ring, FS: vfs.OS{}, Path: f.out, Progress: meter.update}
+	out := a.stdout
+	if f.out == "-" {
+		job.Stream, out = a.stdout, a.stderr
+	}
+	stop := func() {}
+	if job.Stream == nil || !stdoutIsTerminal() { // rows on the terminal are progress enough
+		stop = meter.line.Show(meter.describe)
+	}
+	began := time.Now()
+	summary, err := sweep.Run(ctx, job)
+	stop()
+	if summary == nil {
+		return err
+	}
+	report := newSweepReport(summary, f.plan, meter.first, meter.last, time.Since(began))
+	if errors.Is(err, exit.ErrStopped) && job.Stream == nil {
+		err = fmt.Errorf("%w; repeat the command to go on", err)
+	}
+	if f.json {
+		return errors.Join(err, printJSON(out, report))
+	}
+	return errors.Join(err, report.print(out, f.plan.UntilStable))
+}
+
+// A sweepMeter carries progress from the sweep to the progress line.
+type sweepMeter struct {
+	line        *progress.Line
+	mu          sync.Mutex
+	first, last sweep.Progress
+	soups, work *progress.Pace
+}
+
+// wholeWork is the count that a finished sweep has reached.
+const wholeWork = 1 << 52
+
+func (m *sweepMeter) update(p sweep.Progress) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.last = p; m.soups == nil {
+		m.first = p
+		m.soups, m.work = progress.NewPace(p.Done, time.Now()), progress.NewPace(int64(p.Share*wholeWork), time.Now())
+		if p.Done > 0 {
+			m.line.Notef("found %s of %s soups already done", humanize.Comma(p.Done), humanize.Comma(p.Total))
+		}
+	}
+}
+
+func (m *sweepMeter) describe() string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.soups == nil {
+		return "reading the rows so far"
+	}
+	m.work.Update(int64(m.last.Share*wholeWork), time.Now())
+	return fmt.Sprintf("%s of %s soups, %s a second, %s", humanize.Comma(m.last.Done), humanize.Comma(m.last.Total),
+		roundRate(m.soups.Update(m.last.Done, time.Now())), m.work.Left(wholeWork))
+}

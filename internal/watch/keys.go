@@ -6,7 +6,8 @@ type command int
 const (
 	nothing command = iota
 	quit
-	suspend
+	suspendJob // as Ctrl-Z does, so that the shell need not wait for the rest of a pipeline
+	suspendProcess
 	redraw
 	pause
 	step
@@ -25,7 +26,7 @@ const (
 
 var keyCommands = map[byte]command{
 	'q': quit, 'Q': quit, 'C' - '@': quit, 'D' - '@': quit, '\\' - '@': quit,
-	'Z' - '@': suspend,
+	'Z' - '@': suspendJob,
 	'L' - '@': redraw,
 	' ':       pause, 'p': pause,
 	'n': step, '.': step,

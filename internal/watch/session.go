@@ -24,9 +24,9 @@ type console interface {
 	// show replaces what is in the window. The last line is the status line.
 	show(page) error
 	// reset makes ready for a window that was resized or written over.
-	reset() error
+	reset()
 	// suspend gives the terminal back to the shell until the job is resumed.
-	suspend(context.Context) error
+	suspend(ctx context.Context, wholeJob bool) error
 }
 
 // A session is an animation that answers to keys.
@@ -42,37 +42,39 @@ type session struct {
 	target              int64     // the generation that is being stepped to, or has been reached
 	stepped             time.Time // when the last step was due
 	shown               page
+	counted, population int64 // a generation and its population, which is slow to count on a huge torus
 }
 
 func newSession(c console, t *tile.Torus, pool *worker.Pool, options Options) *session {
 	return &session{
 		console: c, torus: t, pool: pool, camera: newCamera(t, options), pace: options.pace(),
-		last: options.To, paused: options.Paused, target: t.Generation(), stepped: time.Now(),
+		last: options.To, paused: options.Paused, target: t.Generation(), stepped: time.Now(), counted: -1,
 	}
 }
 
-// play goes on until the last generation, the key to quit, or the end of ctx.
-func (s *session) play(ctx context.Context) error {
+// play goes on until the key to quit or the end of ctx, or until it has
+// finished by showing the last generation.
+func (s *session) play(ctx context.Context) (finished bool, err error) {
 	for ctx.Err() == nil {
 		if err := s.show(); err != nil {
-			return err
+			return false, err
 		}
 		if s.torus.Generation() == s.last && !s.paused {
-			break
+			return true, nil
 		}
 		asked, err := s.advance(ctx)
 		// A held key can outrun the frames, so take all that are waiting.
 		for ; err == nil && asked != nothing; asked = s.waiting() {
 			if asked == quit {
-				return nil
+				return false, nil
 			}
 			err = s.obey(ctx, asked)
 		}
 		if err != nil {
-			return err
+			return false, err
 		}
 	}
-	return nil
+	return false, nil
 }
 
 // advance waits until the next frame is due and steps to it. A command cuts
@@ -125,10 +127,10 @@ var directions = map[command]image.Point{panLeft: {-1, 0}, panRight: {1, 0}, pan
 
 func (s *session) obey(ctx context.Context, asked command) error {
 	switch asked {
-	case suspend:
-		return s.console.suspend(ctx)
+	case suspendJob, suspendProcess:
+		return s.console.suspend(ctx, asked == suspendJob)
 	case redraw:
-		return s.console.reset()
+		s.console.reset()
 	case pause:
 		s.paused = !s.paused
 		s.target = s.torus.Generation()
@@ -198,7 +200,10 @@ func (s *session) statusLine(view image.Rectangle, width int) []rune {
 	}
 	facts = append(facts, fmt.Sprintf("%dx%d", s.torus.Width(), s.torus.Height()), s.torus.Rule().String())
 
-	generation, population := humanize.Comma(s.torus.Generation()), humanize.Comma(s.torus.Population())
+	if s.counted != s.torus.Generation() {
+		s.counted, s.population = s.torus.Generation(), s.torus.Population()
+	}
+	generation, population := humanize.Comma(s.counted), humanize.Comma(s.population)
 	text := "generation " + generation + "  population " + population
 	if len(text+"  "+speed) > width {
 		text = "gen " + generation + "  pop " + population

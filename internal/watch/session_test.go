@@ -20,11 +20,11 @@ type fakeConsole struct {
 	shown  func(page)
 }
 
-func (c *fakeConsole) size() image.Point             { return c.window }
-func (c *fakeConsole) commands() <-chan command      { return c.typed }
-func (c *fakeConsole) show(p page) error             { c.shown(p); return nil }
-func (c *fakeConsole) reset() error                  { return nil }
-func (c *fakeConsole) suspend(context.Context) error { return nil }
+func (c *fakeConsole) size() image.Point                   { return c.window }
+func (c *fakeConsole) commands() <-chan command            { return c.typed }
+func (c *fakeConsole) show(p page) error                   { c.shown(p); return nil }
+func (c *fakeConsole) reset()                              {}
+func (c *fakeConsole) suspend(context.Context, bool) error { return nil }
 
 func startSession(t *testing.T, torus *tile.Torus, window image.Point, options Options) (*session, *fakeConsole) {
 	t.Helper()
@@ -110,7 +110,7 @@ func TestPlayEndsAtTheLastGeneration(t *testing.T) {
 	s, console := startSession(t, torus, standardWindow, Options{To: 10, Every: 4, FPS: MaxFPS})
 	var generations []int64
 	console.shown = func(page) { generations = append(generations, torus.Generation()) }
-	if err := s.play(t.Context()); err != nil || !slices.Equal(generations, []int64{0, 4, 8, 10}) {
+	if finished, err := s.play(t.Context()); err != nil || !finished || !slices.Equal(generations, []int64{0, 4, 8, 10}) {
 		t.Errorf("showed %v, %v", generations, err)
 	}
 }
@@ -120,7 +120,7 @@ func TestAKeyInterruptsAnEndlessStep(t *testing.T) {
 	s, console := startSession(t, soup(t, 32, 32, 0.5), standardWindow, options)
 	s.target = options.Every
 	console.typed <- quit
-	if err := s.play(t.Context()); err != nil || s.torus.Generation() == options.Every {
+	if finished, err := s.play(t.Context()); err != nil || finished || s.torus.Generation() == options.Every {
 		t.Errorf("ended at %d, %v", s.torus.Generation(), err)
 	}
 }
@@ -147,7 +147,7 @@ func TestDecodingKeys(t *testing.T) {
 		"\x1b[15~\x1bOQ\x1b[Hn":  {step}, // F5, F2 and Home mean nothing
 		"\x1bq":                  {quit},
 		"\x1b[\x03":              {quit},
-		"\x1a[]é":                {suspend, zoomOut, zoomIn},
+		"\x1a[]é":                {suspendJob, zoomOut, zoomIn},
 	} {
 		var decoder keyDecoder
 		var got []command

@@ -2,7 +2,7 @@ package watch
 
 import (
 	"bytes"
-	"context"
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -50,22 +50,24 @@ type terminal struct {
 	closed   chan struct{}
 
 	cooked  *term.State // the keyboard's modes as they were found
+	raw     bool        // whether they have been changed since the last reset
 	entered bool
 	shown   page
 	undo    []func()
 }
 
 // openTerminal takes over the window. The caller must close it.
-func openTerminal(ctx context.Context, out *os.File) (*terminal, error) {
+func openTerminal(out *os.File) (*terminal, error) {
 	t := &terminal{out: out, keyboard: os.Stdin, events: make(chan command, 256), closed: make(chan struct{})}
 	if !term.IsTerminal(int(os.Stdin.Fd())) {
 		// Standard input may have brought the pattern. If there is no other way
 		// to the keys, signals still end the animation.
 		t.keyboard, _ = os.OpenFile(keyboardDevice, os.O_RDWR, 0)
-		t.undo = append(t.undo, func() { t.keyboard.Close() })
+		// On Windows, closing waits for the read that is under way.
+		t.undo = append(t.undo, func() { go t.keyboard.Close() })
 	}
 	t.undo = append(t.undo, t.attach())
-	if err := t.enter(ctx); err != nil {
+	if err := t.enter(); err != nil {
 		t.close()
 		return nil, err
 	}
@@ -83,18 +85,11 @@ func (t *terminal) close() {
 	}
 }
 
-// enter waits until the job is in the foreground, and takes over the window.
-func (t *terminal) enter(ctx context.Context) error {
-	for t.inBackground() {
-		if err := sleep(ctx, pollInterval); err != nil {
-			return err
-		}
-	}
+func (t *terminal) enter() error {
 	t.entered = true
-	if _, err := io.WriteString(t.out, enterScreen); err != nil {
-		return err
-	}
-	return t.reset()
+	t.reset()
+	_, err := io.WriteString(t.out, enterScreen)
+	return err
 }
 
 // leave ignores errors, since they mean that the terminal has gone.
@@ -104,25 +99,26 @@ func (t *terminal) leave() {
 	}
 	t.entered = false
 	io.WriteString(t.out, leaveScreen)
-	if t.cooked != nil {
+	if t.cooked != nil && !t.inBackground() {
 		term.Restore(int(t.keyboard.Fd()), t.cooked)
 	}
 }
 
-// reset sets the keyboard's modes too, since a shell changes them while the
+// reset forgets the keyboard's modes too, since a shell changes them while the
 // process is stopped.
-func (t *terminal) reset() error {
-	t.shown = nil
-	if t.keyboard == nil {
+func (t *terminal) reset() { t.shown, t.raw = nil, false }
+
+// takeKeyboard has keys arrive at once and unechoed. A job in the background,
+// as under timeout(1) in a script, would be stopped for trying, so it goes without.
+func (t *terminal) takeKeyboard() error {
+	if t.raw || t.keyboard == nil || t.inBackground() {
 		return nil
 	}
 	found, err := term.MakeRaw(int(t.keyboard.Fd()))
 	if err != nil {
 		return fmt.Errorf("cannot read keys from the terminal: %w", err)
 	}
-	if t.cooked == nil {
-		t.cooked = found
-	}
+	t.raw, t.cooked = true, cmp.Or(t.cooked, found)
 	return nil
 }
 
@@ -133,6 +129,9 @@ func (t *terminal) commands() <-chan command { return t.events }
 // show writes over the lines that have changed, in one call. Since nothing is
 // ever erased first, nothing flickers.
 func (t *terminal) show(p page) error {
+	if err := t.takeKeyboard(); err != nil {
+		return err
+	}
 	update := bytes.NewBufferString(beginUpdate)
 	for y, line := range p {
 		if len(t.shown) == len(p) && slices.Equal(line, t.shown[y]) {

@@ -25,7 +25,7 @@ func (t *terminal) attach() (detach func()) {
 		for received := range signals {
 			switch received {
 			case unix.SIGTSTP:
-				t.send(suspend)
+				t.send(suspendProcess)
 			case unix.SIGQUIT:
 				t.send(quit)
 			default:
@@ -39,16 +39,27 @@ func (t *terminal) attach() (detach func()) {
 	}
 }
 
-func (t *terminal) inBackground() bool {
-	foreground, err := unix.IoctlGetInt(int(t.out.Fd()), unix.TIOCGPGRP)
+// standing tells whether the window is this process's controlling terminal
+// and, if so, whether its job is in the foreground.
+func (t *terminal) standing() (controlling, foreground bool) {
+	owner, err := unix.IoctlGetInt(int(t.out.Fd()), unix.TIOCGPGRP)
 	group, _ := unix.Getpgid(0)
-	return err == nil && foreground != group
+	return err == nil, err == nil && owner == group
 }
 
-func (t *terminal) suspend(ctx context.Context) error {
+func (t *terminal) inBackground() bool {
+	controlling, foreground := t.standing()
+	return controlling && !foreground
+}
+
+func (t *terminal) suspend(ctx context.Context, wholeJob bool) error {
 	group, _ := unix.Getpgid(0)
 	if leader, _ := unix.Getsid(0); leader == group {
 		return nil // There is no shell above this job to resume it.
+	}
+	stopped := unix.Getpid()
+	if _, foreground := t.standing(); wholeJob && foreground {
+		stopped = -group
 	}
 	resumed := make(chan os.Signal, 1)
 	signal.Notify(resumed, unix.SIGCONT)
@@ -56,16 +67,20 @@ func (t *terminal) suspend(ctx context.Context) error {
 
 	t.leave()
 	// Once Go has caught SIGTSTP, that signal never stops the process again.
-	// The whole job must stop, or the shell would go on waiting for the rest.
-	if err := unix.Kill(0, unix.SIGSTOP); err != nil {
+	if err := unix.Kill(stopped, unix.SIGSTOP); err != nil {
 		return err
 	}
 	select {
 	case <-resumed:
-		return t.enter(ctx)
 	case <-ctx.Done():
+	}
+	for ctx.Err() == nil && t.inBackground() {
+		sleep(ctx, pollInterval)
+	}
+	if ctx.Err() != nil {
 		return ctx.Err()
 	}
+	return t.enter()
 }
 
 // survivePipe makes a closed pipe an error to the writer, not the process's end.

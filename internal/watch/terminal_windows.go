@@ -36,8 +36,8 @@ func (t *terminal) attach() (detach func()) {
 }
 
 // Windows has no job control.
-func (*terminal) inBackground() bool            { return false }
-func (*terminal) suspend(context.Context) error { return nil }
+func (*terminal) inBackground() bool                  { return false }
+func (*terminal) suspend(context.Context, bool) error { return nil }
 
 // A closed pipe is never more than an error here.
 func survivePipe() {}

@@ -78,20 +78,21 @@ func Run(ctx context.Context, out io.Writer, t *tile.Torus, options Options) err
 // animate plays a session. What it leaves in the window is the last frame, if
 // that was reached, and otherwise a line that says how far it came.
 func animate(ctx context.Context, out *os.File, t *tile.Torus, pool *worker.Pool, options Options) error {
-	window, err := openTerminal(ctx, out)
+	window, err := openTerminal(out)
 	if err != nil {
 		return err
 	}
 	defer window.close()
 	s := newSession(window, t, pool, options)
-	if err := s.play(ctx); err != nil {
+	finished, err := s.play(ctx)
+	if err != nil {
 		return err
 	}
 	window.leave()
 
 	var parting strings.Builder
-	if t.Generation() == options.To {
-		for _, line := range s.shown[:max(len(s.shown)-1, 0)] {
+	if finished {
+		for _, line := range s.shown[:len(s.shown)-1] {
 			parting.WriteString(strings.TrimRight(string(line), " ") + "\n")
 		}
 	}

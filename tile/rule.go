@@ -102,7 +102,7 @@ var otherFamilies = []struct {
 	{regexp.MustCompile(`^[bs\d/]+v$`), "it uses the von Neumann (V) neighbourhood"},
 	{regexp.MustCompile(`^[bs\d/]+h$`), "it uses the hexagonal (H) neighbourhood"},
 	{regexp.MustCompile(`^[bs\d/]*9[bs\d/]*$`), "a cell has only 8 neighbours"},
-	{regexp.MustCompile(`^[bs/]*\d[bs\d/]*[-cekainyqjrtwz][-bs\d/cekainyqjrtwz]*$`), "it has Hensel letters (a non-totalistic rule)"},
+	{regexp.MustCompile(`^[bs/]*\d[bs\d/_]*[-cekainyqjrtwz][-bs\d/_cekainyqjrtwz]*$`), "it has Hensel letters (a non-totalistic rule)"},
 	{regexp.MustCompile(`^[a-z]{2}[-\w]*$`), "it is no known name, and named rule tables are not read"},
 }
 

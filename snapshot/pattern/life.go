@@ -13,7 +13,7 @@ func decodeLife105(in *input, c *canvas) error {
 	return in.eachLine(func(line []byte) (err error) {
 		switch line = bytes.TrimSpace(line); {
 		case len(line) == 0:
-		case hasPrefixFold(line, "#P"):
+		case hasPrefixFold(line, "#P") && len(line) > len("#P"): // alone, it gives no position
 			c.positioned = true
 			at.X, at.Y, err = parsePair(string(line[2:]))
 		case line[0] == '#':

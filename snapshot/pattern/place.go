@@ -24,17 +24,25 @@ func (c *canvas) place() error {
 	default:
 		c.info.Rule = tile.Life()
 	}
-	if c.options.New == nil {
-		return nil
+	err = c.makeTorus()
+	if err != nil && sizing == SizedForPlane {
+		return fmt.Errorf("no torus can stand for the infinite plane until generation %d: %w", c.options.To, err)
 	}
-	if c.torus == nil {
-		if c.torus, err = c.options.New(view.Dx(), view.Dy()); err != nil {
-			if sizing == SizedForPlane {
-				return fmt.Errorf("no torus can stand for the infinite plane until generation %d: %w", c.options.To, err)
-			}
+	return err
+}
+
+func (c *canvas) makeTorus() (err error) {
+	width, height := c.info.Width, c.info.Height
+	switch {
+	case max(width, height) > cells.MaxSide:
+		return cells.CheckSize(width, height, 1)
+	case c.options.New == nil:
+		return nil
+	case c.torus == nil:
+		if c.torus, err = c.options.New(width, height); err != nil {
 			return err
 		}
-		c.packed = packedRow(view.Dx())
+		c.packed = packedRow(width)
 	}
 	c.torus.SetRule(c.info.Rule)
 	c.torus.SetGeneration(c.info.Generation)

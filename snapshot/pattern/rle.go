@@ -66,7 +66,8 @@ func (b *rleBody) readHeader(in *input) error {
 		case line[0] == 'x' || line[0] == 'X':
 			size, err = b.readSizeAndRule(line)
 		default:
-			b.box = image.Rectangle{Max: size}.Add(b.origin)
+			// Even without a header, the dead cells before the first live one count.
+			b.box = image.Rect(0, 0, max(size.X, 1), max(size.Y, 1)).Add(b.origin)
 			return nil
 		}
 		if in.skipLine(); err != nil {

@@ -39,7 +39,8 @@ func newApp(r ring.Ring) *app {
 // commands lists the commands in the order of the help.
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
-		// run, resume
+		a.runCommand(),
+		a.resumeCommand(),
 
 		a.infoCommand(),
 		a.convertCommand(),

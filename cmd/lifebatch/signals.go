@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"syscall"
 	"time"
 )
 
@@ -16,6 +17,10 @@ func untilSignal(parent context.Context) (ctx context.Context, release func()) {
 	for _, s := range stopSignals() {
 		signal.Notify(received, s)
 	}
+	// Ctrl-C also ends the tee in a pipeline. Unless SIGPIPE is asked for, the
+	// next message would then kill the process before it had saved.
+	brokenPipes := make(chan os.Signal, 1)
+	signal.Notify(brokenPipes, syscall.SIGPIPE)
 	go func() {
 		// timeout(1) and go run can deliver one Ctrl-C twice, within moments.
 		const echo = 100 * time.Millisecond
@@ -27,7 +32,7 @@ func untilSignal(parent context.Context) (ctx context.Context, release func()) {
 			case s := <-received:
 				if first.IsZero() {
 					first = time.Now()
-					cancel(fmt.Errorf("signal: %v", s))
+					cancel(fmt.Errorf("a signal (%v)", s))
 				} else if s == os.Interrupt && time.Since(first) > echo {
 					os.Exit(130) // as a shell reports death by SIGINT
 				}
@@ -36,6 +41,7 @@ func untilSignal(parent context.Context) (ctx context.Context, release func()) {
 	}()
 	return ctx, func() {
 		signal.Stop(received)
+		signal.Stop(brokenPipes)
 		close(released)
 		cancel(nil)
 	}

@@ -69,7 +69,7 @@ func openShared(fsys vfs.FS, r ring.Ring, path string) (*draft, error) {
 }
 
 // Check reports whether [Write] could make the file, and leaves nothing
-// behind. The error matches [exit.ErrInput].
+// behind. The error matches [exit.ErrInput], unless the disk is at fault.
 func Check(fsys vfs.FS, path string) error { return CheckShared(fsys, ring.Solo{}, path) }
 
 // CheckShared is [Check] for [WriteShared]. It is collective.
@@ -85,7 +85,7 @@ func CheckShared(fsys vfs.FS, r ring.Ring, path string) error {
 			d.discard()
 		}
 	}
-	return exit.Input(cannotWrite(path, err))
+	return exit.Unusable(cannotWrite(path, err))
 }
 
 // IsStream reports whether a file is a device, a pipe or the like, which can

@@ -5,6 +5,7 @@ package exit
 import (
 	"errors"
 	"fmt"
+	"syscall"
 
 	"github.com/lifebatch/lifebatch/internal/cells"
 	"github.com/lifebatch/lifebatch/internal/ring"
@@ -45,6 +46,15 @@ func Input(err error) error { return Mark(ErrInput, err) }
 
 // Inputf is [fmt.Errorf] for a fault of the flags or the input.
 func Inputf(format string, args ...any) error { return Input(fmt.Errorf(format, args...)) }
+
+// Unusable marks the failure to use a path as the fault of whoever chose it,
+// unless the disk is full or failing.
+func Unusable(err error) error {
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EIO) {
+		return err
+	}
+	return Input(err)
+}
 
 // Agree is [ring.Agree], keeping the exit code. It is collective.
 func Agree(r ring.Ring, err error) error {

@@ -1,6 +1,7 @@
 package rundir
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -83,7 +84,7 @@ func (f *Folder) open() (*Settings, error) {
 	case errors.Is(err, errors.ErrUnsupported), errors.Is(err, syscall.ENOLCK):
 		f.notef("warning: the file system of %s has no locks; take care to start only one run there", f.dir)
 	case err != nil:
-		return nil, exit.Inputf("cannot use %s as the run's folder: %w", f.dir, vfs.Cause(err))
+		return nil, exit.Unusable(fmt.Errorf("cannot use %s as the run's folder: %w", f.dir, vfs.Cause(err)))
 	}
 	settings, err := ReadSettings(f.fsys, f.dir)
 	if errors.Is(err, ErrNoRun) {
@@ -120,18 +121,27 @@ func (f *Folder) Dir() string { return f.dir }
 // Settings returns what the folder holds, or nil if it has no run yet.
 func (f *Folder) Settings() *Settings { return f.settings }
 
-// Store makes the settings durable. It also proves that all ranks can write to
-// the folder.
+// CheckWritable reports whether every rank could write to a new file here.
+func (f *Folder) CheckWritable() error {
+	return atomicfile.CheckShared(f.fsys, f.ring, filepath.Join(f.dir, settingsName))
+}
+
+// Store makes the settings durable. It writes nothing if they are unchanged.
 func (f *Folder) Store(s Settings) error {
-	text, err := s.encode(f.dir)
-	if err != nil {
-		return err
-	}
-	err = atomicfile.WriteShared(f.fsys, f.ring, filepath.Join(f.dir, settingsName), func(file vfs.File) (err error) {
-		if f.ring.Rank() == 0 {
-			_, err = file.Write(text)
+	err := exit.OnFirstRank(f.ring, func() error {
+		text, err := s.encode(f.dir)
+		if err != nil {
+			return err
 		}
-		return err
+		if f.settings != nil {
+			if old, err := f.settings.encode(f.dir); err == nil && bytes.Equal(old, text) {
+				return nil
+			}
+		}
+		return atomicfile.Write(f.fsys, filepath.Join(f.dir, settingsName), func(w io.Writer) error {
+			_, err := w.Write(text)
+			return err
+		})
 	})
 	if err == nil {
 		f.settings = &s

@@ -15,19 +15,13 @@ import (
 // Load reads r's band of a snapshot file. It is collective: between them the
 // ranks check every byte. Errors name the file.
 func Load(fsys vfs.FS, path string, r ring.Ring) (*tile.Torus, error) {
-	return load(fsys, path, r, func(h Header) (*cells.Grid, error) { return cells.New(h.Width, h.Height, r) })
+	return load(fsys, path, r, newGrid(r))
 }
 
 // Restore is [Load] into a torus of the same size. After an error its cells
 // are undefined.
 func Restore(fsys vfs.FS, path string, t *tile.Torus) error {
-	g := (*cells.Grid)(t)
-	_, err := load(fsys, path, g.Ring(), func(h Header) (*cells.Grid, error) {
-		if h.Width != g.Width() || h.Height != g.Height() {
-			return nil, damaged("it is %dx%d, not %dx%d", h.Width, h.Height, g.Width(), g.Height())
-		}
-		return g, nil
-	})
+	_, err := load(fsys, path, (*cells.Grid)(t).Ring(), gridOf(t))
 	return err
 }
 
@@ -54,7 +48,7 @@ func naming(path string, err error) error {
 	return fmt.Errorf("%s: %w", path, vfs.Cause(err))
 }
 
-func load(fsys vfs.FS, path string, r ring.Ring, gridFor func(Header) (*cells.Grid, error)) (*tile.Torus, error) {
+func load(fsys vfs.FS, path string, r ring.Ring, provide gridFor) (*tile.Torus, error) {
 	var h Header
 	var g *cells.Grid
 	var tally cells.Tally
@@ -64,7 +58,7 @@ func load(fsys vfs.FS, path string, r ring.Ring, gridFor func(Header) (*cells.Gr
 		h, err = ReadHeader(file)
 	}
 	if err == nil {
-		g, err = gridFor(h)
+		g, err = provide(h)
 	}
 	if err == nil && r.Size() == 1 {
 		err = readBody(file, h, g)

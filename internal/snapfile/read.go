@@ -13,11 +13,38 @@ import (
 // Read reads and checks a whole snapshot from a stream, and keeps r's band of
 // it. It is not collective. For a file, [Load] spares each rank the other bands.
 func Read(source io.Reader, r ring.Ring) (*tile.Torus, error) {
+	return read(source, newGrid(r))
+}
+
+// ReadInto is [Read] into a torus of the same size. After an error its cells
+// are undefined.
+func ReadInto(source io.Reader, t *tile.Torus) error {
+	_, err := read(source, gridOf(t))
+	return err
+}
+
+// A gridFor provides the grid that a snapshot is read into.
+type gridFor func(Header) (*cells.Grid, error)
+
+func newGrid(r ring.Ring) gridFor {
+	return func(h Header) (*cells.Grid, error) { return cells.New(h.Width, h.Height, r) }
+}
+
+func gridOf(t *tile.Torus) gridFor {
+	return func(h Header) (*cells.Grid, error) {
+		if h.Width != t.Width() || h.Height != t.Height() {
+			return nil, damaged("it is %dx%d, not %dx%d", h.Width, h.Height, t.Width(), t.Height())
+		}
+		return (*cells.Grid)(t), nil
+	}
+}
+
+func read(source io.Reader, provide gridFor) (*tile.Torus, error) {
 	h, err := ReadHeader(source)
 	if err != nil {
 		return nil, err
 	}
-	g, err := cells.New(h.Width, h.Height, r)
+	g, err := provide(h)
 	if err != nil {
 		return nil, err
 	}

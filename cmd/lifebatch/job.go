@@ -1,0 +1,158 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize/english"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/lifebatch/lifebatch/internal/gridfile"
+	"github.com/lifebatch/lifebatch/internal/job"
+	"github.com/lifebatch/lifebatch/internal/progress"
+	"github.com/lifebatch/lifebatch/internal/rundir"
+	"github.com/lifebatch/lifebatch/internal/stats"
+	"github.com/lifebatch/lifebatch/internal/units"
+	"github.com/lifebatch/lifebatch/internal/vfs"
+)
+
+// jobFlags are the flags that run and resume share.
+type jobFlags struct {
+	request     job.Request
+	engine      engineFlags
+	untilStable bool
+	json        bool
+}
+
+func (f *jobFlags) add(flags *pflag.FlagSet) {
+	r := &f.request
+	flags.Var(optional(&r.To, units.ParseCount), "to", "the generation `GEN` to reach (default: run until stopped)")
+	flags.BoolVar(&f.untilStable, "until-stable", false, "end at the first generation that later recurs; --to is then the limit")
+	flags.Var(parsed(&r.MaxTime, units.ParseDuration), "max-time", "save and stop within the wall time `D`, such as 90s or 23h50m")
+	flags.Var(parsed(&r.SnapshotInterval, units.ParseDuration), "snapshot-interval", "the wall time `D` between snapshots (default 10m)")
+	flags.Var(parsed(&r.SnapshotEvery, units.ParsePositive), "snapshot-every", "also save at every multiple of `N` generations")
+	flags.Var(parsed(&r.Keep, parseKeep), "keep", "keep the newest `N` snapshots, or all (default 3)")
+	flags.VarP(parsed(&r.Out, parsePath), "out", "o", "write the final grid to `FILE`, or - for standard output")
+	flags.Var(parsed(&r.Format, gridfile.ParseFormat), "format", "the format `F` of -o, in place of its extension: "+gridfile.FormatNames())
+	flags.BoolVar(&r.Force, "force", false, "let -o write an enormous text, or binary to a terminal")
+	flags.Var(parsed(&r.Stats, parsePath), "stats", "write generation, population and density to the CSV `FILE`")
+	flags.Var(parsed(&r.Spacing, stats.ParseSpacing), "stats-every", "a row at every multiple of `N` (default 1); log or log:N gives 20 or N rows a decade")
+	f.engine.add(flags)
+	flags.BoolVar(&f.json, "json", false, "print the summary as one JSON object")
+}
+
+func parseKeep(text string) (int64, error) {
+	if strings.EqualFold(text, "all") {
+		return rundir.KeepAll, nil
+	}
+	keep, err := units.ParsePositive(text)
+	if err != nil {
+		return 0, errors.New("write a number of snapshots, at least 1, or all")
+	}
+	return keep, nil
+}
+
+// parsePath catches a script's unset variable, which would else mean no file.
+func parsePath(text string) (string, error) {
+	if text == "" {
+		return "", errors.New("the name is empty")
+	}
+	return text, nil
+}
+
+func (a *app) runJob(command *cobra.Command, flags *jobFlags) error {
+	request := flags.request
+	request.Engine = flags.engine.options
+	if command.Flags().Changed("engine") {
+		request.Dense = &request.Engine.Dense
+	}
+	if command.Flags().Changed("until-stable") {
+		request.UntilStable = &flags.untilStable
+	}
+
+	ctx, release := untilSignal(command.Context())
+	defer release()
+	if request.Start != nil {
+		request.Start.Source.Stdin = a.stdin
+		if request.Start.Source.Path == gridfile.Standard {
+			request.Start.Source.Stdin = stoppable(ctx, a.stdin)
+		}
+	}
+	env := job.Env{FS: vfs.OS{}, Ring: a.ring, Stdout: a.stdout, Line: progress.New(a.stderr)}
+	summary, err := job.Run(ctx, env, request)
+	if summary == nil {
+		return err
+	}
+
+	out := a.stdout
+	if isStdout(request.Out) || isStdout(request.Stats) {
+		out = a.stderr
+	}
+	if flags.json {
+		return errors.Join(err, printJSON(out, summary))
+	}
+	return errors.Join(err, printSummary(out, summary))
+}
+
+func isStdout(path string) bool {
+	return path == gridfile.Standard || path == "/dev/stdout"
+}
+
+// stoppable lets a signal end the wait for input that may never come. A file
+// needs no waiting for, and is better read directly.
+func stoppable(ctx context.Context, input io.Reader) io.Reader {
+	if file, ok := input.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			return input
+		}
+	}
+	reader, writer := io.Pipe()
+	context.AfterFunc(ctx, func() { writer.CloseWithError(fmt.Errorf("stopped by %w", context.Cause(ctx))) })
+	go func() {
+		_, err := io.Copy(writer, input)
+		writer.CloseWithError(err)
+	}()
+	return reader
+}
+
+func printSummary(out io.Writer, s *job.Summary) error {
+	var text bytes.Buffer
+	line := func(name, format string, args ...any) {
+		fmt.Fprintf(&text, "%-11s %s\n", name, units.Printable(fmt.Sprintf(format, args...)))
+	}
+	switch {
+	case s.Bound:
+		line("status", "stable: period %d, settled at or before generation %d", s.Period, *s.SettledAt)
+	case s.Status == job.Stable:
+		line("status", "stable: period %d, settled at generation %d", s.Period, *s.SettledAt)
+	case s.Unsettled:
+		line("status", "done: no repeat within the limit")
+	default:
+		line("status", "%s", s.Status)
+	}
+	line("torus", "%dx%d", s.Width, s.Height)
+	line("rule", "%s", s.Rule)
+	line("generation", "%d", s.Generation)
+	line("population", "%d (density %.4g)", s.Population, s.Density)
+	line("digest", "%s", s.Digest)
+	if s.Stepped > 0 && s.StepSeconds > 0 {
+		rate := float64(s.Stepped) * float64(s.Width) * float64(s.Height) / s.StepSeconds
+		line("stepping", "%s, %.3g cell updates/s, %s, %s kernel", units.Duration(time.Duration(s.StepSeconds*float64(time.Second))),
+			rate, english.Plural(s.Workers*s.Ranks, "worker", ""), s.Kernel)
+	}
+	if s.Dir != "" {
+		line("folder", "%s", s.Dir)
+	}
+	if s.Out != "" && s.Out != gridfile.Standard {
+		line("wrote", "%s", s.Out)
+	}
+	_, err := text.WriteTo(out)
+	return err
+}

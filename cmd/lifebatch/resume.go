@@ -1,0 +1,42 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+func (a *app) resumeCommand() *cobra.Command {
+	var flags jobFlags
+	command := &cobra.Command{
+		Use:   "resume DIR",
+		Short: "Continue a run from the newest good snapshot in its folder",
+		Example: `  lifebatch resume runs/big
+  lifebatch resume runs/big --to 2e6 -o ash.png
+  lifebatch resume runs/big --until-stable --to 1e9 --max-time 23h50m`,
+		Long: `The run keeps its stored settings, except for the flags that are given, and those
+are stored in turn. --max-time, --workers, --kernel, --halo and --json hold for one
+command only.`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return errors.New("resume takes one folder: the --dir of a run")
+			}
+			return nil
+		},
+		Annotations: sharesRanks,
+		RunE: func(command *cobra.Command, args []string) error {
+			flags.request.Dir = args[0]
+			return a.runJob(command, &flags)
+		},
+	}
+	flags.add(command.Flags())
+	command.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && a.runCommand().Flag(unknown.GetSpecifiedName()) != nil {
+			return fmt.Errorf("%w; resume takes the torus from the folder, and only run starts another", err)
+		}
+		return explainFlag(command, err)
+	})
+	return command
+}

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/lifebatch/lifebatch/internal/exit"
+	"github.com/lifebatch/lifebatch/internal/gridfile"
+	"github.com/lifebatch/lifebatch/internal/job"
+	"github.com/lifebatch/lifebatch/internal/rundir"
+	"github.com/lifebatch/lifebatch/internal/units"
+)
+
+func (a *app) runCommand() *cobra.Command {
+	var source sourceFlags
+	var flags jobFlags
+	command := &cobra.Command{
+		Use:   "run [FILE]",
+		Short: "Step a pattern, a grid, a snapshot or a random soup",
+		Example: `  lifebatch run --size 16384 --soup 0.5 --to 1e6 --dir runs/big
+  lifebatch run acorn.rle --to 5206
+  lifebatch run grid.txt --to 1 -o - --format matrix
+  lifebatch run --size 1024 --soup 35% --until-stable --stats decay.csv --stats-every log`,
+		Long: `FILE is recognised by its content, and - is standard input.
+
+With --dir, the same command starts the run, continues it, or finds it done.
+Ctrl-C saves the run, in a new folder if it has none.`,
+		Args:        cobra.MaximumNArgs(1),
+		Annotations: sharesRanks,
+		RunE: func(command *cobra.Command, args []string) (err error) {
+			var file string
+			if len(args) > 0 {
+				file = args[0]
+			}
+			if flags.request.Start, err = startOf(&source, file); err != nil {
+				return err
+			}
+			return a.runJob(command, &flags)
+		},
+	}
+	source.addSoupFlags(command.Flags())
+	source.addFileFlags(command.Flags())
+	command.Flags().Var(parsed(&flags.request.Dir, parsePath), "dir", "keep the run's settings and snapshots in the folder `DIR`")
+	flags.add(command.Flags())
+	return command
+}
+
+func startOf(source *sourceFlags, file string) (*job.Start, error) {
+	if err := source.checkSoup(file); err != nil {
+		return nil, err
+	}
+	start := &job.Start{Source: gridfile.Source{Path: file, Size: source.size, Rule: source.rule, Invert: source.invert}}
+	switch {
+	case file != "":
+	case source.soup == nil:
+		return nil, exit.Inputf("nothing to run: give a file, or --size and --soup; to go on with a run's folder, use lifebatch resume")
+	case source.size == units.Size{}:
+		return nil, exit.Inputf("--soup needs --size, such as --size 1024 or --size 800x600")
+	default:
+		start.Soup = &rundir.Soup{Density: *source.soup, Seed: source.seedOrDefault()}
+	}
+	return start, nil
+}

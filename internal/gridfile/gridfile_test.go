@@ -1,0 +1,182 @@
+package gridfile_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/lifebatch/lifebatch/internal/cells"
+	"github.com/lifebatch/lifebatch/internal/exit"
+	"github.com/lifebatch/lifebatch/internal/gridfile"
+	"github.com/lifebatch/lifebatch/internal/ring"
+	"github.com/lifebatch/lifebatch/internal/ring/ringtest"
+	"github.com/lifebatch/lifebatch/internal/units"
+	"github.com/lifebatch/lifebatch/snapshot/pattern"
+	"github.com/lifebatch/lifebatch/tile"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func soup(width, height int, generation int64) *tile.Torus {
+	t := must(tile.New(width, height))
+	must(0, t.FillSoup(0.5, uint64(generation)))
+	t.SetGeneration(generation)
+	return t
+}
+
+func save(t *tile.Torus, path ...string) string {
+	target := gridfile.Target{Path: filepath.Join(path...)}
+	return must(target.Path, must(gridfile.NewOutput(target)).Write(t))
+}
+
+func stdin(text string) gridfile.Source {
+	return gridfile.Source{Path: gridfile.Standard, Stdin: struct{ io.Reader }{strings.NewReader(text)}}
+}
+
+func wantFailure(t *testing.T, err error, code int, text string) {
+	t.Helper()
+	if exit.Code(err) != code || !strings.Contains(err.Error(), text) {
+		t.Errorf("got exit code %d, %v; want %d, saying %q", exit.Code(err), err, code, text)
+	}
+}
+
+func TestRanksReadAnyFormatAndWriteByBands(t *testing.T) {
+	want, dir := soup(77, 23, 0), t.TempDir()
+	wantPBM := must(os.ReadFile(save(want, dir, "want.pbm")))
+	for _, name := range []string{"a.rle", "a.rle.gz", "a.cells", "a.lif", "a.txt", "a.csv.zst", "a.npy", "a.pbm", "a.pgm", "a.png", "a.life.zst"} {
+		path := save(want, dir, name)
+		for ranks := 1; ranks <= 4; ranks++ {
+			ringtest.Run(ranks, func(r ring.Ring) {
+				source := gridfile.Source{Path: path, Size: units.Size{Width: 77, Height: 23}, Ring: r}
+				band, _, err := gridfile.Load(source)
+				if err != nil {
+					t.Errorf("%s on %d ranks: %v", name, ranks, err)
+					return
+				}
+				if rows := (*cells.Grid)(band).Rows(); band.Digest() != want.Digest() || rows > 23/ranks+1 {
+					t.Errorf("%s on %d ranks: the cells differ, or %d rows are too many", name, ranks, rows)
+				}
+				for _, out := range []string{"out.pbm", "out.life.zst"} {
+					if err := gridfile.Convert(source, gridfile.Target{Path: filepath.Join(dir, out)}); err != nil {
+						t.Error(err)
+					}
+				}
+			})
+			if !bytes.Equal(must(os.ReadFile(filepath.Join(dir, "out.pbm"))), wantPBM) {
+				t.Errorf("%s on %d ranks: the PBM differs", name, ranks)
+			}
+			if report := must(gridfile.Examine(gridfile.Source{Path: filepath.Join(dir, "out.life.zst")}, true)); report.Digest != want.Digest() {
+				t.Errorf("%s on %d ranks: the snapshot differs", name, ranks)
+			}
+		}
+	}
+}
+
+func TestRanksAllRefuseWhatTheyCannotShare(t *testing.T) {
+	dir := t.TempDir()
+	twoRows := save(soup(5, 2, 0), dir, "two.txt")
+	ringtest.Run(3, func(r ring.Ring) {
+		for _, target := range []gridfile.Target{
+			{Path: filepath.Join(dir, "a.rle")}, {Path: filepath.Join(dir, "a.pbm.gz")}, {Path: gridfile.Standard, Format: pattern.PBM},
+		} {
+			target.Ring = r
+			_, err := gridfile.NewOutput(target)
+			wantFailure(t, err, 2, "band by band")
+		}
+		source := stdin("o!")
+		source.Ring = r
+		_, _, err := gridfile.Load(source)
+		wantFailure(t, err, 2, "cannot all read standard input")
+		_, _, err = gridfile.Load(gridfile.Source{Path: twoRows, Ring: r})
+		wantFailure(t, err, 2, "needs a row")
+	})
+}
+
+func TestAPatternWithNoTorus(t *testing.T) {
+	source := stdin("3o!")
+	source.Stepped = true
+	_, _, err := gridfile.Load(source)
+	wantFailure(t, err, 2, "--size")
+
+	source = stdin("3o!")
+	source.To = new(int64(1e9))
+	_, _, err = gridfile.Load(source)
+	wantFailure(t, err, 2, "--size")
+
+	for _, to := range []int64{0, 10} {
+		var note string
+		source = stdin("3o!")
+		source.Stepped, source.To, source.Note = true, &to, func(message string) { note = message }
+		if _, facts, err := gridfile.Load(source); facts.Sizing != pattern.SizedForPlane || !strings.Contains(note, "infinite plane") {
+			t.Errorf("to %d: %+v, %q, %v", to, facts, note, err)
+		}
+	}
+}
+
+func TestAnInputIsKnownWithoutItsGrid(t *testing.T) {
+	torus, dir := soup(9, 7, 5), t.TempDir()
+	fingerprint := func(source gridfile.Source) string {
+		in := must(gridfile.Open(source))
+		defer in.Close()
+		fingerprint, described := must(in.Fingerprint()), must(in.Describe())
+		if _, loaded, err := in.Load(); loaded != described {
+			t.Errorf("described as %+v, but loaded as %+v, %v", described, loaded, err)
+		}
+		return fingerprint
+	}
+	seen := map[string]bool{fingerprint(gridfile.Source{Path: save(torus, dir, "a.pbm"), Invert: true}): true}
+	for _, path := range []string{
+		save(torus, dir, "a.pbm"), save(torus, dir, "a.rle"), save(torus, dir, "a.life.zst"),
+		save(soup(9, 7, 6), dir, "b.rle"), save(soup(9, 7, 6), dir, "b.life.zst"),
+	} {
+		ofFile := fingerprint(gridfile.Source{Path: path})
+		if seen[ofFile] || ofFile != fingerprint(stdin(string(must(os.ReadFile(path))))) {
+			t.Errorf("%s has another's fingerprint, or another when piped", path)
+		}
+		seen[ofFile] = true
+	}
+}
+
+func TestASnapshotInGzipKeepsItsGeneration(t *testing.T) {
+	var packed strings.Builder
+	w := gzip.NewWriter(&packed)
+	must(w.Write(must(os.ReadFile(save(soup(9, 7, 5), t.TempDir(), "a.life.zst")))))
+	must(0, w.Close())
+	if torus, facts, err := gridfile.Load(stdin(packed.String())); err != nil || torus.Generation() != 5 || facts.Format != gridfile.Snapshot {
+		t.Errorf("%+v, %v", facts, err)
+	}
+}
+
+func TestACutSnapshotIsDamagedAtEveryLength(t *testing.T) {
+	path := save(soup(9, 7, 5), t.TempDir(), "a.life.zst")
+	for length := must(os.Stat(path)).Size() - 1; length >= 0; length-- {
+		must(0, os.Truncate(path, length))
+		_, _, err := gridfile.Load(gridfile.Source{Path: path})
+		wantFailure(t, err, 3, "a.life.zst")
+	}
+}
+
+func TestEnormousTextNeedsForce(t *testing.T) {
+	empty := must(tile.New(40000, 40000)) // its pages are never touched
+	for format, refused := range map[pattern.Format]bool{
+		pattern.Matrix: true, pattern.Cells: true, pattern.RLE: false, pattern.Life106: false, pattern.PGM: false,
+	} {
+		for _, force := range []bool{false, true} {
+			err := must(gridfile.NewOutput(gridfile.Target{Path: gridfile.Standard, Format: format, Force: force})).Check(empty)
+			if refused && !force {
+				wantFailure(t, err, 2, ".pbm")
+			} else if err != nil {
+				t.Errorf("%s, forced %v: %v", format, force, err)
+			}
+		}
+	}
+}

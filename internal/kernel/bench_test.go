@@ -1,0 +1,34 @@
+package kernel
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/lifebatch/lifebatch/internal/cells"
+)
+
+// BenchmarkBoard times the loops alone, on boards that fit the L1 and L2 caches.
+func BenchmarkBoard(b *testing.B) {
+	highLife := cells.Rule{Birth: 1<<3 | 1<<6, Survival: 1<<2 | 1<<3}
+	for _, k := range available {
+		for _, shape := range [][2]int{{64, 384}, {66, 384}, {256, 1024}, {256, 2048}, {272, 2048}, {512, 1024}} {
+			rowSize, rows := shape[0], shape[1]
+			run := func(name string, rule cells.Rule, do func(*Board)) {
+				b.Run(fmt.Sprintf("%s/%dx%d/%s", k.name, 8*rowSize, rows, name), func(b *testing.B) {
+					board := k.NewBoard(rule)
+					defer board.Release()
+					board.Shape(rowSize, rows)
+					board.Load(&trial{})
+					for b.Loop() {
+						do(board)
+					}
+					b.ReportMetric(float64(8*rowSize*rows)*float64(b.N)/float64(b.Elapsed()), "Gcups")
+				})
+			}
+			run("life", cells.Life, (*Board).Step)
+			run("highlife", highLife, (*Board).Step)
+			run("transpose", cells.Life, (*Board).LoadBands)
+			run("count", cells.Life, func(board *Board) { board.Count(Region{Width: 8 * rowSize, Height: rows}) })
+		}
+	}
+}

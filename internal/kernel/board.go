@@ -1,0 +1,163 @@
+// Package kernel steps a rectangle of cells that fits in one core's cache.
+//
+// Stepping bit-packed rows spends much of its time shifting neighbours into
+// line. A [Board] needs no shifts. Its rectangle is cut into eight horizontal
+// bands, and each 8x8 block of bits is transposed, so that a byte holds the same
+// place in all eight bands. A row then falls into eight planes: plane j has the
+// cells whose column is j modulo 8. A cell's neighbours are the same bit of a
+// byte in the next plane or the next row, and a step is nothing but gates.
+//
+// Each plane is two flat arrays, its even rows and its odd rows, with rows
+// back to back. A loop runs along the arrays without regard to where rows end,
+// so rows of any length fill whole vectors. The cost is that a row's ends see
+// the rows beside it. That garbage creeps inward a cell each generation, and
+// callers keep it in a halo or overwrite it with [Board.WrapRows].
+//
+// A board is stepped in place. Each generation is written a little over a row
+// away from the last, ahead of which nothing is overwritten, and the direction
+// alternates.
+package kernel
+
+import (
+	"encoding/binary"
+	"sync"
+
+	"github.com/lifebatch/lifebatch/internal/cells"
+	"github.com/lifebatch/lifebatch/internal/memory"
+)
+
+const (
+	// Bands is the number of bands on a board.
+	Bands = 8
+	// RowMultiple divides a board's height: each band has whole pairs of rows.
+	RowMultiple = 2 * Bands
+
+	arrays    = 16 // of cells; two more hold the mask for counting
+	widest    = 64 // bytes in the widest vector
+	workSize  = slotCount * slotSize
+	boardSize = workSize + (arrays+2)*planeStride
+)
+
+// MostRows returns the greatest height of a board whose rows have that many bytes.
+func MostRows(rowSize int) int {
+	return max(0, (planeStride-3*clearance(rowSize)-widest)/rowSize*RowMultiple)
+}
+
+// clearance is the whole vectors that cover one row, a byte, and one vector more.
+func clearance(rowSize int) int { return (rowSize/widest + 2) * widest }
+
+// A Board is one worker's scratch space. Its memory is the only memory that
+// assembly touches, so the race detector misses nothing that workers share.
+type Board struct {
+	loops
+	step    loop
+	memory  []byte
+	at      cursors
+	rowSize int
+	pairs   int  // of rows, in a band
+	raised  bool // whether the cells are in the upper of their two places
+	origin  int  // of the first array's first row, in memory
+	counted Region
+}
+
+// Sweeps make a pool for each small soup, and clearing a new board would cost
+// as much as stepping it.
+var spareBoards = sync.Pool{New: func() any { return &Board{memory: memory.Allocate(boardSize)} }}
+
+// NewBoard returns a board that steps by the given rule.
+func (k *Kernel) NewBoard(rule cells.Rule) *Board {
+	b := spareBoards.Get().(*Board)
+	*b = Board{loops: k.loops, memory: b.memory}
+	b.at[atWork] = &b.memory[0]
+	for slot, pattern := range [...]byte{
+		slotBits01: 0x01, slotBits0F: 0x0f, slotBits33: 0x33, slotBits55: 0x55, slotBits80: 0x80,
+		slotDead: 0, slotAlive: 0xff,
+	} {
+		fill(b.slot(slot), pattern)
+	}
+	b.prepareCounting()
+	b.SetRule(rule)
+	return b
+}
+
+// Release gives the board up for reuse.
+func (b *Board) Release() { spareBoards.Put(b) }
+
+// Shape makes the board rowSize bytes wide and rows high, with unknown cells.
+// The height must be a multiple of [RowMultiple], and at most [MostRows].
+func (b *Board) Shape(rowSize, rows int) {
+	if rows%RowMultiple != 0 || rows < 1 || rows > MostRows(rowSize) {
+		panic("kernel: no such board")
+	}
+	b.rowSize, b.pairs = rowSize, rows/RowMultiple
+	b.place(true)
+}
+
+// Step advances every cell by a generation. The bottom row neighbours the top.
+func (b *Board) Step() {
+	b.joinEdgesOfBands()
+	b.StepBands()
+}
+
+// StepBands advances each band alone, with garbage above and below it.
+func (b *Board) StepBands() {
+	vectors, from, step := b.vectorsIn(b.length()), b.origin, b.vectorSize
+	b.place(!b.raised)
+	to := b.origin
+	if b.raised {
+		last := (vectors - 1) * step
+		from, to, step = from+last, to+last, -step
+	}
+	b.at[atSource], b.at[atTarget] = &b.memory[from], &b.memory[to]
+	b.at[atAbove], b.at[atBelow] = &b.memory[from-b.rowSize], &b.memory[from+b.rowSize]
+	b.step(&b.at, vectors, step)
+}
+
+func (b *Board) joinEdgesOfBands() {
+	// The row above is aligned to its end, so that the overrun misses row 0.
+	vectors, end := b.vectorsIn(b.rowSize), b.origin+b.length()
+	span := vectors * b.vectorSize
+	b.at[atSource], b.at[atBelow] = &b.memory[b.origin], &b.memory[end]
+	b.at[atTarget], b.at[atAbove] = &b.memory[end-span], &b.memory[b.origin-span]
+	b.joinBands(&b.at, vectors, b.vectorSize)
+}
+
+// WrapRows makes each row a ring of width cells, for the next step. They must
+// start at the row's second byte, and leave room for one more cell.
+func (b *Board) WrapRows(width int) {
+	length, rowSize := b.length(), b.rowSize
+	for parity := range 2 {
+		column := func(x int) []byte {
+			return b.memory[b.origin+(8*parity+x%8)*planeStride+x/8:][:length]
+		}
+		west, first, last, east := column(7), column(8), column(7+width), column(8+width)
+		for i := uint(0); i < uint(length); i += uint(rowSize) {
+			west[i], east[i] = last[i], first[i]
+		}
+	}
+}
+
+func (b *Board) place(raised bool) {
+	b.raised, b.origin = raised, workSize+clearance(b.rowSize)
+	if raised {
+		b.origin += clearance(b.rowSize)
+	}
+}
+
+// length returns the bytes of cells in each array.
+func (b *Board) length() int { return b.pairs * b.rowSize }
+
+func (b *Board) vectorsIn(bytes int) int {
+	return int(uint32(bytes+b.vectorSize-1) / uint32(b.vectorSize))
+}
+
+func (b *Board) slot(index int) []byte { return b.memory[index*slotSize:][:slotSize] }
+
+func fill(bytes []byte, pattern byte) {
+	for ; len(bytes) >= 8; bytes = bytes[8:] {
+		binary.NativeEndian.PutUint64(bytes, uint64(pattern)*0x0101010101010101)
+	}
+	for i := range bytes {
+		bytes[i] = pattern
+	}
+}

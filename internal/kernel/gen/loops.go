@@ -1,0 +1,138 @@
+package main
+
+// loopsFor describes every loop. The kernel package explains the board that
+// they work on: eight planes of even rows, then eight of odd rows.
+func loopsFor(m machine) []*body {
+	build := func(name string, describe func(*body)) *body {
+		b := &body{machine: m, name: name}
+		describe(b)
+		return b
+	}
+	return []*body{
+		build("stepLife", func(b *body) { b.step(life) }),
+		build("stepAnyRule", func(b *body) { b.step(anyRule) }),
+		build("transpose", (*body).transpose),
+		build("joinBands", (*body).joinBands),
+		build("count", (*body).count),
+	}
+}
+
+const even, odd = 0, 1
+
+// plane finds plane j of the even or odd rows. Planes -1 and 8, the neighbours
+// of the outer two, are those at the other end read one byte over.
+func plane(from cursor, parity, j int) address {
+	return address{from, (8*parity+j&7)*planeStride + j>>3}
+}
+
+// step computes a pair of rows in all eight planes, from west to east.
+func (b *body) step(rule circuit) {
+	// With few registers, the odd row's sums wait in memory for their turn.
+	parks := b.registers < 32
+	var sums [2][10]sum
+	var cells [2][10]*value
+	summed := 0
+	sumUpTo := func(j int) {
+		for ; summed <= j+1; summed++ {
+			at := summed - 1
+			cells[even][summed], cells[odd][summed] = load(plane(source, even, at)), load(plane(source, odd, at))
+			add := b.adderOf(cells[even][summed], cells[odd][summed])
+			sums[even][summed] = add(load(plane(above, odd, at)))
+			sums[odd][summed] = add(load(plane(below, even, at)))
+			if parks {
+				sums[odd][summed] = sum{b.park(2*summed, sums[odd][summed].ones), b.park(2*summed+1, sums[odd][summed].twos)}
+				cells[even][summed], cells[odd][summed] = load(plane(source, even, at)), load(plane(source, odd, at))
+			}
+		}
+	}
+	stepPair := func(parity, j int) {
+		sumUpTo(j + 1)
+		finish := rule(b, sums[parity][j+1], sums[parity][j+2])
+		b.store(plane(target, parity, j), finish(sums[parity][j], cells[parity][j+1]))
+		sumUpTo(j + 2)
+		b.store(plane(target, parity, j+1), finish(sums[parity][j+3], cells[parity][j+2]))
+	}
+	for j := 0; j < 8; j += 2 {
+		stepPair(even, j)
+		if !parks {
+			stepPair(odd, j)
+		}
+	}
+	for j := 0; parks && j < 8; j += 2 {
+		stepPair(odd, j)
+	}
+}
+
+func (b *body) park(index int, v *value) *value {
+	b.store(slot(slotParked+index), v)
+	return load(slot(slotParked + index))
+}
+
+// transpose swaps bit i of array j with bit j of array i, in every byte of
+// eight arrays. It turns bands into planes, and back.
+func (b *body) transpose() {
+	var rows [8]*value
+	for j := range rows {
+		rows[j] = load(plane(source, even, j))
+	}
+	for stage, maskSlot := range []int{slotBits55, slotBits33, slotBits0F} {
+		distance, mask := uint8(1)<<stage, load(slot(maskSlot))
+		for j := range uint8(8) {
+			if j&distance == 0 {
+				rows[j], rows[j+distance] = b.swapBits(rows[j], rows[j+distance], mask, distance)
+			}
+		}
+	}
+	for j, row := range rows {
+		b.store(plane(target, even, j), row)
+	}
+}
+
+// swapBits trades the bits of low outside the mask for those of high inside it.
+func (b *body) swapBits(low, high, mask *value, distance uint8) (*value, *value) {
+	if b.ternary || b.selects {
+		up, down := b.shiftLeft(high, distance), b.shiftRight(low, distance)
+		return b.choose(mask, low, up), b.choose(mask, down, high)
+	}
+	differ := b.and(b.xor(b.shiftRight(low, distance), high), mask)
+	return b.xor(low, b.shiftLeft(differ, distance)), b.xor(high, differ)
+}
+
+// joinBands makes the row below each band from the first row of the next, at
+// source, and the row above it from the last row of the one before, at target.
+// Bands are the bits of a byte, so both are rotations.
+func (b *body) joinBands() {
+	lowBit, highBit := load(slot(slotBits01)), load(slot(slotBits80))
+	for j := range 8 {
+		first, last := load(plane(source, even, j)), load(plane(target, odd, j))
+		b.store(plane(below, even, j), b.choose(highBit, b.shiftLeft(first, 7), b.shiftRight(first, 1)))
+		b.store(plane(above, odd, j), b.choose(lowBit, b.shiftRight(last, 7), b.shiftLeft(last, 1)))
+	}
+}
+
+// count adds the cells that lie under a mask to the counters in the work area,
+// through a tree of carry-save adders (Harley and Seal's method). The mask for
+// even rows is at above, and that for odd rows at below.
+func (b *body) count() {
+	var counters [4]*value
+	for i := range counters {
+		counters[i] = load(slot(slotCounters + i))
+	}
+	masks := [2]*value{load(address{above, 0}), load(address{below, 0})}
+	// carryOf feeds 2^level arrays into the counters below that level.
+	var carryOf func(level, first int) *value
+	carryOf = func(level, first int) *value {
+		if level == 0 {
+			return b.and(masks[first/8], load(plane(source, first/8, first%8)))
+		}
+		left, right := carryOf(level-1, first), carryOf(level-1, first+1<<(level-1))
+		total := b.add3(counters[level-1], left, right)
+		counters[level-1] = total.ones
+		return total.twos
+	}
+	sixteens := slot(slotCounters + len(counters))
+	b.store(sixteens, b.emit(opAddCount, 0, load(sixteens), carryOf(len(counters), 0)))
+	for i, counter := range counters {
+		b.store(slot(slotCounters+i), counter)
+	}
+}

@@ -1,0 +1,147 @@
+package main
+
+import (
+	"fmt"
+	"log"
+	"strings"
+)
+
+func neonSource(machines ...machine) string {
+	var out strings.Builder
+	out.WriteString("#include \"textflag.h\"\n")
+	for _, m := range machines {
+		for _, loop := range loopsFor(m) {
+			(&arm64{out: &out, body: loop, file: newRegisterFile(m)}).function()
+		}
+	}
+	return out.String()
+}
+
+// arm64 translates one loop to NEON. Cursor c is kept in register Rc.
+type arm64 struct {
+	out  *strings.Builder
+	body *body
+	file *registerFile
+}
+
+// The general registers after the cursors. Go reserves R16 to R18.
+const (
+	vectorsRegister = "R13"
+	stepRegister    = "R14"
+	addressRegister = "R15"
+)
+
+func (a *arm64) line(text string) { a.out.WriteString("\t" + text + "\n") }
+
+func (a *arm64) function() {
+	fmt.Fprintf(a.out, "\n// func %s%s\nTEXT ·%[1]s(SB), NOSPLIT, $0-24\n", a.body.symbol(), signature)
+	a.line("MOVD at+0(FP), " + addressRegister)
+	for _, c := range a.body.cursors() {
+		a.line(fmt.Sprintf("MOVD %d(%s), R%d", 8*c, addressRegister, c))
+	}
+	a.line("MOVD vectors+8(FP), " + vectorsRegister)
+	a.line("MOVD step+16(FP), " + stepRegister)
+	a.out.WriteString("\nloop:\n")
+	for _, v := range a.body.steps {
+		a.translate(v)
+	}
+	for _, c := range a.body.cursors() {
+		if c.moves() {
+			a.line(fmt.Sprintf("ADD %s, R%d", stepRegister, c))
+		}
+	}
+	a.line("SUBS $1, " + vectorsRegister)
+	a.line("BNE loop")
+	a.line("RET")
+}
+
+func (a *arm64) translate(v *value) {
+	var in []int
+	for _, input := range v.inputs {
+		if a.file.find(input) < 0 {
+			a.line(fmt.Sprintf("FMOVQ %s, F%d", a.memory(input.address), a.file.take(input)))
+		}
+		in = append(in, a.file.find(input))
+	}
+	switch v.op {
+	case opStore:
+		a.line(fmt.Sprintf("FMOVQ F%d, %s", in[0], a.memory(v.address)))
+		a.file.used(v.inputs...)
+	case opAnd:
+		a.bytewise("VAND", in[0], in[1], a.result(v))
+	case opOr:
+		a.bytewise("VORR", in[0], in[1], a.result(v))
+	case opXor:
+		a.bytewise("VEOR", in[0], in[1], a.result(v))
+	case opXor3:
+		a.bytewise("VEOR3", in[0], in[1], in[2], a.result(v))
+	case opAndNot:
+		// Go's assembler does not know the vector form of BIC.
+		to := a.result(v)
+		a.line(fmt.Sprintf("WORD $%#x // BIC V%d.16B, V%d.16B, V%d.16B", 0x4e601c00|in[1]<<16|in[0]<<5|to, to, in[0], in[1]))
+	case opShiftLeft:
+		a.line(fmt.Sprintf("VSHL $%d, V%d.D2, V%d.D2", v.constant, in[0], a.result(v)))
+	case opShiftRight:
+		a.line(fmt.Sprintf("VUSHR $%d, V%d.D2, V%d.D2", v.constant, in[0], a.result(v)))
+	case opSelect:
+		a.choose(v, in[0], in[1], in[2])
+	case opAddCount:
+		count := a.file.take(v)
+		a.bytewise("VCNT", in[1], count)
+		a.line(fmt.Sprintf("VUADDLV V%d.B16, V%[1]d", count))
+		a.line(fmt.Sprintf("VADD V%d.D2, V%d.D2, V%[2]d.D2", in[0], count))
+		a.file.used(v.inputs...)
+	default:
+		log.Fatalf("NEON has no operation %d", v.op)
+	}
+}
+
+// choose emits the one of NEON's three selects that overwrites a dying input.
+func (a *arm64) choose(v *value, mask, ifSet, ifClear int) {
+	switch {
+	case v.inputs[0].uses == 1:
+		a.bytewise("VBSL", ifClear, ifSet, mask)
+		a.file.holders[mask] = v
+	case v.inputs[1].uses == 1:
+		a.bytewise("VBIF", mask, ifClear, ifSet)
+		a.file.holders[ifSet] = v
+	case v.inputs[2].uses == 1:
+		a.bytewise("VBIT", mask, ifSet, ifClear)
+		a.file.holders[ifClear] = v
+	default:
+		to := a.file.take(v)
+		a.bytewise("VMOV", mask, to)
+		a.bytewise("VBSL", ifClear, ifSet, to)
+	}
+	a.file.used(v.inputs...)
+}
+
+func (a *arm64) bytewise(mnemonic string, registers ...int) {
+	var operands []string
+	for _, number := range registers {
+		operands = append(operands, fmt.Sprintf("V%d.B16", number))
+	}
+	a.line(mnemonic + " " + strings.Join(operands, ", "))
+}
+
+func (a *arm64) result(v *value) int {
+	a.file.used(v.inputs...)
+	return a.file.take(v)
+}
+
+// memory returns an operand for an address. A load takes a small offset, or a
+// larger one that is a multiple of 16; the rest goes through a register.
+func (a *arm64) memory(at address) string {
+	base, offset := fmt.Sprintf("R%d", at.cursor), at.offset
+	add := func(amount int) {
+		if amount != 0 {
+			a.line(fmt.Sprintf("ADD $%d, %s, %s", amount, base, addressRegister))
+			base, offset = addressRegister, offset-amount
+		}
+	}
+	add(offset &^ 0xfff)
+	if offset%16 != 0 && offset > 255 {
+		add(offset)
+	}
+	return fmt.Sprintf("%d(%s)", offset, base)
+}

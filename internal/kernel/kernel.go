@@ -1,0 +1,76 @@
+package kernel
+
+//go:generate go run -C gen .
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"unsafe"
+)
+
+// cursors holds the pointers that a loop starts from.
+type cursors [cursorCount]*byte
+
+// A loop does its work on one or more vectors, moving by step bytes after each.
+// Assembly cannot be preempted, but no call covers more than one board.
+type loop func(at *cursors, vectors, step int)
+
+// loops is what gen writes for each instruction set. gen/loops.go describes them.
+type loops struct {
+	vectorSize                                         int
+	stepLife, stepAnyRule, transpose, joinBands, count loop
+}
+
+// A Kernel is the code for one instruction set.
+type Kernel struct {
+	name string
+	loops
+	checked func() error
+}
+
+func newKernel(name string, loops loops) *Kernel {
+	k := &Kernel{name: name, loops: loops}
+	k.checked = sync.OnceValue(func() error { return k.checkAgainst(&Kernel{loops: loopsPortable}) })
+	return k
+}
+
+// Name returns the name by which [Choose] knows the kernel.
+func (k *Kernel) Name() string { return k.name }
+
+// VectorSize returns how many bytes the kernel handles at once.
+func (k *Kernel) VectorSize() int { return k.vectorSize }
+
+var available = append(nativeKernels(), newKernel("portable", loopsPortable))
+
+// Names lists the kernels that this CPU can run, the fastest first.
+func Names() []string {
+	var names []string
+	for _, k := range available {
+		names = append(names, k.name)
+	}
+	return names
+}
+
+// Choose returns a kernel by name, or the fastest for "" and "auto".
+func Choose(name string) (*Kernel, error) {
+	if name == "" || name == "auto" {
+		return available[0], nil
+	}
+	if i := slices.Index(Names(), name); i >= 0 {
+		return available[i], nil
+	}
+	problem := "there is no kernel %.40q"
+	if slices.Contains([]string{"avx512", "avx2", "neon"}, name) {
+		problem = "the kernel %q cannot run on this CPU, or in this build"
+	}
+	return nil, fmt.Errorf(problem+"; choose from auto, %s", name, strings.Join(Names(), ", "))
+}
+
+// wordAt is the portable loops' view of memory. They treat each byte alone, so
+// byte order does not matter. Anything larger than this, encoding/binary
+// included, is not inlined into functions as long as those.
+func wordAt(base *byte, offset int) *uint64 {
+	return (*uint64)(unsafe.Add(unsafe.Pointer(base), offset))
+}

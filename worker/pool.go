@@ -1,116 +1,146 @@
-// Package worker steps a torus on all cores.
 package worker
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"sync"
-	"time"
 
-	"github.com/lifebatch/lifebatch/internal/naive"
+	"github.com/lifebatch/lifebatch/internal/cells"
+	"github.com/lifebatch/lifebatch/internal/kernel"
 	"github.com/lifebatch/lifebatch/tile"
+	"github.com/lifebatch/lifebatch/worker/internal/checkpoint"
 )
 
 // Kernels lists the kernels that this CPU can run, the fastest first.
-func Kernels() []string { return []string{"portable"} }
+func Kernels() []string { return kernel.Names() }
 
-// Status describes a pool and how far it has come.
-type Status struct {
-	Workers    int           // the workers in use, which may be fewer than were asked for
-	Kernel     string        // the kernel in use
-	Halo       int           // generations between exchanges in dense stepping
-	Generation int64         // the last whole generation
-	Active     float64       // the share of the torus that is still being computed
-	Repeats    bool          // whether the torus is known to be in a cycle
-	Stepping   time.Duration // wall time inside Run and Settle
-	Waiting    time.Duration // the part of it that the average worker spent on exchanging halos and waiting for others
-}
-
-// A Cycle is where a torus ends up.
-type Cycle struct {
-	Period    int64 // the least number of generations after which it repeats; 0 if it has not
-	SettledAt int64 // the first generation that recurs, of those since the pool was made
-}
-
-// A Pool steps one torus.
+// A Pool steps one torus with long-lived workers. Only [Pool.Status] may be
+// called concurrently with its other methods.
+//
+// Between calls the torus may be read or changed. After a change the pool
+// starts afresh, as if it had just been made, but without Options.Rewind.
 type Pool struct {
-	torus   *tile.Torus
 	options Options
-	mu      sync.Mutex
-	status  Status
-	seen    map[string]int64
-	start   *naive.Board
-	cycle   Cycle
+	grid    *cells.Grid
+	engine  *engine
+	watcher *watcher // nil if repeats are not looked for
+	past    *past    // nil without UntilStable
+	gauge   gauge
+	started bool
+	closed  bool
 }
 
-// New starts a pool for a torus.
+// New makes a pool for a torus. Close it when done.
 func New(t *tile.Torus, options Options) (*Pool, error) {
-	p := &Pool{torus: t, options: options, status: Status{Workers: 1, Kernel: "portable", Halo: 1, Active: 1, Generation: t.Generation()}}
-	p.seen = map[string]int64{t.Digest(): t.Generation()}
-	p.start = naive.From(t)
+	if options.Workers < 0 || options.Halo < 0 {
+		return nil, fmt.Errorf("%w: workers and halo must be positive, or 0 for the default", ErrOption)
+	}
+	chosen, err := kernel.Choose(options.Kernel)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrOption, err)
+	}
+	p := &Pool{options: options, grid: (*cells.Grid)(t)}
+	if p.engine, err = newEngine(p.grid, chosen, options); err != nil {
+		return nil, err
+	}
+	p.grid.TakeEdited()
+	p.gauge.status = Status{Workers: p.engine.plan.Workers, Kernel: chosen.Name(), Halo: p.engine.plan.Halo}
+	p.publish()
 	return p, nil
 }
 
-// Close ends the workers.
-func (p *Pool) Close() {}
-
-// Status may be called at any time, from any goroutine.
-func (p *Pool) Status() Status {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.status
+// Close ends the workers. The torus stays as it is.
+func (p *Pool) Close() {
+	if !p.closed {
+		p.closed = true
+		p.engine.close()
+	}
 }
 
-// Run steps the torus to generation to. If ctx ends first, Run returns its
-// error and leaves the torus at a whole generation, from which it can go on.
-// With UntilStable it returns nil early, once Status().Repeats is true.
+// Run steps the torus to generation to. If ctx ends first, Run finishes the
+// pass that it is in and returns the context's error. The torus is then at a
+// whole generation, from which it can go on.
+//
+// With UntilStable, Run returns nil early once Status().Repeats is true.
 func (p *Pool) Run(ctx context.Context, to int64) error {
-	if to < p.torus.Generation() {
-		return fmt.Errorf("%w: generation %d is in the past", ErrOption, to)
+	if to < p.grid.Generation() {
+		return fmt.Errorf("%w: the torus is at generation %d, past the target of %d", ErrOption, p.grid.Generation(), to)
 	}
-	board := naive.From(p.torus)
-	defer board.CopyTo(p.torus)
-	for g := p.torus.Generation(); g < to && p.cycle.Period == 0; g++ {
-		if err := ctx.Err(); err != nil {
+	p.gauge.start()
+	defer p.gauge.stop()
+	if err := p.prepare(ctx); err != nil {
+		return err
+	}
+	defer p.publish()
+	for p.watcher != nil && p.watcher.period == 0 && p.grid.Generation() < to {
+		if err := p.watcher.pass(ctx, to, p.options.Census); err != nil {
 			return err
 		}
-		began := time.Now()
-		board.Step(1)
+		if err := p.observe(ctx); err != nil {
+			return err
+		}
+	}
+	if p.repeats() {
 		if p.options.UntilStable {
-			board.CopyTo(p.torus)
-			if first, ok := p.seen[p.torus.Digest()]; ok {
-				p.cycle = Cycle{g + 1 - first, first}
-			}
-			p.seen[p.torus.Digest()] = g + 1
+			return nil
 		}
-		p.mu.Lock()
-		p.status.Generation, p.status.Repeats = g+1, p.cycle.Period > 0
-		p.status.Stepping += time.Since(began)
-		p.mu.Unlock()
-		if c := p.options.Census; c != nil && c.Next(g) == g+1 {
-			if err := c.Record(g+1, board.Population()); err != nil {
-				return err
-			}
+		return p.jump(ctx, to)
+	}
+	return p.advance(ctx, to, p.options.Census)
+}
+
+// prepare forgets all that was known of the torus, if it is new or has changed.
+func (p *Pool) prepare(ctx context.Context) error {
+	if p.closed {
+		return errors.New("worker: the pool is closed")
+	}
+	if p.engine.agreeOn(p.grid.TakeEdited()) {
+		p.started, p.options.Rewind = false, nil
+	}
+	if p.started {
+		return nil
+	}
+	p.engine.reset()
+	if p.options.UntilStable || !p.options.Dense {
+		p.watcher = newWatcher(p.engine)
+	}
+	if p.options.UntilStable {
+		var err error
+		if p.past, err = newPast(ctx, p.engine, p.options.Rewind); err != nil {
+			return err
 		}
+		p.watcher.history.add(p.engine.fingerprint(), p.grid.Generation())
+	}
+	p.started = true
+	return nil
+}
+
+// observe follows each pass that may reveal a repeat.
+func (p *Pool) observe(ctx context.Context) error {
+	err := p.watcher.observe(ctx)
+	if err == nil && p.past != nil {
+		p.past.mark(ctx)
+	} else if p.past == nil && errors.Is(err, checkpoint.ErrNoRoom) {
+		p.watcher, err = nil, nil // jumping is a saving, not a need
+	}
+	p.publish()
+	return err
+}
+
+// advance steps to a generation without looking for repeats.
+func (p *Pool) advance(ctx context.Context, to int64, census Census) error {
+	for p.grid.Generation() < to {
+		if err := p.engine.pass(ctx, to, to, census); err != nil {
+			return err
+		}
+		p.publish()
 	}
 	return nil
 }
 
-// Settle decides exactly whether the torus has repeated by its present
-// generation. If so, it takes the torus back to the first generation that
-// recurs. If not, or if ctx ends first, the torus stays as it was. The census
-// is not called. The pool must have the option UntilStable.
-func (p *Pool) Settle(ctx context.Context) (Cycle, error) {
-	if p.cycle.Period > 0 {
-		p.start.CopyTo(p.torus)
-		board := naive.From(p.torus)
-		board.Step(int(p.cycle.SettledAt - p.torus.Generation()))
-		board.CopyTo(p.torus)
-	}
-	return p.cycle, nil
-}
+func (p *Pool) repeats() bool { return p.watcher != nil && p.watcher.period > 0 }
 
-// Run steps a torus to generation to with a pool of its own.
+// Run steps a torus to generation to, with a pool of its own. See [Pool.Run].
 func Run(ctx context.Context, t *tile.Torus, to int64, options Options) error {
 	pool, err := New(t, options)
 	if err != nil {
@@ -118,4 +148,20 @@ func Run(ctx context.Context, t *tile.Torus, to int64, options Options) error {
 	}
 	defer pool.Close()
 	return pool.Run(ctx, to)
+}
+
+// Settle steps a torus until it repeats, with a pool of its own, and leaves it
+// at the first generation that recurs. If it has not repeated by generation
+// limit, it is left there and the cycle's Period is 0.
+func Settle(ctx context.Context, t *tile.Torus, limit int64, options Options) (Cycle, error) {
+	options.UntilStable = true
+	pool, err := New(t, options)
+	if err != nil {
+		return Cycle{}, err
+	}
+	defer pool.Close()
+	if err := pool.Run(ctx, limit); err != nil {
+		return Cycle{}, err
+	}
+	return pool.Settle(ctx)
 }

@@ -63,6 +63,25 @@ func (g *Grid) ClearPadding(line []byte) {
 	}
 }
 
+// WordAt returns the 64 cells of a line from column x on, wrapping at its end.
+// The torus must be at least 64 wide, and x less than a width outside it.
+func (g *Grid) WordAt(line []byte, x int) uint64 {
+	if x < 0 {
+		x += g.width
+	} else if x >= g.width {
+		x -= g.width
+	}
+	start, skip := x/64*8, x%64
+	word := binary.LittleEndian.Uint64(line[start:]) >> skip
+	if skip > 0 && start+8 < len(line) {
+		word |= binary.LittleEndian.Uint64(line[start+8:]) << (64 - skip)
+	}
+	if left := g.width - x; left < 64 {
+		word |= binary.LittleEndian.Uint64(line) << left
+	}
+	return word
+}
+
 // InParallel cuts the band into a range of rows for each CPU, or fewer if it
 // is small, and calls do for all of them at once. It is for work outside the
 // engine, which has a pool of its own.

@@ -1,0 +1,119 @@
+// Package dense computes every cell of a band, several generations at a pass.
+//
+// A worker copies a tile, with a halo as deep as the pass is long, onto its
+// board. It steps the board inside its own cache while garbage eats the halo,
+// and copies the tile back. So memory is read and written, and workers meet,
+// once a pass rather than once a generation.
+package dense
+
+import (
+	"github.com/lifebatch/lifebatch/internal/cells"
+	"github.com/lifebatch/lifebatch/internal/kernel"
+	"github.com/lifebatch/lifebatch/worker/internal/crew"
+)
+
+// A Stepper steps one rank's band by a plan.
+type Stepper struct {
+	grid   *cells.Grid
+	crew   *crew.Crew
+	boards []*kernel.Board
+	plan   Plan
+
+	tiles    []*tile // those that need no other rank's rows come first
+	interior int     // how many of those there are
+	heldSize int
+
+	// The pass under way.
+	generations int
+	wanted      []int
+	counts      [][]uint64 // for each worker, and each wanted generation
+
+	// Method values are made once, as each would allocate.
+	stepInterior, stepBorder, commit crew.Job
+}
+
+// New returns a stepper, which needs [Stepper.Hold] before its first pass.
+// There must be a board for each worker.
+func New(grid *cells.Grid, c *crew.Crew, boards []*kernel.Board, p Problem, plan Plan) *Stepper {
+	s := &Stepper{grid: grid, crew: c, boards: boards, plan: plan, counts: make([][]uint64, len(boards))}
+	var border []*tile
+	columns, rows := p.shape(plan)
+	for i := range columns * rows {
+		t := newTile(grid, p, plan, i%columns, i/columns)
+		s.heldSize += roundUp(t.heldSize()+1, 128) // no two tiles write to one cache line
+		if p.Ghosts > 0 && (t.top < plan.Halo || t.top+t.height+plan.Halo > p.Rows) {
+			border = append(border, t)
+		} else {
+			s.tiles = append(s.tiles, t)
+		}
+	}
+	s.interior, s.tiles = len(s.tiles), append(s.tiles, border...)
+	s.stepInterior = func(worker, i int) { s.step(worker, s.tiles[i]) }
+	s.stepBorder = func(worker, i int) { s.step(worker, s.tiles[s.interior+i]) }
+	s.commit = func(_, i int) { s.tiles[i].commit() }
+	return s
+}
+
+// HeldSize returns the bytes that wait for the end of each pass.
+func (s *Stepper) HeldSize() int { return s.heldSize }
+
+// Hold lends the stepper HeldSize bytes. They are free for other uses between passes.
+func (s *Stepper) Hold(buffer []byte) {
+	for _, t := range s.tiles {
+		t.held, buffer = buffer[:t.heldSize()], buffer[roundUp(t.heldSize()+1, 128):]
+	}
+}
+
+// Pass advances the band by at most the plan's halo. For each entry of wanted,
+// which lists generations of the pass from 1 up, it sets that entry of
+// populations to the whole torus's. It is collective.
+func (s *Stepper) Pass(generations int, wanted []int, populations []uint64) {
+	s.generations, s.wanted = generations, wanted
+	if len(wanted) > 0 && s.counts[0] == nil {
+		for worker := range s.counts {
+			s.counts[worker] = make([]uint64, s.plan.Halo+16) // the excess keeps workers off each other's cache lines
+		}
+	}
+
+	r := s.grid.Ring()
+	if r.Size() > 1 {
+		r.Post(s.grid.Halos(generations))
+	}
+	s.crew.Each(s.interior, s.stepInterior)
+	if r.Size() > 1 {
+		s.crew.Exchange(r.Wait)
+		s.crew.Each(len(s.tiles)-s.interior, s.stepBorder)
+	}
+	if len(s.tiles) > 1 || r.Size() > 1 {
+		s.crew.Exchange(func() { s.crew.Each(len(s.tiles), s.commit) })
+	}
+
+	if len(wanted) == 0 {
+		return
+	}
+	clear(populations)
+	for _, counts := range s.counts {
+		for i := range wanted {
+			populations[i] += counts[i]
+			counts[i] = 0
+		}
+	}
+	r.Sum(populations)
+}
+
+func (s *Stepper) step(worker int, t *tile) {
+	board, counted := s.boards[worker], 0
+	board.Shape(t.rowSize, t.boardRows)
+	board.Load(t)
+	for generation := 1; generation <= s.generations; generation++ {
+		if t.wrapsRows {
+			board.WrapRows(t.region.Width)
+		}
+		board.Step()
+		if counted < len(s.wanted) && s.wanted[counted] == generation {
+			s.counts[worker][counted] += uint64(board.Count(t.region))
+			counted++
+		}
+	}
+	board.Store(t)
+}

@@ -1,0 +1,229 @@
+package dense
+
+import (
+	"math"
+
+	"github.com/klauspost/cpuid/v2"
+
+	"github.com/lifebatch/lifebatch/internal/cells"
+	"github.com/lifebatch/lifebatch/internal/kernel"
+)
+
+// A Plan says how a band is cut into tiles. All are of one size, but for those
+// in the last column and the last row.
+type Plan struct {
+	Workers    int // those that are worth using
+	Halo       int // generations in a pass
+	TileWords  int // a tile's width, in 64-bit words
+	TileHeight int
+}
+
+// A Problem is what a plan depends on.
+type Problem struct {
+	Width, Rows int
+	Ghosts      int // see cells.Grid.Ghosts
+	Workers     int // the most to use
+	Halo        int // 0 to have it chosen
+	VectorSize  int
+	CacheSize   int // the bytes that a tile may take
+}
+
+// CacheSize returns how much of a core's L2 cache a tile should fill. The rest
+// is for the rows on their way in and out.
+func CacheSize() int {
+	size := cpuid.CPU.Cache.L2
+	if size <= 0 {
+		size = 1 << 20 // usual on the Arm servers that do not tell
+	}
+	return min(max(size*5/8, 320<<10), 960<<10)
+}
+
+// The cost model's unit is the time to step a byte of a board once. Its
+// constants were measured; they need only be right within a factor of two.
+const (
+	// longPass is the pass of a torus that is one tile, and so has no halo.
+	longPass = 1024
+	// leastCappedHalo is the shallowest halo chosen for the sake of quick
+	// cancellation. Below it, memory traffic takes over.
+	leastCappedHalo = 16
+	// leastTileWords leaves room for the words that neighbours read.
+	leastTileWords = 4
+	// widestRow keeps the rows that a loop is working on in the L1 cache.
+	widestRow = 1088
+)
+
+// unitsPerMicrosecond is a slow core's speed.
+func (p Problem) unitsPerMicrosecond() float64 { return 200 * float64(p.VectorSize) }
+
+// Choose returns the plan that the cost model expects to be fastest.
+func Choose(p Problem) Plan {
+	best, bestCost := Plan{}, math.Inf(1)
+	consider := func(plan Plan) {
+		if cost := p.cost(plan); cost < bestCost {
+			best, bestCost = plan, cost
+		}
+	}
+	whole := Plan{Workers: 1, Halo: longPass, TileWords: p.words(), TileHeight: p.Rows}
+	if p.Halo > 0 {
+		whole.Halo = min(p.Halo, longPass)
+	}
+	if p.wrapsColumns(whole) && p.Rows <= p.mostRows(p.rowSize(whole)) && p.rowSize(whole) <= widestRow {
+		if consider(whole); p.Workers == 1 {
+			return best
+		}
+	}
+	for workers := p.Workers; workers >= 1; workers = workers * 3 / 4 {
+		for _, halo := range p.halos(workers) {
+			for _, words := range p.widths() {
+				p.eachHeight(Plan{Workers: workers, Halo: halo, TileWords: words}, consider)
+			}
+		}
+	}
+	columns, rows := p.shape(best)
+	best.Workers = min(best.Workers, columns*rows)
+	return best
+}
+
+// halos lists the depths to consider. Powers of two keep passes in step with
+// the generations at which the torus is checked for repeats.
+func (p Problem) halos(workers int) (depths []int) {
+	deepest := cells.MaxHalo
+	if p.Ghosts > 0 {
+		deepest = p.Ghosts
+	}
+	if p.Halo > 0 {
+		return []int{min(p.Halo, deepest)}
+	}
+	// A pass cannot be stopped halfway, so it should take under a second.
+	microseconds := float64(p.words()) * 8 * float64(p.Rows) / float64(workers) / p.unitsPerMicrosecond()
+	deepest = int(min(float64(deepest), max(leastCappedHalo, 0.9e6/microseconds)))
+	for depth := 1; depth <= deepest; depth *= 2 {
+		depths = append(depths, depth)
+	}
+	return depths[max(0, len(depths)-5):]
+}
+
+// widths lists the tile widths to consider: the torus's own, those whose rows
+// are whole vectors with their halos, and even cuts into as many columns.
+func (p Problem) widths() (widths []int) {
+	words := p.words()
+	if 8*words <= widestRow {
+		widths = append(widths, words)
+	}
+	for aligned := 6; aligned < words && 8*aligned <= widestRow; aligned += 8 {
+		for _, width := range []int{aligned, ceilDiv(words, ceilDiv(words, aligned))} {
+			for words%width != 0 && words%width < leastTileWords && width < words {
+				width++
+			}
+			if width >= leastTileWords && width < words {
+				widths = append(widths, width)
+			}
+		}
+	}
+	return widths
+}
+
+// eachHeight tries the tallest tiles that fit the cache, and the next few
+// heights that share out evenly among the workers.
+func (p Problem) eachHeight(plan Plan, consider func(Plan)) {
+	most := p.mostRows(p.rowSize(plan))
+	if plan.TileHeight = p.Rows; p.wrapsColumns(plan) && p.Rows <= most {
+		consider(plan)
+	}
+	tallest := most - 2*plan.Halo
+	if tallest < 1 {
+		return
+	}
+	columns, fewest := ceilDiv(p.words(), plan.TileWords), ceilDiv(p.Rows, tallest)
+	try := func(rows int) {
+		plan.TileHeight = min(p.Rows, roundUp(ceilDiv(p.Rows, rows)+2*plan.Halo, kernel.RowMultiple)-2*plan.Halo)
+		consider(plan)
+	}
+	try(fewest)
+	rounds := ceilDiv(fewest*columns, plan.Workers)
+	for _, rounds := range []int{rounds, rounds + 1, 2 * rounds} {
+		try(max(fewest, rounds*plan.Workers/columns))
+	}
+}
+
+// cost estimates the time that a generation takes.
+func (p Problem) cost(plan Plan) float64 {
+	microsecond := p.unitsPerMicrosecond()
+	rowSize, rows := float64(p.rowSize(plan)), float64(p.boardRows(plan, plan.TileHeight))
+	perGeneration := rowSize*rows + 16*rowSize + 0.05*microsecond
+	if p.rowSize(plan)%p.VectorSize != 0 {
+		perGeneration *= 1.05 // loads that straddle cache lines
+	}
+	if p.wrapsRows(plan) {
+		perGeneration += rows * 0.0002 * microsecond
+	}
+	onAndOff := rows * (1.5*rowSize + (0.03+0.0001*rowSize)*microsecond)
+	perTile := float64(plan.Halo)*perGeneration + onAndOff
+
+	columns, tileRows := p.shape(plan)
+	tiles, workers := float64(columns)*float64(tileRows), float64(plan.Workers)
+	fill := float64(p.words()) / float64(columns*plan.TileWords) * float64(p.Rows) / float64(tileRows*plan.TileHeight)
+	rounds := tiles * fill / workers
+	if plan.Workers > 1 {
+		// Whoever finishes first has nothing to take once the last tiles are taken.
+		rounds = max(rounds+0.25, min(math.Ceil(tiles/workers), rounds+1))
+	}
+	pass := rounds*perTile + (1.5*math.Log2(workers)+0.1*(workers-1))*microsecond
+	if held := float64(p.heldSize(plan)); held > max(32<<20, 2*float64(p.words())*float64(p.Rows)) {
+		pass *= 10 // more than the quarter that cells.Footprint allows
+	} else {
+		pass += held * 0.0002 * microsecond / workers
+	}
+	return pass / float64(plan.Halo)
+}
+
+func (p Problem) words() int { return ceilDiv(p.Width, 64) }
+
+func (p Problem) shape(plan Plan) (columns, rows int) {
+	return ceilDiv(p.words(), plan.TileWords), ceilDiv(p.Rows, plan.TileHeight)
+}
+
+// wrapsRows reports whether tiles span the width, so that rows wrap on the board.
+func (p Problem) wrapsRows(plan Plan) bool { return plan.TileWords == p.words() }
+
+// spansHeight reports whether nobody else reads a tile's top and bottom rows.
+func (p Problem) spansHeight(plan Plan) bool { return p.Ghosts == 0 && plan.TileHeight == p.Rows }
+
+// wrapsColumns reports whether a board's top and bottom are the torus's own.
+func (p Problem) wrapsColumns(plan Plan) bool {
+	return p.spansHeight(plan) && p.Rows%kernel.RowMultiple == 0
+}
+
+func (p Problem) rowSize(plan Plan) int {
+	if p.wrapsRows(plan) {
+		return p.Width/8 + 2
+	}
+	return 8 * (plan.TileWords + 2)
+}
+
+func (p Problem) boardRows(plan Plan, height int) int {
+	if p.wrapsColumns(plan) {
+		return height
+	}
+	return roundUp(height+2*plan.Halo, kernel.RowMultiple)
+}
+
+func (p Problem) mostRows(rowSize int) int {
+	return min(kernel.MostRows(rowSize), p.CacheSize/rowSize/kernel.RowMultiple*kernel.RowMultiple)
+}
+
+// heldSize estimates the bytes of all tiles' rims.
+func (p Problem) heldSize(plan Plan) (size int) {
+	columns, rows := p.shape(plan)
+	if !p.spansHeight(plan) {
+		size += rows * min(2*plan.Halo, plan.TileHeight) * 8 * p.words()
+	}
+	if !p.wrapsRows(plan) {
+		size += columns * 16 * p.Rows
+	}
+	return size
+}
+
+func ceilDiv(a, b int) int { return (a-1)/b + 1 }
+
+func roundUp(a, multiple int) int { return ceilDiv(a, multiple) * multiple }

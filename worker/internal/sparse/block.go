@@ -1,0 +1,133 @@
+package sparse
+
+import (
+	"encoding/binary"
+
+	"github.com/lifebatch/lifebatch/internal/cells"
+	"github.com/lifebatch/lifebatch/internal/kernel"
+)
+
+// A block's window is the block and all that can reach it within a pass. A row
+// of a window is one word, starting a byte before the block, and its even rows
+// are three AVX-512 vectors.
+const (
+	blockWidth   = 48
+	blockBytes   = blockWidth / 8
+	blockHeight  = 36
+	windowHeight = blockHeight + 2*Period
+	windowSize   = 8 * windowHeight / 2 // bytes in each of a band's two arrays
+)
+
+// A block is a small rectangle of the band. Those in the last column and the
+// last row may be cut short.
+type block struct {
+	column        int
+	top           int
+	width, height int
+}
+
+// mask marks the block's own cells in a row that has been shifted to start with them.
+func (b block) mask() uint64 { return 1<<b.width - 1 }
+
+// geometry cuts a band into blocks, numbered along the rows.
+type geometry struct {
+	grid          *cells.Grid
+	columns, rows int
+}
+
+func geometryOf(grid *cells.Grid) geometry {
+	return geometry{grid, (grid.Width()-1)/blockWidth + 1, (grid.Rows()-1)/blockHeight + 1}
+}
+
+func (g geometry) blocks() int { return g.columns * g.rows }
+
+func (g geometry) block(number int32) block {
+	column, top := int(uint32(number)%uint32(g.columns)), int(uint32(number)/uint32(g.columns))*blockHeight
+	return block{column, top, min(blockWidth, g.grid.Width()-column*blockWidth), min(blockHeight, g.grid.Rows()-top)}
+}
+
+// A window is the rows of one, as they lie on a board.
+type window struct{ even, odd *[windowSize]byte }
+
+// windowAt returns the i-th window in a band.
+func windowAt(band kernel.Band, i int) window {
+	return window{(*[windowSize]byte)(band.Even[i*windowSize:]), (*[windowSize]byte)(band.Odd[i*windowSize:])}
+}
+
+// A patch is a word for each row of a block, the block's first cell in bit 0.
+type patch [blockHeight]uint64
+
+// read copies the block at the middle of the window.
+func (w window) read(b block, to *patch) {
+	mask := b.mask()
+	for y := 0; y < blockHeight; y += 2 {
+		at := 4 * (y + Period)
+		to[y] = binary.LittleEndian.Uint64(w.even[at:at+8]) >> 8 & mask
+		to[y+1] = binary.LittleEndian.Uint64(w.odd[at:at+8]) >> 8 & mask
+	}
+	clear(to[b.height:])
+}
+
+// gather fills a block's window from the grid.
+func (g geometry) gather(b block, w window) {
+	grid, left, top := g.grid, b.column*blockWidth-8, b.top-Period
+	if left < 0 || left+64 > grid.Width() || top < 0 || top+windowHeight > grid.Rows() {
+		for y := 0; y < windowHeight; y += 2 {
+			binary.LittleEndian.PutUint64(w.even[4*y:], grid.WordAt(grid.WrappedLine(top+y), left))
+			binary.LittleEndian.PutUint64(w.odd[4*y:], grid.WordAt(grid.WrappedLine(top+y+1), left))
+		}
+		return
+	}
+	lines, stride := grid.Lines(top, top+windowHeight), grid.Stride()
+	for at, from := 0, left/8; at < windowSize; at, from = at+8, from+2*stride {
+		*(*[8]byte)(w.even[at : at+8]) = [8]byte(lines[from : from+8])
+		*(*[8]byte)(w.odd[at : at+8]) = [8]byte(lines[from+stride : from+stride+8])
+	}
+}
+
+// flip inverts the marked cells in a block's part of a line, and returns those
+// cells as they were. It touches no byte of another block.
+func flip(line []byte, column int, marks uint64) (before uint64) {
+	bytes := line[column*blockBytes:]
+	if len(bytes) < blockBytes {
+		for i := range bytes {
+			before |= uint64(bytes[i]) << (8 * i)
+			bytes[i] ^= byte(marks >> (8 * i))
+		}
+		return before
+	}
+	before = uint64(binary.LittleEndian.Uint32(bytes)) | uint64(binary.LittleEndian.Uint16(bytes[4:]))<<32
+	binary.LittleEndian.PutUint32(bytes, uint32(before^marks))
+	binary.LittleEndian.PutUint16(bytes[4:], uint16((before^marks)>>32))
+	return before
+}
+
+// addNear adds every block that a change in a rectangle can reach within a
+// pass. The bounds are inclusive, and may be ghost rows.
+func (g geometry) addNear(blocks set, left, right, top, bottom int) {
+	width, rows := g.grid.Width(), g.grid.Rows()
+	left, right, top, bottom = left-Period, right+Period, top-Period, bottom+Period
+	if g.grid.Ghosts() > 0 {
+		top, bottom = max(top, 0), min(bottom, rows-1) // other ranks see the change for themselves
+	}
+	for y := top; y <= bottom; {
+		row, rowsLeft := locate(y, rows, blockHeight)
+		for x := left; x <= right; {
+			column, columnsLeft := locate(x, width, blockWidth)
+			blocks.add(row*g.columns + column)
+			x += columnsLeft
+		}
+		y += rowsLeft
+	}
+}
+
+// locate wraps a coordinate, and returns its block and the distance to the next.
+func locate(at, side, blockSide int) (index, left int) {
+	if at < 0 {
+		at += side
+	} else if at >= side {
+		at -= side
+	}
+	index = int(uint(at) / uint(blockSide))
+	return index, min((index+1)*blockSide, side) - at
+}

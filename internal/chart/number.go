@@ -75,6 +75,8 @@ func (t *table) number(column string, whole bool) float64 {
 		t.fail("%s is %.40q, not a number from 0 to 2^63", column, text)
 	case whole && value != math.Trunc(value):
 		t.fail("%s is %.40q, not a whole number", column, text)
+	case value < 1e-30:
+		return 0 // as good as, and no ratio or logarithm can overflow
 	}
 	return value
 }

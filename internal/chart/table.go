@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -48,8 +49,7 @@ func openTable(in io.Reader, wanted func(names []string) bool) (*table, error) {
 		for _, separator := range knownSeparators {
 			fields, _ := newReader(strings.NewReader(strings.TrimLeft(line, "# ")), separator).Read()
 			if names := columnNames(fields); wanted(names) {
-				t := &table{reader: newReader(lines, separator), names: names, headerLine: number}
-				return t, nil
+				return &table{reader: newReader(lines, separator), names: names, headerLine: number}, nil
 			}
 		}
 		if err == io.EOF || errors.Is(err, errLongLine) {
@@ -75,7 +75,7 @@ func guessDecoder(start []byte) transform.Transformer {
 
 func newReader(in io.Reader, separator rune) *csv.Reader {
 	reader := csv.NewReader(in)
-	reader.Comma, reader.Comment = separator, '#'
+	reader.Comma = separator
 	reader.FieldsPerRecord, reader.LazyQuotes, reader.ReuseRecord = -1, true, true
 	reader.TrimLeadingSpace = separator != '\t'
 	return reader
@@ -111,7 +111,7 @@ func (t *table) rows(needed ...string) iter.Seq[int] {
 	}
 }
 
-// next passes over empty rows, and the header again where files were joined.
+// next passes over empty rows, comments, and the header again where files were joined.
 func (t *table) next() bool {
 	filled := func(cell string) bool { return strings.TrimSpace(strings.Trim(cell, "\x1a")) != "" }
 	for t.err == nil {
@@ -123,7 +123,7 @@ func (t *table) next() bool {
 			return false
 		}
 		first := slices.IndexFunc(t.cells, filled)
-		if first < 0 || !startsWithDigit(t.cells[first]) && slices.Equal(columnNames(t.cells), t.names) {
+		if first < 0 || !startsWithDigit(t.cells[first]) && (isComment(t.cells) || slices.Equal(columnNames(t.cells), t.names)) {
 			continue
 		}
 		if len(t.cells) > len(t.names) && slices.ContainsFunc(t.cells[len(t.names):], filled) {
@@ -133,6 +133,13 @@ func (t *table) next() bool {
 		return t.err == nil
 	}
 	return false
+}
+
+// spreadsheetError matches "#REF!", "#N/A", and the "###" of a narrow column.
+var spreadsheetError = regexp.MustCompile(`^#(#+|[A-Z][A-Z/0]+[!?]?)$`)
+
+func isComment(cells []string) bool {
+	return strings.HasPrefix(cells[0], "#") && (len(cells) == 1 || !spreadsheetError.MatchString(cells[0]))
 }
 
 func startsWithDigit(text string) bool { return '0' <= text[0] && text[0] <= '9' }

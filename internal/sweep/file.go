@@ -63,7 +63,10 @@ func openFile(fsys vfs.FS, path string, o *order, found func(Soup, Outcome)) (*f
 		err = f.start()
 	}
 	if err == nil && f.size == 0 {
-		_, err = io.WriteString(f, header)
+		// Once the header is synced, no crash can make the file look like a stranger's.
+		if _, err = io.WriteString(f, header); err == nil {
+			err = f.cannot("write", f.csv.Sync())
+		}
 	}
 	if err != nil {
 		f.close()
@@ -136,29 +139,31 @@ func (f *file) resume(o *order, found func(Soup, Outcome)) (err error) {
 	lines := bufio.NewReaderSize(f.csv, 1<<16)
 	for index := int64(-1); ; index++ {
 		line, err := lines.ReadSlice('\n')
+		atEnd := err == io.EOF
 		switch {
-		case err != nil && err != io.EOF && err != bufio.ErrBufferFull:
+		case err != nil && !atEnd && err != bufio.ErrBufferFull:
 			return f.cannot("read", err)
 		case len(line) == 0:
 			return nil
 		case index == o.total:
 			return f.refuse("has more lines than this sweep has soups")
 		}
-		key, whole := []byte(header), string(line) == header
-		if index >= 0 {
-			soup := o.soup(index)
-			outcome, ok := parseRow(line, soup)
-			if key, whole = appendKey(nil, soup), ok; ok {
-				found(soup, outcome)
-			}
-		}
-		if whole {
-			f.size += int64(len(line))
-		} else if isTorn(line, key, err == io.EOF) {
-			return f.cannot("write", f.csv.Truncate(f.size))
+		var whole, torn bool
+		if index < 0 {
+			// The header was synced before anything followed it.
+			whole, torn = string(line) == header, atEnd && len(line) <= len(header) && isTorn(line, []byte(header), atEnd)
+		} else if outcome, ok := parseRow(line, o.soup(index)); ok {
+			whole = true
+			found(o.soup(index), outcome)
 		} else {
+			torn = isTorn(line, appendKey(nil, o.soup(index)), atEnd)
+		}
+		if torn {
+			return f.cannot("write", f.csv.Truncate(f.size))
+		} else if !whole {
 			return f.refuse("was changed: line %d is not what this sweep wrote there", index+2)
 		}
+		f.size += int64(len(line))
 	}
 }
 

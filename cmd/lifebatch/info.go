@@ -62,16 +62,37 @@ func printReport(out io.Writer, report *gridfile.Report) error {
 	line("population", "%s", humanize.Comma(report.Population))
 	line("density", "%.4g", report.Density)
 	line("digest", "%s", report.Digest)
-	for _, snapshot := range report.Snapshots {
-		if snapshot.Error != "" {
-			line("snapshot", "%s", snapshot.Error)
-			continue
-		}
-		line("snapshot", "%s: generation %s, population %s", snapshot.File, humanize.Comma(snapshot.Generation), humanize.Comma(snapshot.Population))
+	if report.Run != nil {
+		describeRun(report.Run, line)
 	}
 	if report.Verified {
 		line("verified", "every byte")
 	}
 	_, err := text.WriteTo(out)
 	return err
+}
+
+func describeRun(run *gridfile.RunReport, line func(name, format string, args ...any)) {
+	if run.Start != "" {
+		line("start", "%s", run.Start)
+	}
+	if run.PlaneUntil != nil {
+		line("plane", "the torus acts as the infinite plane until generation %s", humanize.Comma(*run.PlaneUntil))
+	}
+	if run.To != nil {
+		line("target", "generation %s", humanize.Comma(*run.To))
+	}
+	if run.SettledAt != nil {
+		line("settled", "at generation %s, with period %s", humanize.Comma(*run.SettledAt), humanize.Comma(run.Period))
+	}
+	for _, snapshot := range run.Snapshots {
+		if snapshot.Error != "" {
+			line("snapshot", "%s", snapshot.Error)
+		} else {
+			line("snapshot", "%s, population %s", snapshot.File, humanize.Comma(*snapshot.Population))
+		}
+	}
+	for _, file := range run.SetAside {
+		line("set aside", "%s", file)
+	}
 }

@@ -1,7 +1,6 @@
 package gridfile
 
 import (
-	"fmt"
 	"image"
 
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
@@ -40,7 +39,7 @@ func Convert(source Source, target Target) error {
 		return err
 	}
 	if t.Rule() != tile.Life() && out.format != pattern.RLE && out.format != Snapshot {
-		source.note(fmt.Sprintf("the %s format does not keep the rule; give --rule %v when you run the file", out.format, t.Rule()))
+		source.notef("the %s format does not keep the rule; give --rule %v when you run the file", out.format, t.Rule())
 	}
 	return nil
 }

@@ -122,27 +122,20 @@ func TestAPatternWithNoTorus(t *testing.T) {
 	}
 }
 
-func TestAnInputIsKnownWithoutItsGrid(t *testing.T) {
-	torus, dir := soup(9, 7, 5), t.TempDir()
-	fingerprint := func(source gridfile.Source) string {
-		in := must(gridfile.Open(source))
-		defer in.Close()
-		fingerprint, described := must(in.Fingerprint()), must(in.Describe())
-		if _, loaded, err := in.Load(); loaded != described {
-			t.Errorf("described as %+v, but loaded as %+v, %v", described, loaded, err)
+func TestAStreamCanBeDescribedLoadedAndReloaded(t *testing.T) {
+	want, dir := soup(9, 7, 5), t.TempDir()
+	for _, name := range []string{"a.rle", "a.txt", "a.life.zst"} {
+		in := must(gridfile.Open(stdin(string(must(os.ReadFile(save(want, dir, name)))))))
+		described := must(in.Describe())
+		torus, loaded, err := in.Load()
+		if loaded != described {
+			t.Fatalf("%s is described as %+v, but loaded as %+v, %v", name, described, loaded, err)
 		}
-		return fingerprint
-	}
-	seen := map[string]bool{fingerprint(gridfile.Source{Path: save(torus, dir, "a.pbm"), Invert: true}): true}
-	for _, path := range []string{
-		save(torus, dir, "a.pbm"), save(torus, dir, "a.rle"), save(torus, dir, "a.life.zst"),
-		save(soup(9, 7, 6), dir, "b.rle"), save(soup(9, 7, 6), dir, "b.life.zst"),
-	} {
-		ofFile := fingerprint(gridfile.Source{Path: path})
-		if seen[ofFile] || ofFile != fingerprint(stdin(string(must(os.ReadFile(path))))) {
-			t.Errorf("%s has another's fingerprint, or another when piped", path)
+		must(0, torus.FillSoup(1, 1))
+		if err := in.Reload(torus); err != nil || torus.Digest() != want.Digest() {
+			t.Errorf("%s differs when it is read again, or: %v", name, err)
 		}
-		seen[ofFile] = true
+		in.Close()
 	}
 }
 

@@ -11,8 +11,6 @@ import (
 	"io"
 	"os"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/lifebatch/lifebatch/internal/cells"
 	"github.com/lifebatch/lifebatch/internal/exit"
 	"github.com/lifebatch/lifebatch/internal/ring"
@@ -45,9 +43,9 @@ type Source struct {
 	Note func(message string) // told of a chosen torus, and of damaged snapshots passed over; may be nil
 }
 
-func (s Source) note(message string) {
+func (s Source) notef(format string, args ...any) {
 	if s.Note != nil {
-		s.Note(message)
+		s.Note(fmt.Sprintf(format, args...))
 	}
 }
 
@@ -164,27 +162,6 @@ func (in *Input) Describe() (Facts, error) {
 	return in.patternFacts(pattern.Inspect(in.data.Reader(), in.patternOptions()))
 }
 
-// Fingerprint tells this input from another, without making a torus. It
-// depends on a pattern's bytes and on Invert, or on a snapshot's cells, rule
-// and generation, and never on the path, Size, Rule or To.
-func (in *Input) Fingerprint() (string, error) {
-	hash := xxh3.New()
-	if in.snapshot != notSnapshot {
-		header, _, err := in.snapshotHeader(false)
-		if err != nil {
-			return "", err
-		}
-		fmt.Fprint(hash, header.Digest, header.Rule, header.Generation)
-	} else {
-		_, err := io.Copy(hash, in.data.Reader())
-		if err = exit.Agree(in.source.Ring, in.cannotRead(err)); err != nil {
-			return "", err
-		}
-		fmt.Fprint(hash, in.source.Invert)
-	}
-	return fmt.Sprintf("%x", hash.Sum128().Bytes()), nil
-}
-
 func (in *Input) patternOptions() pattern.Options {
 	source := in.source
 	options := pattern.Options{Width: source.Size.Width, Height: source.Size.Height, Rule: source.Rule, Invert: source.Invert}
@@ -205,7 +182,7 @@ func (in *Input) patternFacts(info pattern.Info, err error) (Facts, error) {
 	case errors.Is(err, pattern.ErrInvalid):
 		err = exit.Input(err)
 	case errors.Is(err, tile.ErrSize) && source.To != nil:
-		err = fmt.Errorf("%w; --size sets the torus of a pattern", err)
+		err = fmt.Errorf("%w; --size chooses the torus for a pattern", err)
 	case err != nil:
 	case source.Invert && !isPicture(info.Format):
 		err = notPicture(info.Format)
@@ -220,12 +197,11 @@ func notPicture(format pattern.Format) error {
 }
 
 func (in *Input) notePlane(facts Facts) {
-	message := fmt.Sprintf("%s states no torus: using %dx%d, which acts as the infinite plane until generation %d",
+	in.source.notef("%s states no torus: using %dx%d, which acts as the infinite plane until generation %d",
 		in.name(), facts.Width, facts.Height, *in.source.To)
 	if facts.Corner.X != -facts.Width/2 || facts.Corner.Y != -facts.Height/2 {
-		message += "; the pattern lies far from the origin, and has been moved to the centre"
+		in.source.notef("the pattern lies far from the origin, and has been moved to the centre")
 	}
-	in.source.note(message)
 }
 
 func (in *Input) name() string {

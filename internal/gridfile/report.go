@@ -1,12 +1,6 @@
 package gridfile
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"io/fs"
-
-	"github.com/lifebatch/lifebatch/internal/exit"
 	"github.com/lifebatch/lifebatch/internal/snapfile"
 	"github.com/lifebatch/lifebatch/internal/vfs"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
@@ -25,15 +19,7 @@ type Report struct {
 	Digest     string         `json:"digest"`
 	Verified   bool           `json:"verified"` // every byte was checked, on request, and is good
 
-	Snapshots []SnapshotReport `json:"snapshots,omitempty"` // of a run, the oldest first
-}
-
-// A SnapshotReport is about one snapshot of a run.
-type SnapshotReport struct {
-	File       string `json:"file"`
-	Generation int64  `json:"generation"`
-	Population int64  `json:"population"`
-	Error      string `json:"error,omitempty"`
+	Run *RunReport `json:"run,omitempty"`
 }
 
 // Examine describes a source. It reads all of a pattern, but only the header of
@@ -60,39 +46,6 @@ func Examine(source Source, verify bool) (*Report, error) {
 		return nil, err
 	}
 	return in.snapshotReport(header, file, verify)
-}
-
-func (in *Input) examineRun(verify bool) (report *Report, err error) {
-	files, err := in.snapshots()
-	if err != nil {
-		return nil, err
-	}
-	var snapshots []SnapshotReport
-	var faults []error
-	for _, file := range files {
-		header, err := readHeader(file, verify)
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			continue // pruned by a run that is under way
-		case err != nil:
-			faults = append(faults, err)
-			snapshots = append(snapshots, SnapshotReport{File: file, Error: err.Error()})
-			continue
-		}
-		snapshots = append(snapshots, SnapshotReport{File: file, Generation: header.Generation, Population: header.Population})
-		if report, err = in.snapshotReport(header, file, verify); err != nil {
-			return nil, err
-		}
-	}
-	if report == nil {
-		return nil, fmt.Errorf("%s has no good snapshot: %w", in.name(), cmp.Or(append(faults, exit.Input(fs.ErrNotExist))...))
-	}
-	report.Snapshots = snapshots
-	if verify && len(faults) > 0 {
-		report.Verified = false
-		return report, fmt.Errorf("%d of %d snapshots failed the check: %w", len(faults), len(snapshots), faults[0])
-	}
-	return report, nil
 }
 
 func readHeader(file string, verify bool) (snapfile.Header, error) {

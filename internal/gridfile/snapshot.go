@@ -1,18 +1,14 @@
 package gridfile
 
 import (
-	"errors"
-	"fmt"
 	"image"
 	"io"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
 
 	"github.com/lifebatch/lifebatch/internal/exit"
-	"github.com/lifebatch/lifebatch/internal/ring"
+	"github.com/lifebatch/lifebatch/internal/rundir"
 	"github.com/lifebatch/lifebatch/internal/snapfile"
 	"github.com/lifebatch/lifebatch/internal/units"
 	"github.com/lifebatch/lifebatch/internal/vfs"
@@ -57,7 +53,10 @@ func (in *Input) sniffSnapshot(isFile bool) snapshotKind {
 func (in *Input) withSnapshot(fromFile func(path string) error, fromStream func(io.Reader) error) (file string, err error) {
 	switch in.snapshot {
 	case runFolder:
-		return in.withNewestSnapshot(fromFile)
+		newest, err := rundir.Newest(vfs.OS{}, in.source.Path, in.source.Ring, in.source.notef, func(s rundir.Snapshot) error {
+			return exit.Agree(in.source.Ring, fromFile(s.Path))
+		})
+		return newest.Path, err
 	case snapshotFile:
 		return in.source.Path, exit.Agree(in.source.Ring, fromFile(in.source.Path))
 	}
@@ -69,42 +68,6 @@ func (in *Input) withSnapshot(fromFile func(path string) error, fromStream func(
 		err = fromStream(stream)
 	}
 	return in.source.Path, exit.Agree(in.source.Ring, in.blame(err))
-}
-
-// withNewestSnapshot only reads the folder, since a run may be going on in it.
-func (in *Input) withNewestSnapshot(use func(path string) error) (file string, err error) {
-	files, err := in.snapshots()
-	if err != nil {
-		return "", err
-	}
-	for _, file := range slices.Backward(files) {
-		if err = exit.Agree(in.source.Ring, use(file)); !errors.Is(err, exit.ErrDamaged) {
-			return file, err
-		}
-		in.source.note(fmt.Sprintf("passing over %v", err))
-	}
-	return "", exit.Mark(exit.ErrDamaged, fmt.Errorf("every snapshot in %s is damaged", in.name()))
-}
-
-// snapshots returns the paths of a run's snapshots, the oldest first.
-func (in *Input) snapshots() (files []string, err error) {
-	var names []string
-	err = exit.OnFirstRank(in.source.Ring, func() (err error) {
-		names, err = vfs.OS{}.List(in.source.Path)
-		return exit.Input(in.cannotRead(err))
-	})
-	if err != nil {
-		return nil, err
-	}
-	for name := range strings.SplitSeq(string(ring.Broadcast(in.source.Ring, []byte(strings.Join(names, "/")))), "/") {
-		if strings.HasSuffix(name, snapfile.Extension) && name[0] != '.' {
-			files = append(files, filepath.Join(in.source.Path, name))
-		}
-	}
-	if len(files) == 0 {
-		return nil, exit.Inputf("%s is a folder with no snapshot in it; give a file, or the --dir of a run", in.name())
-	}
-	return files, nil
 }
 
 func (in *Input) loadSnapshot() (t *tile.Torus, facts Facts, err error) {

@@ -63,10 +63,11 @@ func openFile(fsys vfs.FS, path string, o *order, found func(Soup, Outcome)) (*f
 		err = f.start()
 	}
 	if err == nil && f.size == 0 {
+		_, err = io.WriteString(f, header)
+	}
+	if err == nil {
 		// Once the header is synced, no crash can make the file look like a stranger's.
-		if _, err = io.WriteString(f, header); err == nil {
-			err = f.cannot("write", f.csv.Sync())
-		}
+		err = f.cannot("write", f.csv.Sync())
 	}
 	if err != nil {
 		f.close()
@@ -116,11 +117,15 @@ func (f *file) takeLock() error {
 	return nil
 }
 
-// start makes the record durable first, so that no row is ever without one.
+// start makes the record durable before any row, and after the deletion of an
+// older file, so that no crash can pair it with another sweep's rows.
 func (f *file) start() (err error) {
 	dir, _ := filepath.Split(f.path)
 	syncNames := func() error { return f.cannot("write", f.fsys.SyncDir(cmp.Or(dir, "."))) }
-	if err := cmp.Or(f.writeRecord(), syncNames()); err != nil {
+	if err := syncNames(); err != nil {
+		return err
+	}
+	if err := f.writeRecord(); err != nil {
 		return err
 	}
 	if f.csv, err = f.fsys.OpenFile(f.path, os.O_RDWR|os.O_CREATE); err != nil {

@@ -20,7 +20,7 @@ type lane struct {
 
 func newLane(plan Plan, options worker.Options) *lane {
 	l := &lane{plan: plan, options: options}
-	l.options.UntilStable, l.options.Rewind = plan.UntilStable, l.fill
+	l.options.Rewind = l.fill
 	return l
 }
 
@@ -30,17 +30,15 @@ func (l *lane) fill(torus *tile.Torus) error {
 }
 
 func (l *lane) run(ctx context.Context, soup Soup) (Outcome, error) {
-	if err := l.prepare(soup); err != nil {
-		return Outcome{}, err
-	}
-	pool, err := worker.New(l.torus, l.options)
+	err := l.prepare(soup)
 	if err != nil {
 		return Outcome{}, err
 	}
-	defer pool.Close()
 	var cycle worker.Cycle
-	if err = pool.Run(ctx, l.plan.To); err == nil && l.plan.UntilStable {
-		cycle, err = pool.Settle(ctx)
+	if l.plan.UntilStable {
+		cycle, err = worker.Settle(ctx, l.torus, l.plan.To, l.options)
+	} else {
+		err = worker.Run(ctx, l.torus, l.plan.To, l.options)
 	}
 	return Outcome{Generation: l.torus.Generation(), Population: l.torus.Population(), Period: cycle.Period}, err
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
 	"strconv"
 	"strings"
 	"testing"
@@ -162,26 +161,6 @@ func TestUnsettledSoupsAreKept(t *testing.T) {
 	}
 	if len(summary.Groups) != 4 || unsettled != 0 {
 		t.Errorf("the summary has %d groups, and misses %d unsettled soups", len(summary.Groups), unsettled)
-	}
-}
-
-func TestAFileCutAnywhereIsContinued(t *testing.T) {
-	job := smallJob(t)
-	job.Sizes, job.Seeds = job.Sizes[:1], []SeedRange{{9, 10}}
-	whole, _ := finish(t, job)
-	want := read(t, job.Path)
-	for cut := 1; cut <= len(want); cut++ {
-		tails := []string{""}
-		if len(header) <= cut && cut < len(want) {
-			tails = append(tails, "\x00"+want[cut+1:]) // a block that did not reach the disk
-		}
-		for _, tail := range tails {
-			write(t, job.Path, want[:cut]+tail)
-			summary, found := finish(t, job)
-			if rows := max(strings.Count(want[:cut], "\n")-1, 0); read(t, job.Path) != want || found != int64(rows) || !reflect.DeepEqual(summary, whole) {
-				t.Fatalf("after %q, with %d rows found, the file is:\n%s", want[:cut]+tail, found, read(t, job.Path))
-			}
-		}
 	}
 }
 

@@ -69,7 +69,7 @@ func fill(pixels []uint8, index uint8) {
 
 // drawDensity colours the shades in place.
 func drawDensity(shades *image.Alpha) *image.Paletted {
-	const specks = 1.0 / 4000
+	const specks = 1.0 / 1000
 	if raster.Emphasise(shades) < specks {
 		addGlow(shades)
 	}

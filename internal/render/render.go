@@ -87,12 +87,12 @@ func Draw(ctx context.Context, t *tile.Torus, options Options) (*Picture, error)
 	return p, err
 }
 
-// withMargin leaves a dead cell round the live ones, as far as the torus allows.
+// withMargin leaves some dead cells round the live ones, as far as the torus allows.
 func withMargin(box image.Rectangle, t *tile.Torus) image.Rectangle {
 	if box.Empty() {
 		box = raster.Centred(raster.Centre(raster.Whole(t)), image.Pt(1, 1))
 	}
-	return box.Inset(-1).Intersect(raster.Whole(t))
+	return box.Inset(-1 - max(box.Dx(), box.Dy())/50).Intersect(raster.Whole(t))
 }
 
 func (p *Picture) chooseScale() error {

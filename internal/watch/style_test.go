@@ -15,11 +15,8 @@ var styles = []Style{Stars, Blocks, Braille}
 func soup(t *testing.T, width, height int, density float64) *tile.Torus {
 	t.Helper()
 	torus, err := tile.New(width, height)
-	if err == nil {
-		err = torus.FillSoup(density, 1)
-	}
-	if err != nil {
-		t.Fatal(err)
+	if err != nil || torus.FillSoup(density, 1) != nil {
+		t.Fatalf("no %dx%d soup of density %v: %v", width, height, density, err)
 	}
 	return torus
 }

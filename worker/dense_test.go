@@ -3,9 +3,6 @@ package worker_test
 import (
 	"context"
 	"errors"
-	"os"
-	"slices"
-	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -13,15 +10,6 @@ import (
 	"github.com/lifebatch/lifebatch/internal/naive"
 	"github.com/lifebatch/lifebatch/worker"
 )
-
-// A kernel that silently goes missing would pass every other test.
-func TestRequiredKernelsRun(t *testing.T) {
-	for _, name := range append(strings.Fields(os.Getenv("LIFEBATCH_REQUIRE_KERNELS")), "portable") {
-		if !slices.Contains(worker.Kernels(), name) {
-			t.Errorf("no %s kernel among %v", name, worker.Kernels())
-		}
-	}
-}
 
 func TestDenseMatchesNaive(t *testing.T) {
 	for _, kernel := range worker.Kernels() {

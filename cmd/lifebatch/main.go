@@ -13,13 +13,32 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lifebatch/lifebatch/internal/exit"
+	"github.com/lifebatch/lifebatch/internal/mpi"
 	"github.com/lifebatch/lifebatch/internal/ring"
 	"github.com/lifebatch/lifebatch/internal/units"
 	"github.com/lifebatch/lifebatch/worker"
 )
 
 func main() {
-	os.Exit(newApp(ring.Solo{}).execute(os.Args[1:]))
+	world, err := mpi.Open()
+	code := start(world, err)
+	world.Close()
+	os.Exit(code)
+}
+
+func start(world mpi.World, launchErr error) int {
+	a := &app{os.Stdin, io.Discard, io.Discard, world.Ring}
+	if world.Speaks {
+		a.stdout, a.stderr = os.Stdout, os.Stderr
+	}
+	if launchErr != nil {
+		fmt.Fprintf(a.stderr, "lifebatch: %v\n", launchErr)
+		return exit.Code(exit.ErrInput)
+	}
+	if world.Warning != "" {
+		fmt.Fprintf(a.stderr, "lifebatch: %s\n", world.Warning)
+	}
+	return a.execute(os.Args[1:])
 }
 
 // An app is what the commands know of the world outside.
@@ -27,13 +46,6 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer // discarded on every rank but the first
 	ring           ring.Ring
-}
-
-func newApp(r ring.Ring) *app {
-	if r.Rank() != 0 {
-		return &app{os.Stdin, io.Discard, io.Discard, r}
-	}
-	return &app{os.Stdin, os.Stdout, os.Stderr, r}
 }
 
 // commands lists the commands in the order of the help.

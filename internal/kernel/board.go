@@ -58,16 +58,20 @@ type Board struct {
 	raised  bool // whether the cells are in the upper of their two places
 	origin  int  // of the first array's first row, in memory
 	counted Region
+	_       [128]byte // keeps the next worker's board off these cache lines
 }
 
 // Sweeps make a pool for each small soup, and clearing a new board would cost
 // as much as stepping it.
-var spareBoards = sync.Pool{New: func() any { return &Board{memory: memory.Allocate(boardSize)} }}
+var spareMemory = sync.Pool{New: func() any { return (*[boardSize]byte)(memory.Allocate(boardSize)) }}
 
 // NewBoard returns a board that steps by the given rule.
 func (k *Kernel) NewBoard(rule cells.Rule) *Board {
-	b := spareBoards.Get().(*Board)
-	*b = Board{loops: k.loops, memory: b.memory}
+	return k.boardOn(spareMemory.Get().(*[boardSize]byte)[:], rule)
+}
+
+func (k *Kernel) boardOn(memory []byte, rule cells.Rule) *Board {
+	b := &Board{loops: k.loops, memory: memory}
 	b.at[atWork] = &b.memory[0]
 	for slot, pattern := range [...]byte{
 		slotBits01: 0x01, slotBits0F: 0x0f, slotBits33: 0x33, slotBits55: 0x55, slotBits80: 0x80,
@@ -81,7 +85,7 @@ func (k *Kernel) NewBoard(rule cells.Rule) *Board {
 }
 
 // Release gives the board up for reuse.
-func (b *Board) Release() { spareBoards.Put(b) }
+func (b *Board) Release() { spareMemory.Put((*[boardSize]byte)(b.memory)) }
 
 // Shape makes the board rowSize bytes wide and rows high, with unknown cells.
 // The height must be a multiple of [RowMultiple], and at most [MostRows].

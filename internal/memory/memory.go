@@ -5,6 +5,7 @@ package memory
 import (
 	"math"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -13,7 +14,12 @@ const CacheLine = 64
 
 // Limit returns the most bytes that the process can hold: the machine's
 // memory, or less under a cgroup or an address-space limit.
-func Limit() int64 { return limit() }
+func Limit() int64 { return limit() / (others.Load() + 1) }
+
+// ShareAmong divides the limit among that many processes on one machine.
+func ShareAmong(processes int) { others.Store(int64(processes - 1)) }
+
+var others atomic.Int64
 
 var limit = sync.OnceValue(func() int64 { return min(systemLimit(), math.MaxInt) })
 

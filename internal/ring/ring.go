@@ -5,7 +5,7 @@
 // ([Solo]), which lets the engine and the snapshot writer have a single path.
 package ring
 
-// A Ring is one rank's link to the others. Every method but Rank and Size is
+// A Ring is one rank's link to the others. Every method but Rank, Size and Poll is
 // collective: all ranks call it, in the same order, each from the goroutine
 // that opened its ring. None returns an error, because a ring that has lost a
 // rank cannot go on and ends every process.
@@ -16,6 +16,9 @@ type Ring interface {
 	// Post starts an exchange with both neighbours. The buffers belong to the
 	// ring until Wait returns.
 	Post(Halos)
+	// Poll lets the exchange make headway, without waiting. MPI moves long
+	// messages only while it is being called.
+	Poll()
 	// Wait finishes the exchange that Post started.
 	Wait()
 
@@ -69,6 +72,7 @@ func (Solo) Post(h Halos) {
 	copy(h.FromBelow, h.ToAbove)
 }
 
+func (Solo) Poll()                          {}
 func (Solo) Wait()                          {}
 func (Solo) Sum([]uint64)                   {}
 func (Solo) Gather(message []byte) [][]byte { return [][]byte{message} }

@@ -37,6 +37,8 @@ func (m *member) Size() int { return len(m.links) }
 
 func (m *member) Post(h ring.Halos) { m.posted = h }
 
+func (m *member) Poll() {}
+
 // Wait moves the rows as late as MPI may, which exposes a caller that touches
 // the buffers too early.
 func (m *member) Wait() {

@@ -48,7 +48,11 @@ func New(grid *cells.Grid, c *crew.Crew, boards []*kernel.Board, p Problem, plan
 		}
 	}
 	s.interior, s.tiles = len(s.tiles), append(s.tiles, border...)
-	s.stepInterior = func(worker, i int) { s.step(worker, s.tiles[i]) }
+	s.stepInterior = func(worker, i int) {
+		if s.step(worker, s.tiles[i]); worker == 0 {
+			grid.Ring().Poll()
+		}
+	}
 	s.stepBorder = func(worker, i int) { s.step(worker, s.tiles[s.interior+i]) }
 	s.commit = func(_, i int) { s.tiles[i].commit() }
 	return s

@@ -111,16 +111,18 @@ func (p Problem) widths() (widths []int) {
 		widths = append(widths, words)
 	}
 	for aligned := 6; aligned < words && 8*aligned <= widestRow; aligned += 8 {
-		for _, width := range []int{aligned, ceilDiv(words, ceilDiv(words, aligned))} {
-			for words%width != 0 && words%width < leastTileWords && width < words {
-				width++
-			}
-			if width >= leastTileWords && width < words {
-				widths = append(widths, width)
-			}
-		}
+		widths = append(widths, p.widthNear(aligned), p.widthNear(ceilDiv(words, ceilDiv(words, aligned))))
 	}
 	return widths
+}
+
+// widthNear widens a tile until neither it nor the last one is too narrow.
+func (p Problem) widthNear(width int) int {
+	words := p.words()
+	for width < words && (width < leastTileWords || words%width != 0 && words%width < leastTileWords) {
+		width++
+	}
+	return min(width, words)
 }
 
 // eachHeight tries the tallest tiles that fit the cache, and the next few

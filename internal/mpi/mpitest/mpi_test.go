@@ -1,0 +1,120 @@
+//go:build unix
+
+package mpitest
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+func TestUnderMPI(t *testing.T) {
+	if testing.Short() {
+		t.Skip("builds the program three times")
+	}
+	for _, mpi := range implementations {
+		t.Run(mpi.name, func(t *testing.T) {
+			linked, plain := build(t, "mpicc."+mpi.name, "-tags", "mpi"), build(t, "")
+			for name, test := range map[string]func(cluster){
+				"uneven bands": unevenBands, "gliders": glidersWakeRanks, "resume": resumeOnOtherRanks,
+				"signal": signalStopsAll, "kill": killedRank, "refusals": refusals, "measure": sweepAndBench,
+			} {
+				t.Run(name, func(t *testing.T) { test(cluster{t, mpi, plain, linked, t.TempDir()}) })
+			}
+		})
+	}
+}
+
+func unevenBands(c cluster) {
+	const job = "run --size 1301x1003 --soup 0.4 --to 333 --stats-every 7"
+	want := c.summary(0, job+" --stats 0.csv -o 0.pbm")
+	for ranks := 1; ranks <= 4; ranks++ {
+		c.expectSummary(c.summary(ranks, fmt.Sprintf("%s --stats %d.csv -o %[2]d.pbm", job, ranks)), want)
+		c.expectSameFiles(fmt.Sprint(ranks, ".csv"), "0.csv")
+		c.expectSameFiles(fmt.Sprint(ranks, ".pbm"), "0.pbm")
+	}
+}
+
+func glidersWakeRanks(c cluster) {
+	c.check(os.WriteFile(filepath.Join(c.dir, "r.rle"), []byte("b2o$2o$bo!"), 0o666))
+	for _, job := range []string{"run r.rle --size 900x701 --until-stable", "run r.rle --size 1024 --to 1e18"} {
+		want := c.summary(0, job)
+		for ranks := 2; ranks <= 4; ranks++ {
+			c.expectSummary(c.summary(ranks, job), want)
+		}
+	}
+}
+
+func resumeOnOtherRanks(c cluster) {
+	const soup = "run --size 1000x997 --soup 0.5"
+	c.run(3, soup+" --to 100 --dir d")
+	for i, ranks := range []int{2, 0, 4, 1} {
+		to := fmt.Sprint(" --to ", 201+100*i)
+		c.expectSummary(c.summary(ranks, "resume d"+to), c.summary(0, soup+to))
+	}
+}
+
+const endless = "run --size 3000x2999 --soup 0.5 --engine dense"
+
+func signalStopsAll(c cluster) {
+	for i, signal := range []syscall.Signal{syscall.SIGUSR1, syscall.SIGTERM, syscall.SIGHUP} {
+		dir := fmt.Sprint("d", i)
+		p := c.launch(3, c.linked, endless+" --snapshot-every 300 --json --dir "+dir)
+		c.awaitFile(dir + "/*00.life.zst")
+		c.signalRank(i, signal)
+		stopped := c.summaryOf(c.expectExit(p, 75))
+		want := c.summary(0, fmt.Sprint(endless, " --to ", stopped.Generation))
+		want.Status = "stopped"
+		c.expectSummary(stopped, want)
+	}
+	c.expectExit(c.launch(2, c.linked, endless+" --max-time 1s --dir timed"), 75)
+	c.run(0, "info --verify timed")
+}
+
+func killedRank(c cluster) {
+	for dir, flags := range map[string]string{"stepping": " --snapshot-every 1000", "saving": " --snapshot-every 1"} {
+		p := c.launch(3, c.linked, endless+flags+" --dir "+dir)
+		c.awaitFile(dir + "/*0.life.zst")
+		if dir == "saving" {
+			c.awaitFile(dir + "/.*life.zst*")
+		}
+		c.signalRank(1, syscall.SIGKILL)
+		if p.Wait() == nil {
+			c.Fatal("the job outlived a rank")
+		}
+		to := fmt.Sprint(" --to ", c.summary(0, "info --verify "+dir).Generation+3)
+		c.expectSummary(c.summary(2, "resume "+dir+to), c.summary(0, endless+to))
+	}
+}
+
+func refusals(c cluster) {
+	const job = "run --size 64x3 --soup 0.5 --to 1"
+	other := c
+	if other.implementation = implementations[0]; c.name == other.name {
+		other.implementation = implementations[1]
+	}
+	for cause, p := range map[string]*process{
+		"needs a row":       c.expectExit(c.launch(4, c.linked, job), 2),
+		"built without MPI": c.expectExit(c.launch(2, c.plain, job), 2),
+		"use the launcher":  c.expectExit(other.launch(2, c.linked, job), 2),
+		"missing.rle":       c.expectExit(c.launch(2, c.linked, "run missing.rle --to 1"), 2),
+		"pbm":               c.expectExit(c.launch(2, c.linked, job+" -o out.rle"), 2),
+	} {
+		if text := p.stderr.String(); strings.Count(text, "lifebatch: ") != 1 || !strings.Contains(strings.ToLower(text), strings.ToLower(cause)) {
+			c.Errorf("want one message with %q, got:\n%s", cause, text)
+		}
+	}
+}
+
+func sweepAndBench(c cluster) {
+	const sweep = "sweep --size 32,64 --soup 0.3,0.5 --seeds 1-20 --until-stable --to 1e5 -o "
+	c.run(0, sweep+"alone.csv")
+	c.run(3, sweep+"shared.csv")
+	c.expectSameFiles("shared.csv", "alone.csv")
+	if report := c.run(2, "bench --size 512 --workers 1 --generations 200 --json").stdout.String(); !strings.Contains(report, "cells_per_second") {
+		c.Errorf("no rate in:\n%s", report)
+	}
+}

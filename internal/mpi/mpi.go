@@ -5,6 +5,7 @@ package mpi
 /*
 #include <mpi.h>
 #include <sched.h>
+#include <signal.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -13,8 +14,14 @@ package mpi
 // that is MPI's default.
 
 static int start(int *rank, int *size) {
-	int level;
+	// MPICH takes SIGUSR1 for itself, in a way that crashes Go when it arrives.
+	enum { count = 5 };
+	int ours[count] = {SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGPIPE}, level;
+	struct sigaction handlers[count];
+	for (int i = 0; i < count; i++) sigaction(ours[i], NULL, &handlers[i]);
 	MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &level);
+	for (int i = 0; i < count; i++) sigaction(ours[i], &handlers[i], NULL);
+
 	MPI_Comm_rank(MPI_COMM_WORLD, rank);
 	MPI_Comm_size(MPI_COMM_WORLD, size);
 	return level >= MPI_THREAD_FUNNELED;

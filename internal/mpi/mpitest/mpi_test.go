@@ -114,7 +114,7 @@ func sweepAndBench(c cluster) {
 	c.run(0, sweep+"alone.csv")
 	c.run(3, sweep+"shared.csv")
 	c.expectSameFiles("shared.csv", "alone.csv")
-	if report := c.run(2, "bench --size 512 --workers 1 --generations 200 --json").stdout.String(); !strings.Contains(report, "cells_per_second") {
+	if report := c.run(2, "bench --size 512 --workers 1 --to 200 --json").stdout.String(); !strings.Contains(report, "cells_per_second") {
 		c.Errorf("no rate in:\n%s", report)
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/naive"
 	"github.com/lifebatch/lifebatch/internal/ring"
 	"github.com/lifebatch/lifebatch/internal/ring/ringtest"
-	"github.com/lifebatch/lifebatch/tile"
+	public "github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker/internal/crew"
 )
 
@@ -40,7 +40,7 @@ func TestAnyPlanMatchesNaive(t *testing.T) {
 		}
 		generations := rapid.IntRange(1, plan.Halo).Draw(t, "generations")
 
-		want, _ := tile.New(width, height)
+		want, _ := public.New(width, height)
 		(*cells.Grid)(want).FillSoup(0.4, 1)
 		board := naive.From(want)
 		board.Step(2 * generations)
@@ -63,7 +63,7 @@ func TestAnyPlanMatchesNaive(t *testing.T) {
 			for range 2 {
 				s.Pass(generations, []int{generations}, populations[r.Rank():][:1])
 			}
-			digests[r.Rank()] = (*tile.Torus)(grid).Digest()
+			digests[r.Rank()] = (*public.Torus)(grid).Digest()
 		})
 		if digests[0] != want.Digest() || int64(populations[0]) != want.Population() {
 			t.Fatalf("wrong cells, or population %d for %d", populations[0], want.Population())

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/exit"
 	"github.com/lifebatch/lifebatch/internal/units"
+	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
 )
@@ -59,8 +61,15 @@ type sourceFlags struct {
 // addFileFlags declares the flags that say how a file is read.
 func (s *sourceFlags) addFileFlags(flags *pflag.FlagSet) {
 	flags.Var(parsed(&s.size, units.ParseSize), "size", "the torus, as `WxH`, or one number for a square")
-	flags.Var(optional(&s.rule, tile.ParseRule), "rule", "a B/S `RULE` or its name (default: the file's, else B3/S23)")
+	flags.Var(parsedValue(s.setRule), "rule", "a B/S `RULE` or its name (default: the file's, else B3/S23)")
 	flags.BoolVar(&s.invert, "invert", false, "swap alive and dead in a picture that is read")
+}
+
+// setRule takes Golly's :T suffix for the size, unless --size is given too.
+func (s *sourceFlags) setRule(text string) error {
+	rule, width, height, err := pattern.ParseRule(text)
+	s.rule, s.size = &rule, cmp.Or(s.size, units.Size{Width: width, Height: height})
+	return err
 }
 
 // addSoupFlags declares the flags that make a soup in place of a file.

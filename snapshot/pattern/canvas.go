@@ -93,6 +93,18 @@ func (c *canvas) run(x, y, n int) {
 	setBits(c.packed, from, n)
 }
 
+// runs is run for all the live cells of a padded row that starts at x = 0.
+func (c *canvas) runs(y int, packed []byte) {
+	if c.torus == nil {
+		left, right := liveSpan(packed)
+		c.run(left, y, right-left)
+		return
+	}
+	for start, end := range liveRuns(packed) {
+		c.run(start, y, end-start)
+	}
+}
+
 func (c *canvas) endRow() {
 	if c.span.Empty() {
 		return

@@ -10,6 +10,7 @@ import (
 
 func decodeLife105(in *input, c *canvas) error {
 	var at image.Point
+	pen := newPen('.')
 	return in.eachLine(func(line []byte) (err error) {
 		switch line = bytes.TrimSpace(line); {
 		case len(line) == 0:
@@ -19,11 +20,13 @@ func decodeLife105(in *input, c *canvas) error {
 		case line[0] == '#':
 			err = readLifeComment(line, c)
 		default:
-			err = drawnRuns(line, '.', func(x, n int) {
-				for i := range n {
-					c.set(at.X+x+i, at.Y)
+			var packed []byte
+			packed, err = pen.pack(line)
+			for start, end := range liveRuns(packed) {
+				for x := start; x < end; x++ {
+					c.set(at.X+x, at.Y)
 				}
-			})
+			}
 			at.Y++
 		}
 		return err

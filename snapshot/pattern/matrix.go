@@ -121,5 +121,5 @@ func (m *matrix) finish(in *input) error {
 
 // isMatrixComment tells whether a trimmed line is blank, a comment or a prompt.
 func isMatrixComment(line []byte) bool {
-	return len(line) == 0 || line[0] == '#' || line[0] == '%' || bytes.HasPrefix(line, []byte("//")) || prompt.Match(line)
+	return len(line) == 0 || isComment(line) || line[0] == '%' || bytes.HasPrefix(line, []byte("//")) || prompt.Match(line)
 }

@@ -83,6 +83,11 @@ func (a *npyArray) readLine(in *input, line, length int, packed []byte) error {
 	clear(packed)
 	return in.eachBatch(length, a.itemSize, func(i int, batch []byte) error {
 		for ; len(batch) > 0; i, batch = i+1, batch[a.itemSize:] {
+			// Single bytes, the commonest items, go eight at a time.
+			for a.itemSize == 1 && i%8 == 0 && len(batch) > 8 && binary.LittleEndian.Uint64(batch)&^lowBits == 0 {
+				packed[i>>3] = packEight(binary.LittleEndian.Uint64(batch))
+				i, batch = i+8, batch[8:]
+			}
 			value := item(batch[:a.itemSize])
 			var cell byte
 			if value == a.one {
@@ -102,6 +107,9 @@ func (a *npyArray) readLine(in *input, line, length int, packed []byte) error {
 
 // item joins up to 8 bytes, taking the first as the highest.
 func item(stored []byte) (value uint64) {
+	if len(stored) == 8 {
+		return binary.BigEndian.Uint64(stored)
+	}
 	for _, b := range stored {
 		value = value<<8 | uint64(b)
 	}

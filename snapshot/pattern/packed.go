@@ -4,23 +4,53 @@ import (
 	"encoding/binary"
 	"iter"
 	"math/bits"
+	"slices"
 )
 
 // The functions here work on rows packed as for tile.Torus.Row.
 
 // packedRow returns a dead row, padded to whole words for liveRuns.
-func packedRow(width int) []byte { return make([]byte, (width+63)/64*8) }
+func packedRow(width int) []byte { return make([]byte, paddedSize(width)) }
+
+func paddedSize(width int) int { return (width + 63) / 64 * 8 }
 
 func setBit(packed []byte, x int) { packed[x>>3] |= 0x80 >> (x & 7) }
 
 // setBits makes n cells alive, starting at from.
 func setBits(packed []byte, from, n int) {
+	if i := from >> 3; n <= 9 && i+1 < len(packed) {
+		// Most runs are short, and whether one crosses a byte cannot be predicted.
+		mask := ^uint16(0xffff>>n) >> (from & 7)
+		packed[i] |= byte(mask >> 8)
+		packed[i+1] |= byte(mask)
+		return
+	}
 	for n > 0 {
 		offset := from & 7
 		count := min(n, 8-offset)
 		packed[from>>3] |= ^byte(0xff>>count) >> offset
 		from, n = from+count, n-count
 	}
+}
+
+// lowBits has the lowest bit of every byte.
+const lowBits = 0x0101010101010101
+
+// packEight packs a little-endian word of eight bytes that are each 0 or 1.
+// The product moves each to its place in the top byte, and no two collide.
+func packEight(word uint64) byte { return byte(word * 0x8040201008040201 >> 56) }
+
+// liveSpan returns the first live cell and the end of the last, or two zeros.
+func liveSpan(packed []byte) (left, right int) {
+	first := slices.IndexFunc(packed, func(eight byte) bool { return eight != 0 })
+	if first < 0 {
+		return 0, 0
+	}
+	last := len(packed) - 1
+	for packed[last] == 0 {
+		last--
+	}
+	return 8*first + bits.LeadingZeros8(packed[first]), 8*last + 8 - bits.TrailingZeros8(packed[last])
 }
 
 func invert(packed []byte) {
@@ -68,5 +98,8 @@ func (r *rowBuilder) add(cell byte) {
 	r.cells[r.width>>3] |= cell << 7 >> (r.width & 7)
 	r.width++
 }
+
+// addEight is for a row whose width is a multiple of 8 so far.
+func (r *rowBuilder) addEight(cells byte) { r.cells, r.width = append(r.cells, cells), r.width+8 }
 
 func (r *rowBuilder) reset() { r.cells, r.width = r.cells[:0], 0 }

@@ -36,8 +36,9 @@ func cellsRow(line []byte) []byte {
 func decodeDrawing(in *input, c *canvas, dead byte, tidy func(line []byte) []byte) error {
 	defer c.endRow()
 	var size image.Point
+	pen := newPen(dead)
 	err := in.eachLine(func(line []byte) error {
-		if text := bytes.TrimSpace(line); len(text) > 0 && (text[0] == '!' || text[0] == '#') {
+		if text := bytes.TrimSpace(line); isDrawingComment(text) {
 			if size.X == 0 {
 				size.Y = 0 // blank lines among the opening comments are not rows
 			}
@@ -48,29 +49,49 @@ func decodeDrawing(in *input, c *canvas, dead byte, tidy func(line []byte) []byt
 		}
 		row, y := tidy(line), size.Y
 		size = image.Pt(max(size.X, len(row)), y+1)
-		return drawnRuns(row, dead, func(x, n int) { c.run(x, y, n) })
+		packed, err := pen.pack(row)
+		c.runs(y, packed)
+		return err
 	})
 	c.box = image.Rectangle{Max: size}
 	return err
 }
 
+func isDrawingComment(line []byte) bool { return bytes.HasPrefix(line, []byte("!")) || isComment(line) }
+
 func isDrawnAlive(char byte) bool { return char == 'O' || char == 'o' || char == '*' }
 
-// drawnRuns calls run for each run of live cells in a row.
-func drawnRuns(row []byte, dead byte, run func(x, n int)) error {
-	for x := 0; x < len(row); {
-		if row[x] == dead {
-			x++
-			continue
+// A pen packs drawn rows.
+type pen struct {
+	dead   byte
+	kinds  [256]byte // of each character: 0 if dead, 1 if alive, 2 if it is no cell
+	packed []byte
+}
+
+func newPen(dead byte) *pen {
+	p := &pen{dead: dead}
+	for char := range p.kinds {
+		switch {
+		case isDrawnAlive(byte(char)):
+			p.kinds[char] = 1
+		case byte(char) != dead:
+			p.kinds[char] = 2
 		}
-		start := x
-		for x < len(row) && isDrawnAlive(row[x]) {
-			x++
-		}
-		if x == start {
-			return fmt.Errorf("unexpected %q in a row where %q is dead and 'O' or '*' is alive", firstRune(row[x:]), dead)
-		}
-		run(start, x-start)
 	}
-	return nil
+	return p
+}
+
+// pack returns a padded row, which is valid until the next call.
+func (p *pen) pack(row []byte) ([]byte, error) {
+	p.packed = append(p.packed[:0], make([]byte, paddedSize(len(row)))...)
+	var eight byte
+	for x, char := range row {
+		kind := p.kinds[char]
+		if kind > 1 {
+			return nil, fmt.Errorf("unexpected %q in a row where %q is dead and 'O' or '*' is alive", firstRune(row[x:]), p.dead)
+		}
+		eight = eight<<1 | kind
+		p.packed[x>>3] = eight << (7 - x&7)
+	}
+	return p.packed, nil
 }

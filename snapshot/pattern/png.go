@@ -55,8 +55,10 @@ type chunkWriter struct {
 }
 
 func (w chunkWriter) Write(data []byte) (int, error) {
-	chunk := append(append(binary.BigEndian.AppendUint32(nil, uint32(len(data))), w.kind...), data...)
-	_, err := w.out.Write(binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(chunk[4:])))
+	sum := crc32.Update(crc32.ChecksumIEEE([]byte(w.kind)), crc32.IEEETable, data)
+	w.out.Write(append(binary.BigEndian.AppendUint32(nil, uint32(len(data))), w.kind...))
+	w.out.Write(data)
+	_, err := w.out.Write(binary.BigEndian.AppendUint32(nil, sum))
 	return len(data), err
 }
 
@@ -115,122 +117,4 @@ func readWholePNG(in *input, c *canvas) error {
 func isDark(pixel color.RGBA64) bool {
 	luma := (299*int(pixel.R) + 587*int(pixel.G) + 114*int(pixel.B)) / 1000
 	return luma+0xffff-int(pixel.A) < 0x8000
-}
-
-func streamPNG(in *input, c *canvas) error {
-	in.skip(pngHeaderEnd)
-	chunks := &chunkReader{in: in}
-	inflate, err := zlib.NewReader(chunks)
-	if err != nil {
-		return err
-	}
-	size := (c.box.Dx() + 7) / 8
-	stored, above, packed := make([]byte, 1+size), make([]byte, size), make([]byte, size)
-	for y := range c.box.Dy() {
-		if _, err := io.ReadFull(inflate, stored); err != nil {
-			return err
-		}
-		if err := unfilter(stored[0], stored[1:], above); err != nil {
-			return err
-		}
-		copy(above, stored[1:])
-		copy(packed, above)
-		invert(packed)
-		c.setPictureRow(y, packed)
-	}
-	// Both checksums are checked on reaching the end.
-	if n, err := io.CopyN(io.Discard, inflate, 1); n > 0 {
-		return errors.New("it has too many pixels")
-	} else if err != io.EOF {
-		return err
-	}
-	_, err = io.Copy(io.Discard, chunks)
-	return err
-}
-
-// unfilter undoes one of PNG's five predictions, for pixels of a byte or less.
-func unfilter(filter byte, row, above []byte) error {
-	const none, sub, up, average, paeth = 0, 1, 2, 3, 4
-	if filter == none {
-		return nil
-	}
-	var left, corner int
-	for i := range row {
-		top := int(above[i])
-		switch filter {
-		case sub:
-			row[i] += byte(left)
-		case up:
-			row[i] += byte(top)
-		case average:
-			row[i] += byte((left + top) / 2)
-		case paeth:
-			row[i] += byte(nearest(left+top-corner, left, top, corner))
-		default:
-			return errors.New("a row has an unknown filter")
-		}
-		left, corner = int(row[i]), top
-	}
-	return nil
-}
-
-// nearest returns the first of the values that is closest to the target.
-func nearest(target int, values ...int) int {
-	distance := func(value int) int { return max(value-target, target-value) }
-	best := values[0]
-	for _, value := range values {
-		if distance(value) < distance(best) {
-			best = value
-		}
-	}
-	return best
-}
-
-// A chunkReader joins the IDAT chunks, checking every chunk up to IEND.
-type chunkReader struct {
-	in   *input
-	kind string
-	left int // in this chunk
-	sum  uint32
-}
-
-func (r *chunkReader) Read(p []byte) (int, error) {
-	for r.kind != "end" {
-		if r.left == 0 {
-			if err := r.nextChunk(); err != nil {
-				return 0, err
-			}
-			continue
-		}
-		n, err := r.in.Read(p[:min(len(p), r.left)])
-		if err != nil {
-			return 0, io.ErrUnexpectedEOF
-		}
-		r.left, r.sum = r.left-n, crc32.Update(r.sum, crc32.IEEETable, p[:n])
-		if r.kind == "IDAT" {
-			return n, nil
-		}
-	}
-	return 0, io.EOF
-}
-
-func (r *chunkReader) nextChunk() error {
-	var frame [8]byte
-	if r.kind != "" {
-		if _, err := io.ReadFull(r.in, frame[:4]); err != nil {
-			return io.ErrUnexpectedEOF
-		}
-		if binary.BigEndian.Uint32(frame[:]) != r.sum {
-			return errors.New("a checksum is wrong")
-		}
-	}
-	if r.kind == "IEND" {
-		r.kind = "end"
-		return nil
-	}
-	if _, err := io.ReadFull(r.in, frame[:]); err != nil {
-		return io.ErrUnexpectedEOF
-	}
-	r.left, r.kind, r.sum = int(binary.BigEndian.Uint32(frame[:])), string(frame[4:]), crc32.ChecksumIEEE(frame[4:])
-	return nil
 }

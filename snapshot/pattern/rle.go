@@ -112,7 +112,11 @@ func (b *rleBody) readSizeAndRule(line []byte) (size image.Point, err error) {
 
 // read decodes the next part of the body, and counts its lines.
 func (b *rleBody) read(chunk []byte, line *int) error {
-	for i, char := range chunk {
+	for i := 0; i < len(chunk); i++ {
+		if !b.counting && !b.inComment {
+			i += b.readShortRuns(chunk[i:])
+		}
+		char := chunk[i]
 		switch {
 		case char == '\n':
 			b.inComment = false
@@ -159,6 +163,29 @@ func (b *rleBody) read(chunk []byte, line *int) error {
 	}
 	return nil
 }
+
+// readShortRuns is the fast path, for b and o with a count of one digit or
+// none. It returns how many bytes it took, and always leaves at least one.
+func (b *rleBody) readShortRuns(text []byte) (used int) {
+	x, y := b.origin.X+b.x, b.origin.Y+b.y
+	for used+2 < len(text) {
+		// In a soup nobody can predict whether there is a count, so this does not branch on it.
+		more := int(shortCounts[text[used]])
+		digits := (more + 15) / 16
+		char := text[used+digits]
+		if char == 'o' {
+			b.run(x, y, 1+more)
+		} else if char != 'b' {
+			break
+		}
+		x, used = x+1+more, used+1+digits
+	}
+	b.x = x - b.origin.X
+	return used
+}
+
+// shortCounts has one less than the value of each digit from 2 to 9.
+var shortCounts = [256]byte{'2': 1, 2, 3, 4, 5, 6, 7, 8}
 
 // otherState reads a cell in upper case, or in the multi-state alphabet.
 func (b *rleBody) otherState(text []byte) (alive bool, err error) {

@@ -3,8 +3,6 @@ package pattern
 import (
 	"fmt"
 	"image"
-	"math/bits"
-	"slices"
 	"strconv"
 )
 
@@ -26,11 +24,11 @@ func encodeRLE(out *output) {
 			return
 		}
 		start := len(line)
-		switch {
-		case count >= 10:
+		if count >= 10 {
 			line = strconv.AppendInt(line, int64(count), 10)
-		case count > 1:
-			line = append(line, '0'+byte(count))
+		} else {
+			// A count of 1 is left out, by arithmetic because a branch could not be predicted.
+			line = append(line, '0'+byte(count))[:start+(count+14)/16]
 		}
 		if line = append(line, char); len(line) > rleLineLength {
 			out.Write(line[:start])
@@ -56,15 +54,7 @@ func encodeRLE(out *output) {
 
 func (out *output) liveBounds() (bounds image.Rectangle) {
 	for y, packed := range out.rows() {
-		first := slices.IndexFunc(packed, func(eight byte) bool { return eight != 0 })
-		if first < 0 {
-			continue
-		}
-		last := len(packed) - 1
-		for packed[last] == 0 {
-			last--
-		}
-		left, right := 8*first+bits.LeadingZeros8(packed[first]), 8*last+8-bits.TrailingZeros8(packed[last])
+		left, right := liveSpan(packed)
 		bounds = bounds.Union(image.Rect(left, y, right, y+1))
 	}
 	return bounds

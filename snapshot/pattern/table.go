@@ -2,6 +2,7 @@ package pattern
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"regexp"
@@ -81,7 +82,7 @@ func (t *table) readPlainRow(line []byte) bool {
 	default:
 		return false
 	}
-	for i := 0; i < len(line); i += step {
+	for i := t.readPlainWords(line, step); i < len(line); i += step {
 		if line[i]|1 != '1' || step == 2 && i+1 < len(line) && line[i+1] != separator {
 			return false
 		}
@@ -90,12 +91,31 @@ func (t *table) readPlainRow(line []byte) bool {
 	return true
 }
 
-// semicolonsEndRows tells MATLAB's "0 1; 1 0" and "0,1;" from a spreadsheet's
-// "0;1" and "0,0;1,0".
-func semicolonsEndRows(line []byte) bool {
-	first, rest, found := bytes.Cut(bytes.TrimSpace(line), []byte(";"))
-	first = bytes.TrimSpace(first)
-	return found && len(first) > 0 && (len(rest) == 0 || bytes.ContainsAny(first, " \t") || bytes.Count(first, []byte(",")) > 1)
+// readPlainWords takes eight cells at a time for as long as they are plain,
+// and returns how many bytes that was.
+func (t *table) readPlainWords(line []byte, step int) (used int) {
+	const evenBytes = 0x00ff00ff00ff00ff
+	for ; used+8*step <= len(line); used += 8 * step {
+		digits := binary.LittleEndian.Uint64(line[used:])
+		if step == 2 {
+			first, second := digits, binary.LittleEndian.Uint64(line[used+8:])
+			if first>>8&evenBytes|second&^evenBytes != lowBits*uint64(line[1]) {
+				break
+			}
+			digits = squeeze(first&evenBytes) | squeeze(second&evenBytes)<<32
+		}
+		if digits|lowBits != lowBits*'1' {
+			break
+		}
+		t.addEight(packEight(digits & lowBits))
+	}
+	return used
+}
+
+// squeeze moves the four even bytes of a word together.
+func squeeze(word uint64) uint64 {
+	word = (word | word>>8) & 0x0000ffff0000ffff
+	return (word | word>>16) & 0xffffffff
 }
 
 func (t *table) readRow(line []byte) error {
@@ -177,52 +197,4 @@ func (t *table) checkBlock() error {
 		return fmt.Errorf("a block of columns has %d rows and the one before it has %d", t.rows, t.blockRows)
 	}
 	return nil
-}
-
-// splitFields appends the fields of a line, without their spaces and quotes.
-func splitFields(fields [][]byte, line []byte) [][]byte {
-	separator := separatorOf(line)
-	start, quoted := 0, false
-	for i := 0; i <= len(line); i++ {
-		if i < len(line) && line[i] == '"' {
-			quoted = !quoted
-		}
-		if i < len(line) && (quoted || line[i] != separator && (separator != ' ' || line[i] != '\t')) {
-			continue
-		}
-		field := bytes.TrimSpace(line[start:i])
-		if last := len(field) - 1; last > 0 && field[0] == field[last] && (field[0] == '"' || field[0] == '\'') {
-			field = bytes.TrimSpace(field[1:last])
-		}
-		if len(field) > 0 || separator != ' ' {
-			fields = append(fields, field)
-		}
-		start = i + 1
-	}
-	return fields
-}
-
-// separatorOf chooses the comma last, since beside any other separator it is a
-// decimal comma.
-func separatorOf(line []byte) byte {
-	line = bytes.TrimSpace(line)
-	has := func(char byte) bool { return bytes.IndexByte(line, char) >= 0 }
-	gap := bytes.IndexAny(line, " \t")
-	switch {
-	case has(';'):
-		return ';'
-	case has('|'):
-		return '|'
-	case has(',') && (gap < 0 || line[gap-1] == ',' || bytes.TrimSpace(line[gap:])[0] == ','):
-		return ','
-	case has('\t') && !has(' '):
-		return '\t'
-	}
-	return ' '
-}
-
-// isValueLike tells whether a word is a number or a truth value, be it a cell or not.
-func isValueLike(word []byte) bool {
-	_, isTruth := truthValues[string(bytes.ToLower(word))]
-	return isTruth || number.Match(word)
 }

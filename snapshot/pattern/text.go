@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math/bits"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -77,6 +78,15 @@ func (l *lineEnds) convert(raw []byte) {
 			l.returns, raw = 0, raw[len(plain):]
 		}
 	}
+}
+
+// spreadsheetError matches a cell such as #DIV/0! or #N/A at the start of a row.
+var spreadsheetError = regexp.MustCompile(`^#([A-Z/0]+[!?]|N/A|NV)([,;\t]|$)`)
+
+// isComment tells whether a trimmed line is a # comment, or the fence of a
+// block of code that was copied from a web page.
+func isComment(line []byte) bool {
+	return bytes.HasPrefix(line, []byte("#")) && !spreadsheetError.Match(line) || bytes.HasPrefix(line, []byte("```"))
 }
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }

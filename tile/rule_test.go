@@ -1,0 +1,48 @@
+package tile_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/lifebatch/lifebatch/tile"
+)
+
+func TestRuleSpellings(t *testing.T) {
+	for want, spellings := range map[string][]string{
+		"B3/S23":       {"B3/S23", "b3s23", "23/3", "S23/B3", "s23b3", "B3/23", "B33/S32", "B3 / S23", "B3_S23", "Life", "Conway's Life"},
+		"B23/S3":       {"3/23"},
+		"B2/S":         {"B2/S", "B2", "/2", "Seeds"},
+		"B/S23":        {"B/S23", "23/"},
+		"B/S":          {"B/S"},
+		"B36/S23":      {"HighLife", "high life"},
+		"B3678/S34678": {"Day & Night", "DayAndNight"},
+		"B013568/S01":  {"B013568/S01"},
+	} {
+		for _, spelling := range spellings {
+			if rule, err := tile.ParseRule(spelling); err != nil || rule.String() != want {
+				t.Errorf("ParseRule(%q) = %v, %v; want %s", spelling, rule, err, want)
+			}
+		}
+	}
+}
+
+func TestOtherRulesAreRefusedByName(t *testing.T) {
+	for want, rules := range map[string][]string{
+		"Hensel":           {"B2-a/S12", "B3/S2-i34q", "B3_S23-a4ei6", "B2cek3i_S12cei"},
+		"von Neumann":      {"B2/S013V"},
+		"hexagonal":        {"B2/S34H"},
+		"MAP":              {"MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA"},
+		"Generations":      {"345/2/4", "/2/3", "B2/S/C3", "B2/S345/4"},
+		"Larger than Life": {"R5,C0,M1,S34..58,B34..45,NM", "5,34,45,34,58"},
+		"rule tables":      {"WireWorld", "Langtons-Ant"},
+		"8 neighbours":     {"B9/S23"},
+		"topology":         {"B3/S23:T8,8"},
+		"unknown":          {"", "23", "?"},
+	} {
+		for _, rule := range rules {
+			if _, err := tile.ParseRule(rule); err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("ParseRule(%q): %v; want an error that says %q", rule, err, want)
+			}
+		}
+	}
+}

@@ -1,0 +1,138 @@
+package snapfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+	"testing"
+	"testing/iotest"
+
+	"github.com/lifebatch/lifebatch/internal/cells"
+	"github.com/lifebatch/lifebatch/internal/ring"
+	"github.com/lifebatch/lifebatch/internal/ring/ringtest"
+	"github.com/lifebatch/lifebatch/internal/vfs/vfstest"
+	"github.com/lifebatch/lifebatch/tile"
+)
+
+const path = "x.life.zst"
+
+func soup(t testing.TB, width, height int, r ring.Ring) *tile.Torus {
+	grid, err := cells.New(width, height, r)
+	if err != nil {
+		t.Error(err)
+	}
+	grid.FillSoup(0.3, 7)
+	grid.SetRule(cells.Rule{Birth: 1<<3 | 1<<6, Survival: 1<<2 | 1<<3})
+	grid.SetGeneration(1<<62 + 5)
+	return (*tile.Torus)(grid)
+}
+
+// saved returns a snapshot of soup as so many ranks write it: a frame or more each.
+func saved(t testing.TB, width, height, ranks int) []byte {
+	fsys := vfstest.New()
+	ringtest.Run(ranks, func(r ring.Ring) {
+		if err := Save(fsys, path, soup(t, width, height, r)); err != nil {
+			t.Error(err)
+		}
+	})
+	return []byte(fsys.Files()[path])
+}
+
+func holding(data []byte) *vfstest.FS {
+	fsys := vfstest.New()
+	fsys.Put(path, string(data))
+	return fsys
+}
+
+func image(t *tile.Torus) []byte {
+	pbm := fmt.Appendf(nil, "P4\n%d %d\n", t.Width(), t.Height())
+	row := make([]byte, (t.Width()+7)/8)
+	for y := range t.Height() {
+		t.Row(y, row)
+		pbm = append(pbm, row...)
+	}
+	return pbm
+}
+
+func TestAnyRanksLoadWhatAnyRanksSaved(t *testing.T) {
+	sizes := [][2]int{{1, 1}, {1, frameBytes + 9}, {8*maxFrameBytes + 3, 2}, {4099, 3000}}
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 20 {
+		sizes = append(sizes, [2]int{1 + random.IntN(200), 1 + random.IntN(40)})
+	}
+	for _, size := range sizes {
+		width, height := size[0], size[1]
+		want := headerOf(soup(t, width, height, ring.Solo{}), 0)
+		data := saved(t, width, height, 1+random.IntN(min(height, 5)))
+		if got, err := Verify(bytes.NewReader(data)); err != nil || got != want {
+			t.Errorf("%v: Verify gave %+v, %v; want %+v", size, got, err, want)
+		}
+		fsys := holding(data)
+		ringtest.Run(1+random.IntN(min(height, 5)), func(r ring.Ring) {
+			torus, err := Load(fsys, path, r)
+			if err != nil {
+				t.Errorf("%v: %v", size, err)
+			} else if got := headerOf(torus, 0); got != want {
+				t.Errorf("%v on %d ranks: loaded %+v, want %+v", size, r.Size(), got, want)
+			}
+		})
+	}
+}
+
+func TestStreamsComeInPieces(t *testing.T) {
+	want := soup(t, 70, 30, ring.Solo{})
+	var stream bytes.Buffer
+	if err := Write(&stream, want); err != nil {
+		t.Fatal(err)
+	}
+	got, err := Read(iotest.DataErrReader(iotest.OneByteReader(&stream)), ring.Solo{})
+	if err != nil || !bytes.Equal(image(got), image(want)) {
+		t.Errorf("the cells differ, or %v", err)
+	}
+}
+
+func TestStockZstdGivesTheImage(t *testing.T) {
+	if _, err := exec.LookPath("zstd"); err != nil && os.Getenv("CI") != "true" {
+		t.Skip(err)
+	}
+	for _, c := range [][3]int{{1, 1, 1}, {67, 9, 4}, {4099, 3000, 2}, {8*maxFrameBytes + 3, 1, 1}} {
+		command := exec.Command("zstd", "-d")
+		command.Stdin = bytes.NewReader(saved(t, c[0], c[1], c[2]))
+		got, err := command.Output()
+		if err != nil || !bytes.Equal(got, image(soup(t, c[0], c[1], ring.Solo{}))) {
+			t.Errorf("%v: zstd gave another image, or %v", c, err)
+		}
+	}
+}
+
+func TestFailureToReadIsNotDamage(t *testing.T) {
+	data := saved(t, 67, 9, 3)
+	for length := range len(data) + 1 {
+		_, err := Verify(io.MultiReader(bytes.NewReader(data[:length]), iotest.ErrReader(syscall.EIO)))
+		if !errors.Is(err, syscall.EIO) || errors.Is(err, ErrDamaged) {
+			t.Fatalf("an error after %d bytes gave %v", length, err)
+		}
+	}
+}
+
+func TestRankWithoutTheFolderIsNamed(t *testing.T) {
+	shared := vfstest.New()
+	ringtest.Run(3, func(r ring.Ring) {
+		fsys := shared
+		if r.Rank() == 2 {
+			fsys = vfstest.New()
+		}
+		if err := Save(fsys, path, soup(t, 9, 9, r)); err == nil || !strings.Contains(err.Error(), "rank 2 does not see") {
+			t.Errorf("rank %d got %v", r.Rank(), err)
+		}
+	})
+	if files := shared.Files(); len(files) > 0 {
+		t.Errorf("left behind: %q", files)
+	}
+}

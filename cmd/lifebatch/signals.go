@@ -18,9 +18,8 @@ func untilSignal(parent context.Context) (ctx context.Context, release func()) {
 		signal.Notify(received, s)
 	}
 	// Ctrl-C also ends the tee in a pipeline. Unless SIGPIPE is asked for, the
-	// next message would then kill the process before it had saved.
-	brokenPipes := make(chan os.Signal, 1)
-	signal.Notify(brokenPipes, syscall.SIGPIPE)
+	// next message would then kill the process before it had saved, or said so.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	go func() {
 		// timeout(1) and go run can deliver one Ctrl-C twice, within moments.
 		const echo = 100 * time.Millisecond
@@ -41,7 +40,6 @@ func untilSignal(parent context.Context) (ctx context.Context, release func()) {
 	}()
 	return ctx, func() {
 		signal.Stop(received)
-		signal.Stop(brokenPipes)
 		close(released)
 		cancel(nil)
 	}

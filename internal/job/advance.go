@@ -122,8 +122,8 @@ func (j *job) checkpoint() time.Duration {
 		j.Line.Notef("warning: no snapshot of generation %d: %v; the run goes on, and will try again", j.torus.Generation(), err)
 		return min(j.plan.SnapshotInterval, retryInterval)
 	}
-	if j.plan.UntilStable && (j.from != j.origin.Generation || !j.hasOrigin()) {
-		j.prune(j.from) // the pool may rewind to it
+	if j.plan.UntilStable && (j.from != j.origin.Generation || j.origin.Soup == nil) {
+		j.prune(j.from, j.oldestSnapshot()) // the search for the cycle's start may go back to them
 	} else {
 		j.prune()
 	}
@@ -164,6 +164,13 @@ func (j *job) ensureFolder() (err error) {
 	}
 	j.Line.Notef("saving the run in the new folder %s", j.folder.Dir())
 	return nil
+}
+
+func (j *job) oldestSnapshot() int64 {
+	if snapshots, err := j.folder.Snapshots(); err == nil && len(snapshots) > 0 {
+		return snapshots[0].Generation
+	}
+	return noSnapshot
 }
 
 func (j *job) prune(spared ...int64) {

@@ -50,7 +50,9 @@ func fingerprint(fsys *vfstest.FS) string {
 			_, isDraft := atomicfile.DraftOf(filepath.Base(path))
 			return isDraft
 		})
-		lines = append(lines, fmt.Sprint(files))
+		for _, path := range slices.Sorted(maps.Keys(files)) {
+			lines = append(lines, path, files[path])
+		}
 	}
 	return strings.Join(lines, "\n")
 }
@@ -67,10 +69,14 @@ func TestCrashAtEveryCall(t *testing.T) {
 				left := map[string]*vfstest.FS{}
 				if depth < 2 {
 					counting(fsys, func(n int, call, path string) error {
+						if slices.Contains([]string{"read", "stat", "list", "close"}, call) {
+							return nil // it changes nothing, so a crash at the next call is the same
+						}
 						for _, kind := range vfstest.Crashes {
 							crashes++
-							if state := fsys.Crash(kind); !seen[fingerprint(state)] {
-								seen[fingerprint(state)] = true
+							state := fsys.Crash(kind)
+							if key := fingerprint(state); !seen[key] {
+								seen[key] = true
 								left[fmt.Sprintf("%s, crash %d at call %d (%s %s)", story, kind, n, call, path)] = state
 							}
 						}

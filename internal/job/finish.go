@@ -16,7 +16,7 @@ func (j *job) finish(reason error) (*Summary, error) {
 	summary := j.summarize(reason)
 	var saveErr, statsErr, outErr error
 	if j.folder != nil || reason != nil {
-		saveErr = j.saveLast()
+		saveErr = j.saveLast(summary.Status)
 	}
 	// Rows may be taken back only once no snapshot relies on them.
 	if saveErr == nil || j.folder == nil || summary.Status != Stable {
@@ -27,7 +27,7 @@ func (j *job) finish(reason error) (*Summary, error) {
 	if j.output != nil && (reason == nil || j.endless() || saveErr != nil) {
 		if outErr = j.output.Write(j.torus); outErr == nil {
 			summary.Out = j.plan.Out
-		} else if j.folder == nil && saveErr == nil && !j.isStream(j.plan.Out) && j.saveLast() == nil {
+		} else if j.folder == nil && saveErr == nil && !j.isStream(j.plan.Out) && j.saveLast(summary.Status) == nil {
 			outErr = fmt.Errorf("%w; the result is safe in %s", outErr, j.folder.Dir())
 		}
 	}
@@ -55,7 +55,7 @@ func (j *job) finish(reason error) (*Summary, error) {
 
 // saveLast leaves the present generation as the folder's newest. The verdict
 // is stored before anything is removed, so a crash in between costs nothing.
-func (j *job) saveLast() error {
+func (j *job) saveLast(status Status) error {
 	if err := j.save(); err != nil {
 		return err
 	}
@@ -67,7 +67,11 @@ func (j *job) saveLast() error {
 			return err
 		}
 	}
-	j.prune()
+	if status == Stopped && j.plan.UntilStable && j.origin.Soup == nil {
+		j.prune(j.oldestSnapshot()) // resume has no other way back to before the cycle
+	} else {
+		j.prune()
+	}
 	return nil
 }
 

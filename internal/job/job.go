@@ -98,7 +98,6 @@ func (j *job) startPool(census *census, rewind func(*tile.Torus) error) error {
 		j.stepping += j.pool.Status().Stepping
 		j.pool.Close()
 		j.pool = nil
-		debug.FreeOSMemory()
 	}
 	options := j.request.Engine
 	options.Dense, options.UntilStable, options.Rewind = j.plan.Dense, j.plan.UntilStable, rewind

@@ -14,7 +14,8 @@ import (
 )
 
 // findOrigin learns where the run began, and makes a torus of its size. That
-// holds the input's cells if there is a file, and is otherwise empty.
+// holds the first cells, unless they would have to be made only to be replaced
+// by a snapshot's.
 func (j *job) findOrigin() (err error) {
 	start, stored := j.request.Start, j.stored()
 	switch {
@@ -44,7 +45,10 @@ func (j *job) findOrigin() (err error) {
 	}
 	grid, err := cells.New(j.origin.Width, j.origin.Height, j.Ring)
 	j.torus = (*tile.Torus)(grid)
-	return exit.Agree(j.Ring, err)
+	if err = exit.Agree(j.Ring, err); err != nil || stored != nil {
+		return err
+	}
+	return j.loadOrigin(j.torus)
 }
 
 func (j *job) readInput(source gridfile.Source) (err error) {

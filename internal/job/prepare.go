@@ -114,13 +114,13 @@ func (j *job) load() error {
 	if stored := j.stored(); stored != nil && j.restoreStable(stored.Verdict) {
 		return nil
 	}
-	overwritten := false
+	holdsOrigin := j.input != nil || j.stored() == nil
 	if j.folder != nil {
 		snapshot, err := j.folder.Recover(j.origin, func(s rundir.Snapshot) error {
 			if err := j.checkTarget(s.Generation); err != nil {
 				return err
 			}
-			overwritten = true
+			holdsOrigin = false
 			return snapfile.Restore(j.FS, s.Path, j.torus)
 		})
 		if err != nil {
@@ -137,7 +137,7 @@ func (j *job) load() error {
 	case j.stored() != nil:
 		j.Line.Notef("the run in %s has no snapshot yet; starting it from generation %d", j.folder.Dir(), j.origin.Generation)
 	}
-	if j.input != nil && !overwritten {
+	if holdsOrigin {
 		return nil
 	}
 	return j.loadOrigin(j.torus)

@@ -108,10 +108,7 @@ func (j *job) earlierStarts() (starts []int64, err error) {
 func (j *job) ruleOutLongCycle(ctx context.Context) (err error) {
 	const leastCells = 1 << 16 // a generation of a tiny torus is no cheaper than this
 	start := j.origin.Generation
-	canReplay := j.hasOrigin()
-	if snapshots, err := j.folder.Snapshots(); err == nil && len(snapshots) > 0 && snapshots[0].Generation == start {
-		canReplay = true
-	}
+	canReplay := j.hasOrigin() || j.oldestSnapshot() == start
 	if canReplay && max(j.cells(), leastCells)*float64(j.target()-start) <= affordableReplay {
 		if err := j.save(); err != nil {
 			return nil // finish tries again, and reports it

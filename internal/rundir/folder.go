@@ -86,6 +86,10 @@ func (f *Folder) open() (*Settings, error) {
 	case err != nil:
 		return nil, exit.Unusable(fmt.Errorf("cannot use %s as the run's folder: %w", f.dir, vfs.Cause(err)))
 	}
+	// This run will rely on names that a killed one may have left unsynced.
+	if err := f.fsys.SyncDir(f.dir); err != nil {
+		return nil, err
+	}
 	settings, err := ReadSettings(f.fsys, f.dir)
 	if errors.Is(err, ErrNoRun) {
 		return nil, f.fsys.SyncDir(filepath.Join(f.dir, ".."))

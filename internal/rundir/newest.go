@@ -24,7 +24,9 @@ var errForeign = exit.Input(errors.New("is not this run's snapshot of that gener
 // LoadNewest is [Newest] for loading the snapshot. It is collective.
 func LoadNewest(fsys vfs.FS, dir string, r ring.Ring, notef Notef) (t *tile.Torus, from Snapshot, err error) {
 	from, err = Newest(fsys, dir, r, notef, func(s Snapshot) (err error) {
-		t, err = snapfile.Load(fsys, s.Path, r)
+		if t, err = snapfile.Load(fsys, s.Path, r); err != nil {
+			debug.FreeOSMemory() // so that the next grid does not come on top of this one
+		}
 		return err
 	})
 	return t, from, err
@@ -96,7 +98,6 @@ func (v view) newest(notef Notef, read func(Snapshot) error, onDamage func(Snaps
 		if !errors.Is(err, exit.ErrDamaged) {
 			return s, err
 		}
-		debug.FreeOSMemory() // so that the next grid does not come on top of this one
 		if err := onDamage(s, err); err != nil {
 			return Snapshot{}, err
 		}

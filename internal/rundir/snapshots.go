@@ -121,10 +121,6 @@ func (f *Folder) remove(unwanted func(Snapshot) bool) error {
 		if len(doomed) == 0 {
 			return nil
 		}
-		// A process that was killed may have left the survivors' names unsynced.
-		if err := f.fsys.SyncDir(f.dir); err != nil {
-			return err
-		}
 		for _, path := range doomed {
 			if err := f.fsys.Remove(path); err != nil {
 				return err

@@ -15,9 +15,9 @@ import (
 	"github.com/lifebatch/lifebatch/internal/cells"
 )
 
-// Commas must group in threes, so that the decimal comma of "1,5" is refused
-// rather than read as 15.
-var wholeNumber = regexp.MustCompile(`^\+?(\d+(_\d+)*|\d{1,3}(,\d{3})+)(\.\d*)?([eE]\+?\d{1,3})?$`)
+// Other countries swap the comma and the point. So that "1,5" is not read as 15
+// nor "5.000" as 5, commas must group in threes, and a point needs an exponent.
+var wholeNumber = regexp.MustCompile(`^\+?(\d+(_\d+)*|\d{1,3}(,\d{3})+)(\.0|(\.\d*)?[eE]\+?\d{1,3})?$`)
 
 // ParseCount reads a whole number from 0 to 2^63-1, exactly: "1000000", "1e6",
 // "2.5e6", "1_000_000" or "1,000,000".

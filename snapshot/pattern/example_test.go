@@ -1,0 +1,39 @@
+package pattern_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"os"
+	"strings"
+
+	"github.com/lifebatch/lifebatch/snapshot/pattern"
+	"github.com/lifebatch/lifebatch/worker"
+)
+
+// Load a pattern, step it as on the infinite plane, and write the result.
+func Example() {
+	torus, err := pattern.Load("../../examples/glider.rle", pattern.Options{To: 40})
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := worker.Run(context.Background(), torus, 40, worker.Options{}); err != nil {
+		log.Fatal(err)
+	}
+	if err := pattern.Write(os.Stdout, torus, pattern.WriteOptions{Format: pattern.RLE}); err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// #CXRLE Pos=9,9 Gen=40
+	// x = 3, y = 3, rule = B3/S23:T83,83
+	// bo$2bo$3o!
+}
+
+func ExampleRead() {
+	torus, info, err := pattern.Read(strings.NewReader("A = [0 1 0; 1 1 0]"), pattern.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("a %dx%d %s with %d live cells\n", torus.Width(), torus.Height(), info.Format, torus.Population())
+	// Output: a 3x2 matrix with 3 live cells
+}

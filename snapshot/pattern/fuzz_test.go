@@ -1,0 +1,59 @@
+package pattern_test
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lifebatch/lifebatch/snapshot/pattern"
+	"github.com/lifebatch/lifebatch/tile"
+)
+
+// Each target starts from the samples of some formats, to keep the fuzzer on their parsers.
+
+func FuzzRLE(f *testing.F)       { fuzz(f, pattern.RLE) }
+func FuzzDrawn(f *testing.F)     { fuzz(f, pattern.Cells, pattern.Stars) }
+func FuzzLife(f *testing.F)      { fuzz(f, pattern.Life105, pattern.Life106) }
+func FuzzMacrocell(f *testing.F) { fuzz(f, pattern.Macrocell) }
+func FuzzMatrix(f *testing.F)    { fuzz(f, pattern.Matrix, pattern.CSV) }
+func FuzzNetpbm(f *testing.F)    { fuzz(f, pattern.PBM, pattern.PGM) }
+func FuzzNPY(f *testing.F)       { fuzz(f, pattern.NPY) }
+func FuzzPNG(f *testing.F)       { fuzz(f, pattern.PNG) }
+
+func fuzz(f *testing.F, formats ...pattern.Format) {
+	for _, format := range formats {
+		for _, file := range slices.Concat(spellings[format], binarySpellings[format]) {
+			f.Add(file, uint8(0))
+		}
+		if slices.Contains(writable, format) {
+			file := write(f, soup(f, 9, 9, 0.4, 1), pattern.WriteOptions{Format: format})
+			f.Add(file, uint8(9))
+			f.Add(gzipped(file), uint8(0))
+		}
+	}
+	f.Fuzz(func(t *testing.T, file string, side uint8) {
+		options := pattern.Options{Width: int(side), Height: int(side), New: atMost(1 << 16)}
+		torus, info, err := pattern.Read(strings.NewReader(file), options)
+		if err != nil {
+			if !errors.Is(err, pattern.ErrInvalid) && !errors.Is(err, tile.ErrSize) {
+				t.Fatalf("an error of no kind: %v", err)
+			}
+			return
+		}
+		if inspected, err := pattern.Inspect(strings.NewReader(file), options); inspected != info {
+			t.Fatalf("inspected as %+v, %v, but read as %+v", inspected, err, info)
+		}
+		// A torus neither adds cells to a pattern nor loses any.
+		if info.Sizing == pattern.SizedToBox {
+			roomy, _ := read(t, file, sized(info.Width+3, info.Height+2))
+			if roomy.Population() != torus.Population() {
+				t.Fatalf("%d cells in its box, but %d on a torus", torus.Population(), roomy.Population())
+			}
+		}
+		again, _ := read(t, write(t, torus, pattern.WriteOptions{Format: pattern.RLE}), pattern.Options{})
+		if again.Digest() != torus.Digest() {
+			t.Fatalf("%s came back as %s", rows(torus), rows(again))
+		}
+	})
+}

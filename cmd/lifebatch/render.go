@@ -94,7 +94,7 @@ func (a *app) render(ctx context.Context, args []string, f *renderFlags) error {
 	defer release()
 	picture, err := render.Draw(ctx, t, options)
 	if errors.Is(err, context.Canceled) {
-		return fmt.Errorf("stopped at generation %d (%w); no picture was written", t.Generation(), context.Cause(ctx))
+		return fmt.Errorf("stopped at generation %d by %w; no picture was written", t.Generation(), context.Cause(ctx))
 	} else if err != nil {
 		return err
 	}

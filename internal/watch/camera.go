@@ -7,6 +7,9 @@ import (
 	"github.com/lifebatch/lifebatch/tile"
 )
 
+// closest is the most that a cell is enlarged.
+const closest = 16
+
 // A camera decides which cells are shown, and at what scale.
 type camera struct {
 	lens
@@ -61,11 +64,10 @@ func (c *camera) pan(direction, room image.Point) {
 }
 
 func (c *camera) zoomIn() {
-	const closest = 8
 	if c.scale.Cells > 1 {
 		c.scale.Cells = (c.scale.Cells + 1) / 2
-	} else if c.scale.Dots < closest {
-		c.scale.Dots *= 2
+	} else {
+		c.scale.Dots = min(c.scale.Dots*2, closest)
 	}
 	c.zoomed = true
 }

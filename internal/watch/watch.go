@@ -54,6 +54,9 @@ func Run(ctx context.Context, out io.Writer, t *tile.Torus, options Options) err
 	if options.To < t.Generation() {
 		return exit.Inputf("--to %d is in the past: the input is at generation %d", options.To, t.Generation())
 	}
+	if options.Scale.Dots > closest {
+		return exit.Inputf("--scale %v is too large for characters; use at most %d", options.Scale, closest)
+	}
 	if err := raster.CheckRegion(t, options.Region); err != nil {
 		return exit.Input(err)
 	}

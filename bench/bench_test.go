@@ -220,6 +220,8 @@ func TestBadOptionsAreRefusedBeforeTiming(t *testing.T) {
 		want   error
 	}{
 		"no workers":  {func(o *Options) { o.Workers = []int{1, 0} }, worker.ErrOption},
+		"kernel":      {func(o *Options) { o.Kernels = []string{"portable", "abacus"} }, worker.ErrOption},
+		"halo":        {func(o *Options) { o.Halos = []int{-1} }, worker.ErrOption},
 		"repeats":     {func(o *Options) { o.Repeats = -1 }, worker.ErrOption},
 		"baseline":    {func(o *Options) { o.Baselines = []Baseline{"abacus"} }, worker.ErrOption},
 		"no bgolly":   {func(o *Options) { o.Baselines = []Baseline{Golly} }, worker.ErrOption},

@@ -36,12 +36,12 @@ func printBench(out io.Writer, report *bench.Report) error {
 		if r.Baseline == "" {
 			fmt.Fprintf(table, "%.2f\t%.0f%%\t%s\t%.1f%%\t%s\n", r.Speedup, 100*r.Efficiency, figure("%.1f%%", serial), 100*r.WaitShare, caveats(r))
 		} else {
-			fmt.Fprintf(table, "%.2g\t-\t-\t-\t  one worker is %s times as fast\n", r.Speedup, roundRate(1/r.Speedup))
+			fmt.Fprintf(table, "%.2g\t-\t-\t-\t  the first series is %s times as fast on one worker\n", r.Speedup, roundRate(1/r.Speedup))
 		}
 	}
 	fmt.Fprint(table, `
 spread: slowest less fastest repeat, over the median. serial: the Karp-Flatt serial fraction.
-waiting: time at the halo exchange. Every repeat ended with the right cells.
+waiting: time at the halo exchange. Every repeat ended with the expected cells.
 `)
 	return table.Flush()
 }

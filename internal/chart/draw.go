@@ -30,7 +30,8 @@ const (
 	panelHeight = 3.4 * vg.Inch
 	margin      = 10 // points
 	dotsPerInch = 200
-	longestText = 200 // characters
+	longestText = 200  // characters
+	widerFont   = 1.12 // room for whatever font an SVG viewer falls back on
 )
 
 // Write draws the chart.
@@ -42,7 +43,7 @@ func (c *Chart) Write(out io.Writer, format Format) error {
 	// The legend stands beside the panels, where it can hide no data.
 	legend := c.legend()
 	panelsWidth := max(panelWidth*vg.Length(len(c.panels)), 1.25*panelWidth)
-	width := max(panelsWidth+legend.width(), titleStyle.Width(title)) + 2*margin
+	width := max(panelsWidth+legend.width(), widerFont*titleStyle.Width(title)) + 2*margin
 	height := max(panelHeight, legend.height()) + titleHeight + 2*margin
 
 	var picture vg.CanvasWriterTo = vgsvg.New(width, height)
@@ -65,7 +66,21 @@ func (c *Chart) Write(out io.Writer, format Format) error {
 	for i, canvas := range plot.Align([][]*plot.Plot{plots}, tiles, draw.Crop(page, 0, -legend.width(), 0, 0))[0] {
 		plots[i].Draw(canvas)
 	}
-	_, err := picture.WriteTo(out)
+	if format == PNG {
+		_, err := picture.WriteTo(out)
+		return err
+	}
+	return writeSVG(out, picture)
+}
+
+// writeSVG names fonts of the same widths for viewers that lack Liberation Sans.
+func writeSVG(out io.Writer, picture io.WriterTo) error {
+	var svg strings.Builder
+	if _, err := picture.WriteTo(&svg); err != nil {
+		return err
+	}
+	const family = `style="font-family:Liberation Sans`
+	_, err := io.WriteString(out, strings.ReplaceAll(svg.String(), family, family+",Arial,Helvetica,sans-serif"))
 	return err
 }
 

@@ -148,7 +148,7 @@ func legendStyle() text.Style {
 
 func (l legend) width() (width vg.Length) {
 	for _, entry := range l {
-		width = max(width, margin+sampleWidth+entryGap+legendStyle().Width(entry.name))
+		width = max(width, margin+sampleWidth+entryGap+widerFont*legendStyle().Width(entry.name))
 	}
 	return width
 }

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/lifebatch/lifebatch/internal/memory"
 )
 
 // A crew runs one rank's soups.
@@ -30,10 +32,9 @@ type outbox struct {
 	results []result
 }
 
-// newCrew is collective.
 func newCrew(job Job, o *order, first int64, ahead []result) *crew {
 	c := &crew{job: job, order: o, first: first, ahead: ahead, workers: cmp.Or(job.Engine.Workers, runtime.GOMAXPROCS(0))}
-	c.stages = planStages(o, c.workers, memoryBudget(job.Ring))
+	c.stages = planStages(o, c.workers, memory.Limit()/2) // garbage may take the other half
 	widest := slices.MaxFunc(c.stages, func(a, b stage) int { return cmp.Compare(a.lanes, b.lanes) })
 	c.outboxes = make([]outbox, widest.lanes)
 	c.allowFrom(first)
@@ -76,6 +77,11 @@ func (c *crew) runStage(ctx context.Context, s stage) error {
 	}
 	// Where soups are fewer than lanes, each gets more workers.
 	lanes := int(min(int64(s.lanes), (s.end-first-1)/ranks+1))
+
+	// Small soups leave so small a heap that, with many lanes, the collector would
+	// pause them all every millisecond. These bytes, never touched, space it out.
+	ballast := make([]byte, (lanes-1)*laneBytes)
+	defer runtime.KeepAlive(ballast)
 
 	var taken atomic.Int64
 	next := func() (index int64, ok bool) {

@@ -55,6 +55,7 @@ func openFile(fsys vfs.FS, path string, o *order, found func(Soup, Outcome)) (*f
 	if err := f.takeLock(); err != nil {
 		return nil, err
 	}
+	f.removeDrafts()
 	// Only under the lock does the answer stay true.
 	begun, err := f.hasContent()
 	if err == nil && begun {
@@ -115,6 +116,16 @@ func (f *file) takeLock() error {
 		return exit.Inputf("cannot write %s: %w", f.path+folderSuffix, vfs.Cause(err))
 	}
 	return nil
+}
+
+// removeDrafts tidies up after a crash. A draft that stays does no harm.
+func (f *file) removeDrafts() {
+	names, _ := f.fsys.List(f.path + folderSuffix)
+	for _, name := range names {
+		if target, ok := atomicfile.DraftOf(name); ok && target == recordName {
+			_ = f.fsys.Remove(f.beside(name))
+		}
+	}
 }
 
 // start makes the record durable before any row, and after the deletion of an

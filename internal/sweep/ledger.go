@@ -83,7 +83,9 @@ func (l *ledger) enter(messages [][]byte) error {
 		l.ahead, l.unsaved = slices.Delete(l.ahead, 0, ready), true
 		_, l.err = l.store.Write(l.text)
 	}
-	if time.Since(l.savedAt) >= l.saveInterval {
+	// Saving rewrites all that is ahead, so it is done less often if that is much.
+	const manyAhead = 100_000
+	if time.Since(l.savedAt) >= l.saveInterval*time.Duration(1+len(l.ahead)/manyAhead) {
 		l.save()
 	}
 	return l.err

@@ -78,7 +78,7 @@ func TestStages(t *testing.T) {
 		{1, 1 << 40, []stage{{0, 40, 1}}},
 		{2, 1 << 40, []stage{{0, 20, 2}, {20, 40, 1}}},
 		{128, 1 << 40, []stage{{0, 20, 128}, {20, 30, 8}, {30, 40, 1}}},
-		{128, 300 << 20, []stage{{0, 10, 128}, {10, 20, 28}, {20, 30, 2}, {30, 40, 1}}},
+		{128, 600 << 20, []stage{{0, 10, 128}, {10, 20, 20}, {20, 30, 3}, {30, 40, 1}}},
 	} {
 		if got := planStages(o, test.workers, test.budget); !slices.Equal(got, test.want) {
 			t.Errorf("%d workers in %d bytes: got %v, want %v", test.workers, test.budget, got, test.want)

@@ -1,12 +1,7 @@
 package sweep
 
 import (
-	"bytes"
-	"os"
-
 	"github.com/lifebatch/lifebatch/internal/cells"
-	"github.com/lifebatch/lifebatch/internal/memory"
-	"github.com/lifebatch/lifebatch/internal/ring"
 	"github.com/lifebatch/lifebatch/internal/units"
 )
 
@@ -16,8 +11,8 @@ const (
 	// take long enough to be worth finishing one by one.
 	cellsPerWorker = 4096 * 4096
 
-	// poolBytes allows for the buffers that a pool has whatever its torus.
-	poolBytes = 2 << 20
+	// laneBytes allows for a pool's buffers and garbage, whatever its torus.
+	laneBytes = 4 << 20
 )
 
 // A stage is the soups [first, end), which are run so many at a time.
@@ -42,22 +37,10 @@ func planStages(o *order, workers int, budget int64) (stages []stage) {
 }
 
 func lanesFor(size units.Size, workers int, budget int64) int {
-	// A pool keeps earlier states in order to find where its torus settled.
-	const copies = 3
-	byMemory := budget / (copies*cells.Footprint(size.Width, size.Height) + poolBytes)
+	// To find where its torus settled, a pool keeps earlier states: several of a
+	// small torus, and a few compressed ones of a large.
+	torus := cells.Footprint(size.Width, size.Height)
+	byMemory := budget / (3*torus + min(6*torus, 32<<20) + laneBytes)
 	byCores := int64(float64(workers) * min(cellsPerWorker/area(size), 1))
 	return int(max(min(byMemory, byCores), 1))
-}
-
-// memoryBudget returns the bytes that this rank's soups may hold: its share of
-// the machine, less the half that garbage may take. It is collective.
-func memoryBudget(r ring.Ring) int64 {
-	host, _ := os.Hostname() // nameless machines count as one, which errs on the safe side
-	var neighbours int64
-	for _, other := range r.Gather([]byte(host)) {
-		if bytes.Equal(other, []byte(host)) {
-			neighbours++
-		}
-	}
-	return memory.Limit() / neighbours / 2
 }

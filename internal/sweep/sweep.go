@@ -53,7 +53,7 @@ type pace struct {
 	lead int64         // how many soups each rank may run past the first unfinished one
 }
 
-var usualPace = pace{meet: 100 * time.Millisecond, save: time.Second, lead: 1 << 18}
+var usualPace = pace{meet: 100 * time.Millisecond, save: time.Second, lead: 1 << 17}
 
 // Run does what is missing of the job, and gives the first rank the summary of
 // all rows. It is collective. If ctx ends first on any rank, all stop, and the

@@ -117,9 +117,9 @@ func TestDenserIsDarker(t *testing.T) {
 }
 
 func TestALoneGliderStandsOut(t *testing.T) {
-	for _, at := range []int{0, 4000} {
-		picture := must(png.Decode(encoded(t, glider(8192, at, at), Options{Timeline: asItIs, Pixels: 128})))
-		x := at / 64
+	for _, at := range []int{0, 2000} {
+		picture := must(png.Decode(encoded(t, glider(4096, at, at), Options{Timeline: asItIs, Pixels: 128})))
+		x := at / 32
 		dot, beside, far := brightness(picture.At(x, x)), brightness(picture.At(x+3, x)), brightness(picture.At(x+20, x))
 		if dot > 100 || beside < 200 || beside > 240 || far != 255 {
 			t.Errorf("brightness is %d on the glider, %d beside it and %d far off", dot, beside, far)

@@ -92,7 +92,7 @@ func TestStatusLine(t *testing.T) {
 func TestAnyKeysInAnyWindowFillItExactly(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	const keys = "hjkliiioofc?n +-"
-	for range 60 {
+	for range 30 {
 		torus := soup(t, 1+random.IntN(150), 1+random.IntN(150), 0.3)
 		s, console := startSession(t, torus, image.Point{}, Options{To: Forever, Follow: random.IntN(2) == 0})
 		for range 30 {

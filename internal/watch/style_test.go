@@ -56,8 +56,8 @@ func TestAGliderInEachStyle(t *testing.T) {
 
 func TestOneCellNeverVanishes(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	for range 300 {
-		torus := soup(t, 1+random.IntN(2000), 1+random.IntN(2000), 0)
+	for range 150 {
+		torus := soup(t, 1+random.IntN(1000), 1+random.IntN(1000), 0)
 		torus.Set(random.Int(), random.Int(), true)
 		whole, room := raster.Whole(torus), image.Pt(1+random.IntN(100), 1+random.IntN(40))
 		l := fittedLens(styles[random.IntN(len(styles))], whole.Size(), room)

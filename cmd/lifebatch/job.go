@@ -142,10 +142,12 @@ func printSummary(out io.Writer, s *job.Summary) error {
 	line("generation", "%d", s.Generation)
 	line("population", "%d (density %.4g)", s.Population, s.Density)
 	line("digest", "%s", s.Digest)
-	if s.Stepped > 0 && s.StepSeconds > 0 {
-		rate := float64(s.Stepped) * float64(s.Width) * float64(s.Height) / s.StepSeconds
-		line("stepping", "%s, %.3g cell updates/s, %s, %s kernel", units.Duration(time.Duration(s.StepSeconds*float64(time.Second))),
-			rate, english.Plural(s.Workers*s.Ranks, "worker", ""), s.Kernel)
+	if s.StepSeconds > 0 {
+		took := units.Duration(time.Duration(s.StepSeconds * float64(time.Second)))
+		if s.Rate > 0 {
+			took += fmt.Sprintf(", %.3g cell updates/s", s.Rate)
+		}
+		line("stepping", "%s, %s, %s kernel", took, english.Plural(s.Workers*s.Ranks, "worker", ""), s.Kernel)
 	}
 	if s.Dir != "" {
 		line("folder", "%s", s.Dir)

@@ -33,6 +33,18 @@ func DraftOf(name string) (target string, ok bool) {
 	return "", false
 }
 
+// RemoveDrafts frees the room that crashes have left taken in a folder, by
+// drafts of the names that the caller owns.
+func RemoveDrafts(fsys vfs.FS, dir string, owns func(name string) bool) error {
+	names, err := fsys.List(dir)
+	for _, name := range names {
+		if target, ok := DraftOf(name); ok && owns(target) {
+			err = cmp.Or(err, fsys.Remove(filepath.Join(dir, name)))
+		}
+	}
+	return err
+}
+
 func (d *draft) create(path string) error {
 	old, err := d.fsys.Stat(path)
 	switch {

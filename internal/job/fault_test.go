@@ -60,6 +60,7 @@ func fingerprint(fsys *vfstest.FS) string {
 // TestCrashAtEveryCall crashes a run in every way at every call, then does the
 // same to the recovery from each state that this leaves.
 func TestCrashAtEveryCall(t *testing.T) {
+	t.Parallel()
 	for name, request := range faultCases(t) {
 		t.Run(name, func(t *testing.T) {
 			want := runUnbroken(t, request)
@@ -90,7 +91,7 @@ func TestCrashAtEveryCall(t *testing.T) {
 				}
 				want.check(t, story+", power cut after the end", fsys.Crash(vfstest.PowerCut), got)
 				for path := range fsys.Files() {
-					if _, isDraft := atomicfile.DraftOf(filepath.Base(path)); isDraft && strings.HasPrefix(path, dir) {
+					if _, isDraft := atomicfile.DraftOf(filepath.Base(path)); isDraft {
 						t.Fatalf("%s: %s was left", story, path)
 					}
 				}
@@ -132,6 +133,7 @@ func TestCrashLosesOnlyTheWorkSinceTheLastSnapshot(t *testing.T) {
 // TestErrorAtEveryCall fails each call of a resumed run in turn: once, and from
 // then on. Failed writes are short.
 func TestErrorAtEveryCall(t *testing.T) {
+	t.Parallel()
 	faults := map[string]func(n, at int, call string) error{
 		"one I/O error": func(n, at int, _ string) error { return when(n == at, syscall.EIO) },
 		"a dead disk":   func(n, at int, _ string) error { return when(n >= at, syscall.EIO) },
@@ -229,6 +231,7 @@ func TestFailedOutputOfARunWithNoFolderIsRescued(t *testing.T) {
 
 // TestStopAtEveryCall sends the signal to one rank only.
 func TestStopAtEveryCall(t *testing.T) {
+	t.Parallel()
 	for name, request := range faultCases(t) {
 		want, stops := runUnbroken(t, request), 0
 		for at, calls := 1, new(1); at <= *calls; at += 3 {

@@ -82,9 +82,11 @@ func (j *job) summarize(reason error) *Summary {
 		Generation: t.Generation(), Population: t.Population(), Digest: t.Digest(), Status: Done,
 		StepSeconds: (j.stepping + pool.Stepping).Seconds(),
 		Workers:     pool.Workers, Kernel: pool.Kernel, Halo: pool.Halo, Ranks: j.Ring.Size(),
-		Stepped: max(t.Generation()-j.from, 0),
 	}
 	s.Density = float64(s.Population) / j.cells()
+	if s.StepSeconds > 0 && !pool.Repeats {
+		s.Rate = float64(max(s.Generation-j.from, 0)) * j.cells() / s.StepSeconds
+	}
 	switch {
 	case reason != nil:
 		s.Status = Stopped

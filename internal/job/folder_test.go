@@ -30,6 +30,7 @@ func finishedDisk(t *testing.T, to int64) *vfstest.FS {
 }
 
 func TestLegsEqualAnUnbrokenRun(t *testing.T) {
+	t.Parallel()
 	random := rand.New(rand.NewPCG(4, 4))
 	for trial := range 12 {
 		request := soupRun(400)
@@ -116,6 +117,7 @@ func TestOneWriterAtATime(t *testing.T) {
 }
 
 func TestDamageIsSetAsideAndFallenBackFrom(t *testing.T) {
+	t.Parallel()
 	sound, want := finishedDisk(t, 35), runUnbroken(t, soupRun(45))
 	path := snapshotPath(t, sound, 35)
 	whole := sound.Files()[path]
@@ -223,5 +225,19 @@ func TestJumpWritesNoSnapshotsOnlyToPruneThem(t *testing.T) {
 		if good := goodSnapshots(fsys); !slices.Equal(good, want) || written > 20 {
 			t.Errorf("wrote %d snapshots, and kept %v; want %v", written, good, want)
 		}
+	}
+}
+
+func TestFolderGoesOnWhereItsOutputsHaveNoHome(t *testing.T) {
+	elsewhere := vfstest.New()
+	for path, content := range finishedDisk(t, 35).Files() {
+		if strings.HasPrefix(path, dir) {
+			elsewhere.Put(path, content)
+		}
+	}
+	run(elsewhere, resume(50)).mustEnd(t, 0, "lacks some rows before generation 35")
+	want, got := runUnbroken(t, soupRun(50)).files, elsewhere.Files()
+	if _, rows, _ := strings.Cut(got[dir+"/stats.csv"], "\n36,"); rows == "" || !strings.HasSuffix(want[statsPath], rows) || got[dir+"/out.pbm"] != want[outPath] {
+		t.Errorf("the folder holds %q", got)
 	}
 }

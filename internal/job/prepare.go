@@ -1,17 +1,13 @@
 package job
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 
-	"github.com/lifebatch/lifebatch/internal/atomicfile"
 	"github.com/lifebatch/lifebatch/internal/exit"
-	"github.com/lifebatch/lifebatch/internal/gridfile"
 	"github.com/lifebatch/lifebatch/internal/rundir"
 	"github.com/lifebatch/lifebatch/internal/snapfile"
 	"github.com/lifebatch/lifebatch/internal/vfs"
-	"github.com/lifebatch/lifebatch/snapshot/pattern"
 )
 
 // Beyond these, a request is surely a slip of the keyboard.
@@ -71,42 +67,6 @@ func (j *job) stored() *rundir.Settings {
 		return nil
 	}
 	return j.folder.Settings()
-}
-
-func (j *job) checkOutputs() (err error) {
-	var input string
-	if j.request.Start != nil {
-		input = j.request.Start.Source.Path
-	}
-	if err := exit.OnFirstRank(j.Ring, func() error { return j.checkNames(input) }); err != nil || j.plan.Out == "" {
-		return err
-	}
-	j.output, err = gridfile.NewOutput(gridfile.Target{
-		Path: j.plan.Out, Format: pattern.Format(j.plan.Format), Stdout: j.Stdout, Input: input, Ring: j.Ring, FS: j.FS,
-		Force: j.request.Force || j.request.Out == "", // a stored output was accepted before
-	})
-	return err
-}
-
-// checkNames refuses outputs that would overwrite something that the run needs.
-func (j *job) checkNames(input string) error {
-	out, stats := j.plan.Out, j.plan.Stats
-	for _, path := range []string{out, stats} {
-		if j.folder != nil && rundir.Reserves(j.FS, j.folder.Dir(), path) {
-			return exit.Inputf("the run needs the name %s for itself; choose another", path)
-		}
-	}
-	switch {
-	case stats == "":
-		return nil
-	case out != "" && vfs.SameFile(j.FS, out, stats) && (out == gridfile.Standard || !j.isStream(out)):
-		return exit.Inputf("-o and --stats both name %s; choose two files", out)
-	case !j.isStream(stats):
-		return cmp.Or(gridfile.CheckNotInput(stats, input), atomicfile.Check(j.FS, stats))
-	case j.plan.UntilStable:
-		return exit.Inputf("--until-stable takes back the rows after the torus settled, so --stats needs a file, not %s", stats)
-	}
-	return nil
 }
 
 // load brings the torus to the newest good snapshot, or else to the origin.
@@ -181,6 +141,9 @@ func (j *job) begin() error {
 	if err := j.startPool(j.census, j.rewindTo(j.from)); err != nil {
 		return err
 	}
+	if j.folder != nil {
+		j.folder.Tidy(j.plan.Out, j.plan.Stats)
+	}
 	if j.folder != nil && j.from < j.target() && j.verdict == nil {
 		if err := j.folder.CheckWritable(); err != nil {
 			return err
@@ -206,9 +169,6 @@ func (j *job) begin() error {
 		j.Line.Notef("the run in %s is already at generation %d; nothing is left to do", j.folder.Dir(), j.from)
 	default:
 		j.Line.Notef("resuming the run in %s from generation %d", j.folder.Dir(), j.from)
-	}
-	if err := j.folder.RemoveDrafts(); err != nil {
-		j.Line.Notef("warning: %v", err)
 	}
 	return j.store()
 }

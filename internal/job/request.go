@@ -136,6 +136,6 @@ type Summary struct {
 	Dir string `json:"dir,omitempty"`
 	Out string `json:"out,omitempty"` // set if it was written
 
-	Stepped   int64 `json:"-"` // the generations that this command advanced
-	Unsettled bool  `json:"-"` // stability was sought, and the limit came first
+	Rate      float64 `json:"-"` // cell updates a second; 0 after a jump, which has none
+	Unsettled bool    `json:"-"` // stability was sought, and the limit came first
 }

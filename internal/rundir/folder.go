@@ -2,7 +2,6 @@ package rundir
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -153,15 +152,18 @@ func (f *Folder) Store(s Settings) error {
 	return err
 }
 
-// RemoveDrafts frees the room taken by files that a crash left half written.
-func (f *Folder) RemoveDrafts() error {
-	return exit.OnFirstRank(f.ring, func() error {
-		listing, err := List(f.fsys, f.dir)
-		for _, path := range listing.drafts {
-			err = cmp.Or(err, f.fsys.Remove(path))
+// Tidy removes what a crash left half written, here and beside the run's
+// outputs. It is not collective, and a draft that stays does no harm.
+func (f *Folder) Tidy(outputs ...string) {
+	if f.ring.Rank() != 0 {
+		return
+	}
+	_ = atomicfile.RemoveDrafts(f.fsys, f.dir, isReserved)
+	for _, path := range outputs {
+		if path != "" {
+			_ = atomicfile.RemoveDrafts(f.fsys, filepath.Dir(path), func(name string) bool { return name == filepath.Base(path) })
 		}
-		return err
-	})
+	}
 }
 
 // Close releases the lock. If no run was stored, it leaves no trace.

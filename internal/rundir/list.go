@@ -12,7 +12,6 @@ import (
 	"regexp"
 	"strconv"
 
-	"github.com/lifebatch/lifebatch/internal/atomicfile"
 	"github.com/lifebatch/lifebatch/internal/snapfile"
 	"github.com/lifebatch/lifebatch/internal/vfs"
 )
@@ -40,7 +39,6 @@ func snapshotAt(dir string, generation int64) Snapshot {
 type Listing struct {
 	Snapshots []Snapshot // the oldest first
 	SetAside  []Snapshot // those found damaged by an earlier run
-	drafts    []string
 }
 
 // List reads a folder's names.
@@ -48,9 +46,6 @@ func List(fsys vfs.FS, dir string) (l Listing, err error) {
 	names, err := fsys.List(dir)
 	for _, name := range names {
 		path := filepath.Join(dir, name)
-		if target, ok := atomicfile.DraftOf(name); ok && isReserved(target) {
-			l.drafts = append(l.drafts, path)
-		}
 		match := snapshotName.FindStringSubmatch(name)
 		if match == nil {
 			continue

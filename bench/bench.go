@@ -131,7 +131,7 @@ type Result struct {
 	SerialFraction *float64 `json:"serial_fraction"`
 
 	// WaitShare is the median share of the time that the average worker spent
-	// on exchanging halos and waiting for others.
+	// at the halo exchange, waiting for others.
 	WaitShare float64 `json:"wait_share"`
 
 	// Digest is that of the final cells, as [tile.Torus.Digest] gives it.

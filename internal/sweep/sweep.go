@@ -84,7 +84,7 @@ func Run(ctx context.Context, job Job) (*Summary, error) {
 		if book.written == order.total {
 			return nil
 		}
-		return exit.Mark(exit.ErrStopped, fmt.Errorf("stopped (%v) with %d of %d soups done", cause, book.progress().Done, order.total))
+		return exit.Mark(exit.ErrStopped, fmt.Errorf("stopped by %v, with %d of %d soups done", cause, book.progress().Done, order.total))
 	})
 }
 

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/klauspost/compress/zstd"
-
 	"github.com/lifebatch/lifebatch/internal/cells"
 )
 
@@ -29,15 +27,11 @@ func compressBand(g *cells.Grid, emit func(labelled []byte) error) error {
 	lanes := laneCount(g.PackedSize(), g.Rows())
 	rowsPerFrame := min(max(1, frameBytes/g.PackedSize()), g.Rows())
 	frames := (g.Rows()-1)/rowsPerFrame + 1
-	encoder, err := zstd.NewWriter(nil,
-		zstd.WithEncoderLevel(zstd.SpeedFastest),
-		zstd.WithAllLitEntropyCompression(true), // else a young soup is stored raw
-		zstd.WithWindowSize(frameBytes),
-		zstd.WithEncoderConcurrency(lanes))
+	matcher, err := newMatcher(lanes)
 	if err != nil {
 		return err
 	}
-	defer encoder.Close()
+	defer matcher.Close()
 
 	var working sync.WaitGroup
 	defer working.Wait()
@@ -47,12 +41,12 @@ func compressBand(g *cells.Grid, emit func(labelled []byte) error) error {
 	for lane := range ready {
 		ready[lane] = make(chan []byte)
 		working.Go(func() {
-			rows := make([]byte, rowsPerFrame*g.PackedSize())
+			c, rows := &codec{matcher: matcher}, make([]byte, rowsPerFrame*g.PackedSize())
 			// One frame is filled while the one before is written.
 			var filling, writing []byte
 			for frame := lane; frame < frames; frame += lanes {
 				first := top + frame*rowsPerFrame
-				filling = compressRows(encoder, g, first, min(rowsPerFrame, end-first), rows, filling)
+				filling = compressRows(c, g, first, min(rowsPerFrame, end-first), rows, filling)
 				select {
 				case ready[lane] <- filling:
 					filling, writing = writing, filling
@@ -71,13 +65,13 @@ func compressBand(g *cells.Grid, emit func(labelled []byte) error) error {
 }
 
 // compressRows returns a label and a frame, reusing the buffers rows and out.
-func compressRows(encoder *zstd.Encoder, g *cells.Grid, top, count int, rows, out []byte) []byte {
+func compressRows(c *codec, g *cells.Grid, top, count int, rows, out []byte) []byte {
 	rows = rows[:count*g.PackedSize()]
 	for i := range count {
 		g.Pack(top+i, rows[i*g.PackedSize():])
 	}
 	out = slices.Grow(out[:0], labelSize+int(maxCompressed(int64(len(rows)))))
-	out = encoder.EncodeAll(rows, out[:labelSize])
+	out = c.appendFrame(out[:labelSize], rows)
 	frame := out[labelSize:]
 	entry{uint32(count), uint32(len(frame)), checksumOf(frame, top)}.appendLabel(out[:0])
 	return out

@@ -124,9 +124,8 @@ func (h Header) opening() []byte { return append(seal(headerMagic, h.payload()),
 
 // imageHeader returns the PBM's header as a zstd frame of one stored block.
 func (h Header) imageHeader() []byte {
-	const singleSegment, lastBlock = 0x20, 1
+	const singleSegment = 0x20
 	text := fmt.Sprintf("P4\n%d %d\n", h.Width, h.Height)
-	frame := []byte{0x28, 0xB5, 0x2F, 0xFD, singleSegment, byte(len(text))}
-	frame = append(le.AppendUint16(frame, uint16(len(text))<<3|lastBlock), 0)
-	return append(frame, text...)
+	frame := append(le.AppendUint32(nil, zstdMagic), singleSegment, byte(len(text)))
+	return append(appendBlockHeader(frame, rawBlock, len(text), true), text...)
 }

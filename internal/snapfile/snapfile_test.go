@@ -97,14 +97,18 @@ func TestStreamsComeInPieces(t *testing.T) {
 	}
 }
 
-func TestStockZstdGivesTheImage(t *testing.T) {
+func stockDecompress(t *testing.T, data []byte) ([]byte, error) {
 	if _, err := exec.LookPath("zstd"); err != nil && os.Getenv("CI") != "true" {
 		t.Skip(err)
 	}
+	command := exec.Command("zstd", "-d")
+	command.Stdin = bytes.NewReader(data)
+	return command.Output()
+}
+
+func TestStockZstdGivesTheImage(t *testing.T) {
 	for _, c := range [][3]int{{1, 1, 1}, {67, 9, 4}, {4099, 3000, 2}, {8*maxFrameBytes + 3, 1, 1}} {
-		command := exec.Command("zstd", "-d")
-		command.Stdin = bytes.NewReader(saved(t, c[0], c[1], c[2]))
-		got, err := command.Output()
+		got, err := stockDecompress(t, saved(t, c[0], c[1], c[2]))
 		if err != nil || !bytes.Equal(got, image(soup(t, c[0], c[1], ring.Solo{}))) {
 			t.Errorf("%v: zstd gave another image, or %v", c, err)
 		}

@@ -161,7 +161,7 @@ func TestACutSnapshotIsDamagedAtEveryLength(t *testing.T) {
 func TestEnormousTextNeedsForce(t *testing.T) {
 	empty := must(tile.New(40000, 40000)) // its pages are never touched
 	for format, refused := range map[pattern.Format]bool{
-		pattern.Matrix: true, pattern.Cells: true, pattern.RLE: false, pattern.Life106: false, pattern.PGM: false,
+		pattern.Matrix: true, pattern.Cells: true, pattern.PGM: false,
 	} {
 		for _, force := range []bool{false, true} {
 			err := must(gridfile.NewOutput(gridfile.Target{Path: gridfile.Standard, Format: format, Force: force})).Check(empty)

@@ -111,7 +111,10 @@ func (out *Output) Format() pattern.Format { return out.format }
 // Check refuses a text that would be enormous. A run calls it on its first
 // generation, so that no result is refused once it has been computed.
 func (out *Output) Check(t *tile.Torus) error {
-	if size := textSize(t, out.format); size > maxText && !out.target.Force {
+	if out.target.Force {
+		return nil
+	}
+	if size := textSize(t, out.format); size > maxText {
 		return exit.Inputf("as %s this %dx%d grid would take about %s; write a .pbm or a %s, or give --force",
 			out.format, t.Width(), t.Height(), humanize.IBytes(uint64(size)), snapfile.Extension)
 	}

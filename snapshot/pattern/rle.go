@@ -201,5 +201,5 @@ func (b *rleBody) otherState(text []byte) (alive bool, err error) {
 	case 'A' <= char && char <= 'X':
 		return b.alive(int(char-'A') + 1)
 	}
-	return false, fmt.Errorf("unexpected %q in RLE, which has counts, b, o, $ and !", firstRune(text))
+	return false, fmt.Errorf("unexpected %q in RLE, which has only counts and the characters \"bo$!\"", firstRune(text))
 }

@@ -38,15 +38,15 @@ var Life = Rule{Birth: 1 << 3, Survival: 1<<2 | 1<<3}
 // A Grid is the cells that one rank holds, with their rule and generation.
 // It has no exported field, since tile.Torus shares its definition.
 type Grid struct {
-	width, height int
-	top, end      int // the rows that this rank owns
-	stride        int
-	ghosts        int // rows kept above and below the band for the neighbours' edges
-	data          []byte
-	rule          Rule
-	generation    int64
-	ring          ring.Ring
-	edited        atomic.Bool
+	width, height    int
+	top, end         int // the rows that this rank owns
+	lineSize, stride int // the bytes of a row's words, and from one row to the next
+	ghosts           int // rows kept above and below the band for the neighbours' edges
+	data             []byte
+	rule             Rule
+	generation       int64
+	ring             ring.Ring
+	edited           atomic.Bool
 }
 
 // New returns r's band of an empty torus under B3/S23. It is not collective.
@@ -54,7 +54,7 @@ func New(width, height int, r ring.Ring) (*Grid, error) {
 	if err := CheckSize(width, height, r.Size()); err != nil {
 		return nil, err
 	}
-	g := &Grid{width: width, height: height, stride: strideOf(width), rule: Life, ring: r}
+	g := &Grid{width: width, height: height, lineSize: lineSizeOf(width), stride: strideOf(width), rule: Life, ring: r}
 	g.top, g.end = ring.Band(r, height)
 	if r.Size() > 1 {
 		g.ghosts = min(MaxHalo, height/r.Size())
@@ -86,10 +86,12 @@ func Footprint(width, rows int) int64 {
 	return bytes + bytes/4
 }
 
+func lineSizeOf(width int) int { return ((width-1)/64 + 1) * 8 }
+
 // strideOf makes a long row an odd number of cache lines, so that a column of
 // cells spreads over all of the cache's sets whatever the width.
 func strideOf(width int) int {
-	bytes := ((width-1)/64 + 1) * 8
+	bytes := lineSizeOf(width)
 	if bytes < 8*memory.CacheLine {
 		return bytes
 	}

@@ -12,7 +12,7 @@ import (
 // this rank's band, and expose the stored bytes.
 
 // LineSize returns the bytes of a row's whole words.
-func (g *Grid) LineSize() int { return ((g.width-1)/64 + 1) * 8 }
+func (g *Grid) LineSize() int { return g.lineSize }
 
 // Stride returns the bytes from one row to the next.
 func (g *Grid) Stride() int { return g.stride }
@@ -24,7 +24,7 @@ func (g *Grid) Ghosts() int { return g.ghosts }
 // Line returns a row of the band, or a ghost row.
 func (g *Grid) Line(y int) []byte {
 	start := (y + g.ghosts) * g.stride
-	return g.data[start : start+g.LineSize()]
+	return g.data[start : start+g.lineSize]
 }
 
 // Lines returns the rows [top, end), with their padding.
@@ -35,15 +35,27 @@ func (g *Grid) Lines(top, end int) []byte {
 // WrappedLine is Line for any y. A whole torus wraps. A band gives the nearest
 // row that it holds, which is as good: cells that far away cannot reach the
 // band within a pass.
-func (g *Grid) WrappedLine(y int) []byte {
-	switch rows := g.Rows(); {
-	case 0 <= y && y < rows:
-	case g.ghosts > 0:
-		y = min(max(y, -g.ghosts), rows+g.ghosts-1)
-	default:
-		y = (y%rows + rows) % rows
+func (g *Grid) WrappedLine(y int) []byte { return g.Line(g.wrapped(y)) }
+
+// WrappedLines returns the grid from WrappedLine(y) on, and how many rows
+// follow in order.
+func (g *Grid) WrappedLines(y int) (lines []byte, rows int) {
+	first, end := g.wrapped(y), g.Rows()+g.ghosts
+	if g.ghosts > 0 && first != y {
+		end = first + 1
 	}
-	return g.Line(y)
+	return g.Lines(first, end), end - first
+}
+
+func (g *Grid) wrapped(y int) int {
+	switch rows := g.Rows(); {
+	case uint(y) < uint(rows):
+		return y
+	case g.ghosts > 0:
+		return min(max(y, -g.ghosts), rows+g.ghosts-1)
+	default:
+		return (y%rows + rows) % rows
+	}
 }
 
 // Halos returns the buffers with which ranks exchange depth rows each way.

@@ -18,7 +18,6 @@ func BenchmarkBoard(b *testing.B) {
 					board := k.NewBoard(rule)
 					defer board.Release()
 					board.Shape(rowSize, rows)
-					board.Load(&trial{})
 					for b.Loop() {
 						do(board)
 					}

@@ -32,10 +32,14 @@ const (
 	// RowMultiple divides a board's height: each band has whole pairs of rows.
 	RowMultiple = 2 * Bands
 
-	arrays    = 16 // of cells; two more hold the mask for counting
+	// After the sixteen arrays of cells come two for the mask that Count uses,
+	// and one for rows that do not matter.
+	maskArray  = 2 * Bands
+	spareArray = maskArray + 2
+
 	widest    = 64 // bytes in the widest vector
 	workSize  = slotCount * slotSize
-	boardSize = workSize + (arrays+2)*planeStride
+	boardSize = workSize + (spareArray+1)*planeStride
 )
 
 // MostRows returns the greatest height of a board whose rows have that many bytes.
@@ -46,8 +50,7 @@ func MostRows(rowSize int) int {
 // clearance is the whole vectors that cover one row, a byte, and one vector more.
 func clearance(rowSize int) int { return (rowSize/widest + 2) * widest }
 
-// A Board is one worker's scratch space. Its memory is the only memory that
-// assembly touches, so the race detector misses nothing that workers share.
+// A Board is one worker's scratch space.
 type Board struct {
 	loops
 	step    loop
@@ -105,16 +108,16 @@ func (b *Board) Step() {
 
 // StepBands advances each band alone, with garbage above and below it.
 func (b *Board) StepBands() {
-	vectors, from, step := b.vectorsIn(b.length()), b.origin, b.vectorSize
+	vectors, from, step, lead := b.vectorsIn(b.length()), b.origin, b.vectorSize, clearance(b.rowSize)
 	b.place(!b.raised)
 	to := b.origin
 	if b.raised {
 		last := (vectors - 1) * step
-		from, to, step = from+last, to+last, -step
+		from, to, step, lead = from+last, to+last, -step, -lead
 	}
 	b.at[atSource], b.at[atTarget] = &b.memory[from], &b.memory[to]
 	b.at[atAbove], b.at[atBelow] = &b.memory[from-b.rowSize], &b.memory[from+b.rowSize]
-	b.step(&b.at, vectors, step)
+	b.step(&b.at, vectors, step, lead)
 }
 
 func (b *Board) joinEdgesOfBands() {
@@ -123,20 +126,20 @@ func (b *Board) joinEdgesOfBands() {
 	span := vectors * b.vectorSize
 	b.at[atSource], b.at[atBelow] = &b.memory[b.origin], &b.memory[end]
 	b.at[atTarget], b.at[atAbove] = &b.memory[end-span], &b.memory[b.origin-span]
-	b.joinBands(&b.at, vectors, b.vectorSize)
+	b.joinBands(&b.at, vectors, b.vectorSize, 0)
 }
 
 // WrapRows makes each row a ring of width cells, for the next step. They must
 // start at the row's second byte, and leave room for one more cell.
 func (b *Board) WrapRows(width int) {
-	length, rowSize := b.length(), b.rowSize
-	for parity := range 2 {
-		column := func(x int) []byte {
-			return b.memory[b.origin+(8*parity+x%8)*planeStride+x/8:][:length]
-		}
-		west, first, last, east := column(7), column(8), column(7+width), column(8+width)
-		for i := uint(0); i < uint(length); i += uint(rowSize) {
-			west[i], east[i] = last[i], first[i]
+	const odd = Bands * planeStride
+	length, rowSize := uint(b.length()), uint(b.rowSize)
+	column := func(x uint) int { return b.origin + int(x%8*planeStride+x/8) }
+	for _, move := range [2][2]int{{column(7), column(7 + uint(width))}, {column(8 + uint(width)), column(8)}} {
+		toEven, toOdd := b.memory[move[0]:][:length], b.memory[move[0]+odd:][:length]
+		fromEven, fromOdd := b.memory[move[1]:][:length], b.memory[move[1]+odd:][:length]
+		for i := uint(0); i < length; i += rowSize {
+			toEven[i], toOdd[i] = fromEven[i], fromOdd[i]
 		}
 	}
 }

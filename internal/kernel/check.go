@@ -24,37 +24,22 @@ func (k *Kernel) checkAgainst(reference *Kernel) error {
 	return nil
 }
 
-// trial supplies random rows, and sums what comes back.
-type trial struct {
-	random rand.PCG
-	sum    uint64
-}
-
-const trialRowSize, trialRows = 22, 96
-
-func (t *trial) LoadRow(_ int, row []byte) {
-	for i := range row {
-		row[i] = byte(t.random.Uint64())
-	}
-}
-
-func (t *trial) StoreRow(y int, row []byte) {
-	t.sum += xxh3.HashSeed(row[1:len(row)-1], uint64(y))
-}
-
 // exercise runs every loop, and returns a checksum of the results.
-func (k *Kernel) exercise(rule cells.Rule) uint64 {
+func (k *Kernel) exercise(rule cells.Rule) (sum uint64) {
+	const lineSize, rows = 72, 32
+	lines := make([]byte, lineSize*rows)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(lines) // never fails
+	strip := Strip{Left: 1, Size: lineSize, From: func(y int) Run { return Run{lines[y*lineSize:], lineSize, rows - y} }}
+
 	b := k.NewBoard(rule)
 	defer b.Release()
-	var t trial
-	b.Shape(trialRowSize, trialRows)
-	b.Load(&t)
-	torus := Region{Left: 8, Width: 8 * (trialRowSize - 2), Height: trialRows}
+	b.Shape(lineSize+2, rows)
+	b.Load(strip)
 	for range 4 {
-		b.WrapRows(torus.Width)
+		b.WrapRows(8 * lineSize)
 		b.Step()
-		t.sum += uint64(b.Count(torus))
+		sum += uint64(b.Count(Region{Left: 8, Width: 8 * lineSize, Height: rows}))
 	}
-	b.Store(&t)
-	return t.sum
+	b.Store(strip)
+	return sum + xxh3.Hash(lines)
 }

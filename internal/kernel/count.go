@@ -32,7 +32,7 @@ func (b *Board) Count(region Region) int64 {
 	counters := b.memory[slotCounters*slotSize:][:counterSlots*slotSize]
 	clear(counters)
 	b.at[atSource], b.at[atAbove], b.at[atBelow] = &b.memory[b.origin], &b.mask(0)[0], &b.mask(1)[0]
-	b.count(&b.at, b.vectorsIn(b.length()), b.vectorSize)
+	b.count(&b.at, b.vectorsIn(b.length()), b.vectorSize, 0)
 
 	total := b.countLastColumns(region)
 	for weight := range counterSlots - 1 {
@@ -46,7 +46,7 @@ func (b *Board) Count(region Region) int64 {
 
 // mask returns the bits to count in all eight planes of the even or odd rows.
 func (b *Board) mask(parity int) []byte {
-	return b.memory[workSize+(arrays+parity)*planeStride:][:b.length()+widest]
+	return b.memory[workSize+(maskArray+parity)*planeStride:][:b.length()+widest]
 }
 
 func (b *Board) drawMask(region Region) {

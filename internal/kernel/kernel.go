@@ -14,13 +14,14 @@ import (
 type cursors [cursorCount]*byte
 
 // A loop does its work on one or more vectors, moving by step bytes after each.
+// It may prefetch what lies lead bytes from what it reads, which need not exist.
 // Assembly cannot be preempted, but no call covers more than one board.
-type loop func(at *cursors, vectors, step int)
+type loop func(at *cursors, vectors, step, lead int)
 
 // loops is what gen writes for each instruction set. gen/loops.go describes them.
 type loops struct {
-	vectorSize                                         int
-	stepLife, stepAnyRule, transpose, joinBands, count loop
+	vectorSize                                                 int
+	stepLife, stepAnyRule, toPlanes, toBands, joinBands, count loop
 }
 
 // A Kernel is the code for one instruction set.

@@ -22,16 +22,6 @@ func TestRequiredKernelsAreFound(t *testing.T) {
 	}
 }
 
-// wholeTorus puts a torus on a board, after a byte of margin.
-type wholeTorus struct{ *cells.Grid }
-
-func (w wholeTorus) LoadRow(y int, row []byte) { copy(row[1:], w.Line(y)) }
-
-func (w wholeTorus) StoreRow(y int, row []byte) {
-	copy(w.Line(y), row[1:])
-	w.ClearPadding(w.Line(y))
-}
-
 // expectNaive steps a torus on a board, and checks each population and the last cells.
 func expectNaive(t *testing.T, k *Kernel, torus *tile.Torus, generations int) {
 	t.Helper()
@@ -39,7 +29,10 @@ func expectNaive(t *testing.T, k *Kernel, torus *tile.Torus, generations int) {
 	board := k.NewBoard(grid.Rule())
 	defer board.Release()
 	board.Shape(grid.Width()/8+2, grid.Height())
-	board.Load(wholeTorus{grid})
+	strip := Strip{Left: 1, Size: grid.LineSize(), From: func(y int) Run {
+		return Run{grid.Lines(y, grid.Height()), grid.Stride(), grid.Height() - y}
+	}}
+	board.Load(strip)
 	for range generations {
 		board.WrapRows(grid.Width())
 		board.Step()
@@ -48,7 +41,10 @@ func expectNaive(t *testing.T, k *Kernel, torus *tile.Torus, generations int) {
 			t.Fatalf("%s, %v, %dx%d: population %d, want %d", k.name, torus.Rule(), grid.Width(), grid.Height(), got, reference.Population())
 		}
 	}
-	board.Store(wholeTorus{grid})
+	board.Store(strip)
+	for y := range grid.Height() {
+		grid.ClearPadding(grid.Line(y))
+	}
 	got := torus.Digest()
 	if reference.CopyTo(torus); got != torus.Digest() {
 		t.Fatalf("%s, %v, %dx%d: wrong cells", k.name, torus.Rule(), grid.Width(), grid.Height())
@@ -139,7 +135,7 @@ func TestKernelCheck(t *testing.T) {
 		}
 	}
 	faulty := loopsPortable
-	faulty.joinBands = func(*cursors, int, int) {}
+	faulty.joinBands = func(*cursors, int, int, int) {}
 	if newKernel("faulty", faulty).Check() == nil {
 		t.Error("a kernel that does not join its bands passed")
 	}

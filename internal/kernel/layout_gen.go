@@ -3,14 +3,15 @@
 package kernel
 
 const (
-	planeStride      = 65792
+	planeStride      = 67584
 	atWork           = 0
 	atSource         = 1
 	atTarget         = 2
 	atAbove          = 3
 	atBelow          = 4
-	atFirstTerm      = 5
-	cursorCount      = 13
+	atFirstBand      = 5
+	atFirstTerm      = 13
+	cursorCount      = 21
 	slotSize         = 64
 	slotBits01       = 0
 	slotBits0F       = 1

@@ -5,49 +5,57 @@
 package kernel
 
 //go:noescape
-func stepLifeAVX2(at *cursors, vectors, step int)
+func stepLifeAVX2(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func stepAnyRuleAVX2(at *cursors, vectors, step int)
+func stepAnyRuleAVX2(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func transposeAVX2(at *cursors, vectors, step int)
+func toPlanesAVX2(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func joinBandsAVX2(at *cursors, vectors, step int)
+func toBandsAVX2(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func countAVX2(at *cursors, vectors, step int)
+func joinBandsAVX2(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func countAVX2(at *cursors, vectors, step, lead int)
 
 var loopsAVX2 = loops{
 	vectorSize:  32,
 	stepLife:    stepLifeAVX2,
 	stepAnyRule: stepAnyRuleAVX2,
-	transpose:   transposeAVX2,
+	toPlanes:    toPlanesAVX2,
+	toBands:     toBandsAVX2,
 	joinBands:   joinBandsAVX2,
 	count:       countAVX2,
 }
 
 //go:noescape
-func stepLifeAVX512(at *cursors, vectors, step int)
+func stepLifeAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func stepAnyRuleAVX512(at *cursors, vectors, step int)
+func stepAnyRuleAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func transposeAVX512(at *cursors, vectors, step int)
+func toPlanesAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func joinBandsAVX512(at *cursors, vectors, step int)
+func toBandsAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func countAVX512(at *cursors, vectors, step int)
+func joinBandsAVX512(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func countAVX512(at *cursors, vectors, step, lead int)
 
 var loopsAVX512 = loops{
 	vectorSize:  64,
 	stepLife:    stepLifeAVX512,
 	stepAnyRule: stepAnyRuleAVX512,
-	transpose:   transposeAVX512,
+	toPlanes:    toPlanesAVX512,
+	toBands:     toBandsAVX512,
 	joinBands:   joinBandsAVX512,
 	count:       countAVX512,
 }

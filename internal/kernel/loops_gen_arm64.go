@@ -5,49 +5,57 @@
 package kernel
 
 //go:noescape
-func stepLifeNEON(at *cursors, vectors, step int)
+func stepLifeNEON(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func stepAnyRuleNEON(at *cursors, vectors, step int)
+func stepAnyRuleNEON(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func transposeNEON(at *cursors, vectors, step int)
+func toPlanesNEON(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func joinBandsNEON(at *cursors, vectors, step int)
+func toBandsNEON(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func countNEON(at *cursors, vectors, step int)
+func joinBandsNEON(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func countNEON(at *cursors, vectors, step, lead int)
 
 var loopsNEON = loops{
 	vectorSize:  16,
 	stepLife:    stepLifeNEON,
 	stepAnyRule: stepAnyRuleNEON,
-	transpose:   transposeNEON,
+	toPlanes:    toPlanesNEON,
+	toBands:     toBandsNEON,
 	joinBands:   joinBandsNEON,
 	count:       countNEON,
 }
 
 //go:noescape
-func stepLifeSHA3(at *cursors, vectors, step int)
+func stepLifeSHA3(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func stepAnyRuleSHA3(at *cursors, vectors, step int)
+func stepAnyRuleSHA3(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func transposeSHA3(at *cursors, vectors, step int)
+func toPlanesSHA3(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func joinBandsSHA3(at *cursors, vectors, step int)
+func toBandsSHA3(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func countSHA3(at *cursors, vectors, step int)
+func joinBandsSHA3(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func countSHA3(at *cursors, vectors, step, lead int)
 
 var loopsSHA3 = loops{
 	vectorSize:  16,
 	stepLife:    stepLifeSHA3,
 	stepAnyRule: stepAnyRuleSHA3,
-	transpose:   transposeSHA3,
+	toPlanes:    toPlanesSHA3,
+	toBands:     toBandsSHA3,
 	joinBands:   joinBandsSHA3,
 	count:       countSHA3,
 }

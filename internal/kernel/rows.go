@@ -1,87 +1,76 @@
 package kernel
 
-// Rows moves plain rows, a bit a cell, on and off a board.
-type Rows interface {
-	// LoadRow fills row y of the board.
-	LoadRow(y int, row []byte)
-	// StoreRow takes row y of the board.
-	StoreRow(y int, row []byte)
+import "unsafe"
+
+// A Run is some plain rows, a bit a cell, that lie at even steps in memory.
+type Run struct {
+	Bytes  []byte // from the start of the first row; nil for rows that do not matter
+	Stride int
+	Rows   int
 }
 
-// chunkSize is how much of each array is converted at once, so that all
-// sixteen pieces are still in the L1 cache when they are used again.
-const chunkSize = 768
+// A Strip is some columns of the board, and where their plain rows are.
+type Strip struct {
+	Left, Size int // in bytes; Size is a multiple of 8
 
-// Load fills the board, asking for its rows in no particular order.
-func (b *Board) Load(rows Rows) {
-	converted := 0
-	for pair := range b.pairs {
-		for array := range arrays {
-			rows.LoadRow(b.rowOf(array, pair))
-		}
-		if filled := (pair + 1) * b.rowSize / widest * widest; filled >= converted+chunkSize {
-			b.convert(converted, filled, 0)
-			converted = filled
+	// From returns the longest run that starts with row y of the board.
+	From func(y int) Run
+}
+
+// Load copies a strip onto the board. Up to 7 bytes may lie past the right
+// edge: they spoil the start of the next row, unless that is in the strip too.
+func (b *Board) Load(s Strip) { b.transfer(s, atTarget, b.toPlanes, loopsPortable.toPlanes) }
+
+// Store copies a strip off the board.
+func (b *Board) Store(s Strip) { b.transfer(s, atSource, b.toBands, loopsPortable.toBands) }
+
+// transfer moves a row of all eight bands at a time. This is the only place
+// where assembly touches memory that workers share. The race detector sees the
+// same accesses when the portable kernel makes them.
+func (b *Board) transfer(s Strip, planes int, move, moveWords loop) {
+	size := b.vectorSize
+	if s.Size < size {
+		move, size = moveWords, 8
+	}
+	// A strip that is not whole vectors ends with one that overlaps the last.
+	vectors, last := s.Size/size, s.Size-size
+	ragged := vectors*size < s.Size
+	bands := (*[Bands]*byte)(b.at[atFirstBand:])
+	for row, height := 0, 2*b.pairs; row < height; {
+		var starts [Bands]unsafe.Pointer
+		var strides [Bands]int
+		rows, lead := b.findRuns(s, row, &starts, &strides)
+		for i := range rows {
+			place := b.origin + row%2*Bands*planeStride + row/2*b.rowSize + s.Left
+			for band, start := range &starts {
+				bands[band] = (*byte)(unsafe.Add(start, i*strides[band]))
+			}
+			b.at[planes] = &b.memory[place]
+			move(&b.at, vectors, size, lead)
+			if ragged {
+				for band, start := range bands {
+					bands[band] = (*byte)(unsafe.Add(unsafe.Pointer(start), last))
+				}
+				b.at[planes] = &b.memory[place+last]
+				move(&b.at, 1, size, lead)
+			}
+			row++
 		}
 	}
-	b.convert(converted, b.length(), 0)
+	clear(bands[:])
 }
 
-// Store hands over the board's rows in no particular order, which spoils it.
-func (b *Board) Store(rows Rows) {
-	converted := 0
-	for pair := range b.pairs {
-		if needed := (pair + 1) * b.rowSize; needed > converted {
-			end := min(needed+chunkSize, b.length()+widest-1) / widest * widest
-			b.convert(converted, end, 0)
-			converted = end
+// findRuns finds each band's run from a row on. It returns how many rows all of
+// them have, having checked their bounds, and how far ahead to prefetch.
+func (b *Board) findRuns(s Strip, row int, starts *[Bands]unsafe.Pointer, strides *[Bands]int) (rows, lead int) {
+	rows = 2*b.pairs - row
+	for band := range Bands {
+		run := s.From(2*band*b.pairs + row)
+		if run.Bytes == nil {
+			run.Bytes, run.Stride = b.memory[workSize+spareArray*planeStride:], 0
 		}
-		for array := range arrays {
-			rows.StoreRow(b.rowOf(array, pair))
-		}
+		rows, lead = min(rows, run.Rows), max(lead, 2*run.Stride)
+		starts[band], strides[band] = unsafe.Pointer(&run.Bytes[:(rows-1)*run.Stride+s.Size][0]), run.Stride
 	}
-}
-
-// rowOf returns the plain row that an array holds for a pair, and its number.
-func (b *Board) rowOf(array, pair int) (y int, row []byte) {
-	band, parity := array%Bands, array/Bands
-	return 2*(band*b.pairs+pair) + parity, b.memory[b.origin+array*planeStride+pair*b.rowSize:][:b.rowSize]
-}
-
-// A Band is a view of one band's plain rows, for callers that move single
-// words and cannot afford a call for each.
-type Band struct{ Even, Odd []byte }
-
-// Band returns a band to fill before [Board.LoadBands].
-func (b *Board) Band(band int) Band { return b.bandAt(b.origin, band) }
-
-// LoadBands makes the board ready to step, once its bands are filled.
-func (b *Board) LoadBands() { b.convert(0, b.length(), 0) }
-
-// peekDistance puts the copy that Peek makes in the unused half of each array.
-const peekDistance = planeStride/2/widest*widest + 2048
-
-// Peek copies the cells back into plain rows, for [Board.Peeked], and leaves
-// the board fit to step. It may hold at most a quarter of [MostRows].
-func (b *Board) Peek() { b.convert(0, b.length(), peekDistance) }
-
-// Peeked returns a band as it was at the last Peek, if no step has followed.
-func (b *Board) Peeked(band int) Band { return b.bandAt(b.origin+peekDistance, band) }
-
-func (b *Board) bandAt(origin, band int) Band {
-	start := origin + band*planeStride
-	return Band{b.memory[start:][:b.length()], b.memory[start+Bands*planeStride:][:b.length()]}
-}
-
-// convert turns part of each array from plain rows into planes, or back, and
-// writes the result some distance further on.
-func (b *Board) convert(start, end, distance int) {
-	if start >= end {
-		return
-	}
-	for parity := range 2 {
-		from := b.origin + parity*Bands*planeStride + start
-		b.at[atSource], b.at[atTarget] = &b.memory[from], &b.memory[from+distance]
-		b.transpose(&b.at, b.vectorsIn(end-start), b.vectorSize)
-	}
+	return rows, lead
 }

@@ -7,6 +7,7 @@ type operation int
 const (
 	opLoad operation = iota
 	opStore
+	opPrefetch // of the address, plus the loop's lead
 	opAnd
 	opAndNot // the first input, less the second
 	opOr
@@ -53,7 +54,7 @@ func (b *body) cursors() []cursor {
 			used = append(used, work)
 		}
 		for _, v := range append([]*value{step}, step.inputs...) {
-			if v.op == opLoad || v.op == opStore {
+			if v.op == opLoad || v.op == opStore || v.op == opPrefetch {
 				used = append(used, v.address.cursor)
 			}
 		}
@@ -74,6 +75,8 @@ func (b *body) emit(op operation, constant uint8, inputs ...*value) *value {
 func load(from address) *value { return &value{op: opLoad, address: from} }
 
 func (b *body) store(to address, v *value) { b.emit(opStore, 0, v).address = to }
+
+func (b *body) prefetch(at address) { b.emit(opPrefetch, 0).address = at }
 
 func (b *body) and(x, y *value) *value    { return b.emit(opAnd, 0, x, y) }
 func (b *body) andNot(x, y *value) *value { return b.emit(opAndNot, 0, x, y) }

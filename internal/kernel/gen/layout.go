@@ -3,8 +3,10 @@ package main
 import "fmt"
 
 // planeStride separates the sixteen arrays of a board. As a constant it costs
-// no register. The part past 64 KiB spreads the arrays over the L1 cache's sets.
-const planeStride = 64<<10 + 256
+// no register. The half page matters: x86 delays a load that has the low twelve
+// bits of a recent store's address, and with arrays spread finely over the page
+// most loads do. Two groups of eight just fit an eight-way L1 cache.
+const planeStride = 64<<10 + 2048
 
 // A cursor is a pointer that a loop is given. The work area and the terms stay
 // put; the others move by one vector each turn.
@@ -16,7 +18,8 @@ const (
 	target
 	above
 	below
-	firstTerm
+	firstBand   // a plain row for each band
+	firstTerm   = firstBand + 8
 	cursorCount = firstTerm + 8
 )
 
@@ -52,7 +55,7 @@ func layoutConstants() string {
 	}{
 		{"planeStride", planeStride},
 		{"atWork", int(work)}, {"atSource", int(source)}, {"atTarget", int(target)},
-		{"atAbove", int(above)}, {"atBelow", int(below)},
+		{"atAbove", int(above)}, {"atBelow", int(below)}, {"atFirstBand", int(firstBand)},
 		{"atFirstTerm", int(firstTerm)}, {"cursorCount", int(cursorCount)},
 		{"slotSize", slotSize},
 		{"slotBits01", slotBits01}, {"slotBits0F", slotBits0F}, {"slotBits33", slotBits33},

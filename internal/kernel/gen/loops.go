@@ -9,9 +9,10 @@ func loopsFor(m machine) []*body {
 		return b
 	}
 	return []*body{
-		build("stepLife", func(b *body) { b.step(life) }),
-		build("stepAnyRule", func(b *body) { b.step(anyRule) }),
-		build("transpose", (*body).transpose),
+		build("stepLife", func(b *body) { b.step(life, b.ternary) }),
+		build("stepAnyRule", func(b *body) { b.step(anyRule, false) }),
+		build("toPlanes", (*body).toPlanes),
+		build("toBands", (*body).toBands),
 		build("joinBands", (*body).joinBands),
 		build("count", (*body).count),
 	}
@@ -25,8 +26,11 @@ func plane(from cursor, parity, j int) address {
 	return address{from, (8*parity+j&7)*planeStride + j>>3}
 }
 
-// step computes a pair of rows in all eight planes, from west to east.
-func (b *body) step(rule circuit) {
+func band(i int) address { return address{firstBand + cursor(i), 0} }
+
+// step computes a pair of rows in all eight planes, from west to east. Only
+// the fastest circuit outruns the L2 cache, and gains by prefetching.
+func (b *body) step(rule circuit, prefetches bool) {
 	// With few registers, the odd row's sums wait in memory for their turn.
 	parks := b.registers < 32
 	var sums [2][10]sum
@@ -48,9 +52,13 @@ func (b *body) step(rule circuit) {
 	stepPair := func(parity, j int) {
 		sumUpTo(j + 1)
 		finish := rule(b, sums[parity][j+1], sums[parity][j+2])
-		b.store(plane(target, parity, j), finish(sums[parity][j], cells[parity][j+1]))
-		sumUpTo(j + 2)
-		b.store(plane(target, parity, j+1), finish(sums[parity][j+3], cells[parity][j+2]))
+		for i, outer := range []int{j, j + 3} {
+			sumUpTo(outer - 1)
+			b.store(plane(target, parity, j+i), finish(sums[parity][outer], cells[parity][j+i+1]))
+			if prefetches {
+				b.prefetch(plane(source, parity, j+i))
+			}
+		}
 	}
 	for j := 0; j < 8; j += 2 {
 		stepPair(even, j)
@@ -68,12 +76,22 @@ func (b *body) park(index int, v *value) *value {
 	return load(slot(slotParked + index))
 }
 
-// transpose swaps bit i of array j with bit j of array i, in every byte of
-// eight arrays. It turns bands into planes, and back.
-func (b *body) transpose() {
+// toPlanes turns a plain row from each band into a row of each plane.
+func (b *body) toPlanes() {
+	b.transpose(band, func(j int) address { return plane(target, even, j) })
+}
+
+// toBands is the reverse of toPlanes.
+func (b *body) toBands() {
+	b.transpose(func(j int) address { return plane(source, even, j) }, band)
+}
+
+// transpose moves bit i of vector j to bit j of vector i, in every byte.
+func (b *body) transpose(from, to func(int) address) {
 	var rows [8]*value
 	for j := range rows {
-		rows[j] = load(plane(source, even, j))
+		rows[j] = load(from(j))
+		b.prefetch(band(j))
 	}
 	for stage, maskSlot := range []int{slotBits55, slotBits33, slotBits0F} {
 		distance, mask := uint8(1)<<stage, load(slot(maskSlot))
@@ -84,7 +102,7 @@ func (b *body) transpose() {
 		}
 	}
 	for j, row := range rows {
-		b.store(plane(target, even, j), row)
+		b.store(to(j), row)
 	}
 }
 

@@ -64,7 +64,7 @@ func write(path, text string) (err error) {
 	return os.WriteFile(path, append(bytes.TrimSpace(source), '\n'), 0o644)
 }
 
-const signature = "(at *cursors, vectors, step int)"
+const signature = "(at *cursors, vectors, step, lead int)"
 
 func declarations(machines ...machine) string {
 	var out strings.Builder

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"log"
+	"slices"
 	"strings"
 )
 
@@ -17,7 +18,7 @@ func neonSource(machines ...machine) string {
 	return out.String()
 }
 
-// arm64 translates one loop to NEON. Cursor c is kept in register Rc.
+// arm64 translates one loop to NEON. Its cursors are kept in R0 and up.
 type arm64 struct {
 	out  *strings.Builder
 	body *body
@@ -26,28 +27,34 @@ type arm64 struct {
 
 // The general registers after the cursors. Go reserves R16 to R18.
 const (
-	vectorsRegister = "R13"
-	stepRegister    = "R14"
-	addressRegister = "R15"
+	vectorsRegister = "R14"
+	stepRegister    = "R15"
+	addressRegister = "R19"
+	leadRegister    = "R20"
 )
 
 func (a *arm64) line(text string) { a.out.WriteString("\t" + text + "\n") }
 
+func (a *arm64) pointer(c cursor) string {
+	return fmt.Sprint("R", slices.Index(a.body.cursors(), c))
+}
+
 func (a *arm64) function() {
-	fmt.Fprintf(a.out, "\n// func %s%s\nTEXT ·%[1]s(SB), NOSPLIT, $0-24\n", a.body.symbol(), signature)
+	fmt.Fprintf(a.out, "\n// func %s%s\nTEXT ·%[1]s(SB), NOSPLIT, $0-32\n", a.body.symbol(), signature)
 	a.line("MOVD at+0(FP), " + addressRegister)
 	for _, c := range a.body.cursors() {
-		a.line(fmt.Sprintf("MOVD %d(%s), R%d", 8*c, addressRegister, c))
+		a.line(fmt.Sprintf("MOVD %d(%s), %s", 8*c, addressRegister, a.pointer(c)))
 	}
 	a.line("MOVD vectors+8(FP), " + vectorsRegister)
 	a.line("MOVD step+16(FP), " + stepRegister)
+	a.line("MOVD lead+24(FP), " + leadRegister)
 	a.out.WriteString("\nloop:\n")
 	for _, v := range a.body.steps {
 		a.translate(v)
 	}
 	for _, c := range a.body.cursors() {
 		if c.moves() {
-			a.line(fmt.Sprintf("ADD %s, R%d", stepRegister, c))
+			a.line(fmt.Sprintf("ADD %s, %s", stepRegister, a.pointer(c)))
 		}
 	}
 	a.line("SUBS $1, " + vectorsRegister)
@@ -67,6 +74,9 @@ func (a *arm64) translate(v *value) {
 	case opStore:
 		a.line(fmt.Sprintf("FMOVQ F%d, %s", in[0], a.memory(v.address)))
 		a.file.used(v.inputs...)
+	case opPrefetch:
+		a.line(fmt.Sprintf("ADD %s, %s, %s", leadRegister, a.pointer(v.address.cursor), addressRegister))
+		a.line(fmt.Sprintf("PRFM %d(%s), PLDL1KEEP", v.address.offset, addressRegister))
 	case opAnd:
 		a.bytewise("VAND", in[0], in[1], a.result(v))
 	case opOr:
@@ -132,7 +142,7 @@ func (a *arm64) result(v *value) int {
 // memory returns an operand for an address. A load takes a small offset, or a
 // larger one that is a multiple of 16; the rest goes through a register.
 func (a *arm64) memory(at address) string {
-	base, offset := fmt.Sprintf("R%d", at.cursor), at.offset
+	base, offset := a.pointer(at.cursor), at.offset
 	add := func(amount int) {
 		if amount != 0 {
 			a.line(fmt.Sprintf("ADD $%d, %s, %s", amount, base, addressRegister))

@@ -22,6 +22,9 @@ func portableSource() string {
 			fmt.Fprintf(&out, "%s := %s\n", names[v], expression)
 		}
 		for _, v := range loop.steps {
+			if v.op == opPrefetch {
+				continue // Go has no way to say it
+			}
 			var in []string
 			for _, input := range v.inputs {
 				if names[input] == "" {

@@ -42,6 +42,7 @@ type x86 struct {
 	body     *body
 	file     *registerFile
 	pointers [cursorCount]reg.Register
+	lead     reg.Register
 }
 
 func (x *x86) function() {
@@ -54,6 +55,9 @@ func (x *x86) function() {
 		x.MOVQ(operand.Mem{Base: at, Disp: 8 * int(c)}, x.pointers[c])
 	}
 	vectors := x.Load(x.Param("vectors"), x.GP64())
+	if slices.ContainsFunc(x.body.steps, func(v *value) bool { return v.op == opPrefetch }) {
+		x.lead = x.Load(x.Param("lead"), x.GP64())
+	}
 	step, err := x.Param("step").Resolve()
 	if err != nil {
 		log.Fatal(err)
@@ -79,6 +83,8 @@ func (x *x86) translate(v *value) {
 	case opStore:
 		x.move(x.inRegister(v.inputs[0]), x.memory(v.address))
 		x.file.used(v.inputs...)
+	case opPrefetch:
+		x.PREFETCHT0(operand.Mem{Base: x.pointers[v.address.cursor], Index: x.lead, Scale: 1, Disp: v.address.offset})
 	case opAnd:
 		x.binary(v, x.either(x.VPAND, x.VPANDQ))
 	case opOr:

@@ -17,6 +17,7 @@ type Stepper struct {
 	grid   *cells.Grid
 	crew   *crew.Crew
 	boards []*kernel.Board
+	seams  [][]byte // each worker's room for the cells at the torus's east and west edges
 	plan   Plan
 
 	tiles    []*tile // those that need no other rank's rows come first
@@ -36,11 +37,17 @@ type Stepper struct {
 // There must be a board for each worker.
 func New(grid *cells.Grid, c *crew.Crew, boards []*kernel.Board, p Problem, plan Plan) *Stepper {
 	s := &Stepper{grid: grid, crew: c, boards: boards, plan: plan, counts: make([][]uint64, len(boards))}
+	s.seams = make([][]byte, len(boards))
+	for worker := 0; worker < len(boards) && !p.wrapsRows(plan); worker++ {
+		s.seams[worker] = make([]byte, seamSize*p.boardRows(plan, plan.TileHeight))
+	}
 	var border []*tile
 	columns, rows := p.shape(plan)
 	for i := range columns * rows {
 		t := newTile(grid, p, plan, i%columns, i/columns)
-		s.heldSize += roundUp(t.heldSize()+1, 128) // no two tiles write to one cache line
+		for _, strip := range t.strips {
+			s.heldSize += strip.heldSize()
+		}
 		if p.Ghosts > 0 && (t.top < plan.Halo || t.top+t.height+plan.Halo > p.Rows) {
 			border = append(border, t)
 		} else {
@@ -64,7 +71,10 @@ func (s *Stepper) HeldSize() int { return s.heldSize }
 // Hold lends the stepper HeldSize bytes. They are free for other uses between passes.
 func (s *Stepper) Hold(buffer []byte) {
 	for _, t := range s.tiles {
-		t.held, buffer = buffer[:t.heldSize()], buffer[roundUp(t.heldSize()+1, 128):]
+		for i := range t.strips {
+			strip := &t.strips[i]
+			strip.held, buffer = buffer[:strip.heldSize()], buffer[strip.heldSize():]
+		}
 	}
 }
 
@@ -108,7 +118,7 @@ func (s *Stepper) Pass(generations int, wanted []int, populations []uint64) {
 func (s *Stepper) step(worker int, t *tile) {
 	board, counted := s.boards[worker], 0
 	board.Shape(t.rowSize, t.boardRows)
-	board.Load(t)
+	t.load(board, s.seams[worker])
 	for generation := 1; generation <= s.generations; generation++ {
 		if t.wrapsRows {
 			board.WrapRows(t.region.Width)
@@ -119,5 +129,5 @@ func (s *Stepper) step(worker int, t *tile) {
 			counted++
 		}
 	}
-	board.Store(t)
+	t.store(board)
 }

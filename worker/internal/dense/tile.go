@@ -21,122 +21,157 @@ type tile struct {
 	region             kernel.Region // where the tile lies on the board
 	wrapsRows          bool
 
-	rimRows    int // at the top and at the bottom
-	west, east int // the bytes of rim at each end of the other rows
+	// The tile is stored in up to three strips: its middle, and the columns of
+	// rim to the west and east.
+	strips []strip
+}
+
+// A strip is some of a tile's columns. Its first and last rimRows are held back.
+type strip struct {
+	left, size int // in bytes, from the tile's left
+	rimRows    int
 	held       []byte
 }
+
+// heldSize is whole pairs of cache lines, which no two workers should share.
+func (s *strip) heldSize() int { return (2*s.rimRows*s.size + 127) &^ 127 }
 
 func newTile(grid *cells.Grid, p Problem, plan Plan, column, row int) *tile {
 	t := &tile{grid: grid, left: 8 * column * plan.TileWords, top: row * plan.TileHeight, wrapsRows: p.wrapsRows(plan)}
 	t.size, t.height = min(8*plan.TileWords, grid.LineSize()-t.left), min(plan.TileHeight, p.Rows-t.top)
 	t.rowSize, t.boardRows = p.rowSize(plan), p.boardRows(plan, t.height)
 	t.region = kernel.Region{Left: 8, Width: min(8*t.size, p.Width-8*t.left), Height: t.height}
-	if !t.wrapsRows {
-		t.rowSize, t.region.Left, t.west, t.east = t.size+16, 64, 8, 8
-		if t.isLast() {
-			t.east = 16 // the last 64 cells may lie in two words
-		}
-	}
 	if !p.wrapsColumns(plan) {
 		t.region.Top = plan.Halo
 	}
+
+	allRows, middle := (t.height+1)/2, strip{size: t.size}
 	if !p.spansHeight(plan) {
-		t.rimRows = min(plan.Halo, (t.height+1)/2)
+		middle.rimRows = min(plan.Halo, allRows)
 	}
+	if !t.wrapsRows {
+		t.rowSize, t.region.Left = t.size+16, 64
+		east := 8
+		if t.isLast() && p.Width%64 != 0 {
+			east = 16 // the last 64 cells lie in two words
+		}
+		middle.left, middle.size = 8, t.size-8-east
+		t.strips = []strip{{size: 8, rimRows: allRows}, {left: t.size - east, size: east, rimRows: allRows}}
+	}
+	t.strips = append(t.strips, middle)
 	return t
 }
 
 func (t *tile) isLast() bool { return t.left+t.size == t.grid.LineSize() }
 
-func (t *tile) heldSize() int {
-	return 2*t.rimRows*t.size + max(0, t.height-2*t.rimRows)*(t.west+t.east)
-}
+// seamSize is the bytes of a row that cannot be read from the grid as they are.
+const seamSize = 16
 
-// heldFor returns where row y's new cells wait, and whether that is all of them.
-func (t *tile) heldFor(y int) (held []byte, whole bool) {
-	switch fromBottom := t.height - 1 - y; {
-	case y < t.rimRows:
-		return t.held[y*t.size:][:t.size], true
-	case fromBottom < t.rimRows:
-		return t.held[(t.rimRows+fromBottom)*t.size:][:t.size], true
-	}
-	ends := t.west + t.east
-	return t.held[2*t.rimRows*t.size+(y-t.rimRows)*ends:][:ends], false
-}
-
-// LoadRow implements [kernel.Rows].
-func (t *tile) LoadRow(y int, row []byte) {
-	if y >= t.height+2*t.region.Top {
-		return // only there to round the board up
-	}
-	g := t.grid
-	line := g.WrappedLine(t.top + y - t.region.Top)
-	switch {
+// load copies the tile and its halo onto a board.
+func (t *tile) load(board *kernel.Board, seam []byte) {
+	switch width := t.grid.Width(); {
 	case t.wrapsRows:
-		copy(row[1:], line)
-	case t.isLast():
-		copy(row, line[t.left-8:])
-		// The first cells follow the last, which may end inside a word.
-		first, used := binary.LittleEndian.Uint64(line), (g.Width()-1)%64+1
-		tail := row[t.size:]
-		binary.LittleEndian.PutUint64(tail, binary.LittleEndian.Uint64(tail)|first<<used)
-		binary.LittleEndian.PutUint64(tail[8:], first>>(64-used))
+		t.loadStrip(board, 1, 0, t.size)
 	case t.left == 0:
-		binary.LittleEndian.PutUint64(row, g.WordAt(line, -64))
-		copy(row[8:], line)
+		t.loadSeam(board, seam, 0, -64, 8)
+		t.loadStrip(board, 8, 0, t.size+8)
+	case t.isLast():
+		t.loadStrip(board, 0, t.left-8, t.size)
+		t.loadSeam(board, seam, t.size, (width-1)/64*64, 16)
 	default:
-		copy(row, line[t.left-8:])
+		t.loadStrip(board, 0, t.left-8, t.size+16)
 	}
 }
 
-// StoreRow implements [kernel.Rows].
-func (t *tile) StoreRow(y int, row []byte) {
-	if y -= t.region.Top; y < 0 || y >= t.height {
-		return
-	}
-	row = row[t.region.Left/8:]
-	to := t.line(y)
-	held, whole := t.heldFor(y)
-	if whole {
-		to = held
-	}
-	if whole || t.wrapsRows {
-		copy(to, row)
-		if t.isLast() {
-			t.grid.ClearPadding(to)
+func (t *tile) loadedRows() int { return t.height + 2*t.region.Top }
+
+func (t *tile) loadStrip(board *kernel.Board, to, from, size int) {
+	board.Load(kernel.Strip{Left: to, Size: size, From: func(y int) kernel.Run {
+		if y >= t.loadedRows() {
+			return kernel.Run{Rows: t.boardRows} // only there to round the board up
 		}
-		return
+		lines, rows := t.grid.WrappedLines(t.top + y - t.region.Top)
+		return kernel.Run{Bytes: lines[from:], Stride: t.grid.Stride(), Rows: min(rows, t.loadedRows()-y)}
+	}})
+}
+
+// loadSeam loads words that wrap around the torus, from column x on.
+func (t *tile) loadSeam(board *kernel.Board, seam []byte, to, x, size int) {
+	// Nothing past the first word of a line is needed, or is safe to read.
+	g, used := t.grid, t.grid.Width()-x
+	for y := range t.loadedRows() {
+		line := g.WrappedLine(t.top + y - t.region.Top)
+		binary.LittleEndian.PutUint64(seam[seamSize*y:], g.WordAt(line, x))
+		if size > 8 {
+			binary.LittleEndian.PutUint64(seam[seamSize*y+8:], binary.LittleEndian.Uint64(line)>>(64-used))
+		}
 	}
-	inner := t.size - t.east
-	copy(to[t.west:inner], row[t.west:])
-	moveWords(held[:t.west], row)
-	moveWords(held[t.west:], row[inner:])
-	if t.isLast() {
-		t.grid.ClearPadding(held)
+	board.Load(kernel.Strip{Left: to, Size: size, From: func(y int) kernel.Run {
+		return kernel.Run{Bytes: seam[seamSize*y:], Stride: seamSize, Rows: t.boardRows - y}
+	}})
+}
+
+// store copies the tile off a board.
+func (t *tile) store(board *kernel.Board) {
+	for i := range t.strips {
+		s := &t.strips[i]
+		board.Store(kernel.Strip{Left: t.region.Left/8 + s.left, Size: s.size, From: func(y int) kernel.Run {
+			return t.destination(s, y-t.region.Top)
+		}})
+		if t.grid.Width()%64 == 0 || t.left+s.left+s.size < t.grid.LineSize() {
+			continue
+		}
+		for y := 0; y < t.height; {
+			run := t.destination(s, y)
+			for row := range run.Rows {
+				t.grid.ClearPadding(run.Bytes[row*run.Stride:][:s.size])
+			}
+			y += run.Rows
+		}
 	}
+}
+
+// destination returns where a strip's new rows go, from row y of the tile on.
+func (t *tile) destination(s *strip, y int) kernel.Run {
+	switch bottom := t.height - s.rimRows; {
+	case y < 0:
+		return kernel.Run{Rows: -y}
+	case y >= t.height:
+		return kernel.Run{Rows: t.boardRows}
+	case y < s.rimRows:
+		return kernel.Run{Bytes: s.held[y*s.size:], Stride: s.size, Rows: s.rimRows - y}
+	case y >= bottom:
+		return kernel.Run{Bytes: s.held[(s.rimRows+y-bottom)*s.size:], Stride: s.size, Rows: t.height - y}
+	default:
+		return kernel.Run{Bytes: t.lines(s, y), Stride: t.grid.Stride(), Rows: bottom - y}
+	}
+}
+
+// lines returns the grid from a strip's row y on.
+func (t *tile) lines(s *strip, y int) []byte {
+	return t.grid.Lines(t.top+y, t.top+t.height)[t.left+s.left:]
 }
 
 // commit writes the rim.
 func (t *tile) commit() {
-	for y := 0; y < t.height; y++ {
-		held, whole := t.heldFor(y)
-		switch line := t.line(y); {
-		case whole:
-			copy(line, held)
-		case t.wrapsRows:
-			y = t.height - t.rimRows - 1
-		default:
-			moveWords(line[:t.west], held)
-			moveWords(line[t.size-t.east:], held[t.west:])
+	stride := t.grid.Stride()
+	for i := range t.strips {
+		s := &t.strips[i]
+		if s.rimRows == 0 {
+			continue
 		}
-	}
-}
-
-func (t *tile) line(y int) []byte { return t.grid.Line(t.top + y)[t.left:][:t.size] }
-
-// moveWords fills to, which is a word or two: too short to be worth calling copy.
-func moveWords(to, from []byte) {
-	for i := 0; i < len(to); i += 8 {
-		*(*[8]byte)(to[i:]) = [8]byte(from[i:])
+		for _, y := range [...]int{0, max(s.rimRows, t.height-s.rimRows)} {
+			if y == t.height {
+				continue
+			}
+			held, lines := t.destination(s, y), t.lines(s, y)
+			for row := range held.Rows {
+				if s.size == 8 {
+					*(*[8]byte)(lines[row*stride:]) = [8]byte(held.Bytes[row*8:]) // too short to be worth a call
+				} else {
+					copy(lines[row*stride:][:s.size], held.Bytes[row*s.size:])
+				}
+			}
+		}
 	}
 }

@@ -20,6 +20,7 @@ package kernel
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"sync"
 
 	"github.com/lifebatch/lifebatch/internal/cells"
@@ -54,6 +55,7 @@ func clearance(rowSize int) int { return (rowSize/widest + 2) * widest }
 type Board struct {
 	loops
 	step    loop
+	isLife  bool
 	memory  []byte
 	at      cursors
 	rowSize int
@@ -154,9 +156,9 @@ func (b *Board) place(raised bool) {
 // length returns the bytes of cells in each array.
 func (b *Board) length() int { return b.pairs * b.rowSize }
 
-func (b *Board) vectorsIn(bytes int) int {
-	return int(uint32(bytes+b.vectorSize-1) / uint32(b.vectorSize))
-}
+func (b *Board) vectorsIn(bytes int) int { return (bytes + b.vectorSize - 1) >> b.vectorShift() }
+
+func (b *Board) vectorShift() int { return bits.TrailingZeros(uint(b.vectorSize)) & 63 }
 
 func (b *Board) slot(index int) []byte { return b.memory[index*slotSize:][:slotSize] }
 

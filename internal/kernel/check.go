@@ -41,5 +41,9 @@ func (k *Kernel) exercise(rule cells.Rule) (sum uint64) {
 		sum += uint64(b.Count(Region{Left: 8, Width: 8 * lineSize, Height: rows}))
 	}
 	b.Store(strip)
+	for y := -1; y <= LinesAtOnce; y++ {
+		copy(b.Line(y, lineSize), lines[(y+1)*lineSize:])
+	}
+	b.StepLines(0, Strip{Size: lineSize, From: strip.From})
 	return sum + xxh3.Hash(lines)
 }

@@ -20,8 +20,8 @@ type loop func(at *cursors, vectors, step, lead int)
 
 // loops is what gen writes for each instruction set. gen/loops.go describes them.
 type loops struct {
-	vectorSize                                                 int
-	stepLife, stepAnyRule, toPlanes, toBands, joinBands, count loop
+	vectorSize                                                            int
+	stepLife, stepAnyRule, stepLines, toPlanes, toBands, joinBands, count loop
 }
 
 // A Kernel is the code for one instruction set.
@@ -69,9 +69,8 @@ func Choose(name string) (*Kernel, error) {
 	return nil, fmt.Errorf(problem+"; choose from auto, %s", name, strings.Join(Names(), ", "))
 }
 
-// wordAt is the portable loops' view of memory. They treat each byte alone, so
-// byte order does not matter. Anything larger than this, encoding/binary
-// included, is not inlined into functions as long as those.
+// wordAt is the portable loops' view of memory. Anything larger than this,
+// encoding/binary included, is not inlined into functions as long as those.
 func wordAt(base *byte, offset int) *uint64 {
 	return (*uint64)(unsafe.Add(unsafe.Pointer(base), offset))
 }

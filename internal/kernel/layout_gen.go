@@ -4,6 +4,7 @@ package kernel
 
 const (
 	planeStride      = 67584
+	lineStride       = 1216
 	atWork           = 0
 	atSource         = 1
 	atTarget         = 2

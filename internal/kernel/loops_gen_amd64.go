@@ -11,6 +11,9 @@ func stepLifeAVX2(at *cursors, vectors, step, lead int)
 func stepAnyRuleAVX2(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func stepLinesAVX2(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func toPlanesAVX2(at *cursors, vectors, step, lead int)
 
 //go:noescape
@@ -26,6 +29,7 @@ var loopsAVX2 = loops{
 	vectorSize:  32,
 	stepLife:    stepLifeAVX2,
 	stepAnyRule: stepAnyRuleAVX2,
+	stepLines:   stepLinesAVX2,
 	toPlanes:    toPlanesAVX2,
 	toBands:     toBandsAVX2,
 	joinBands:   joinBandsAVX2,
@@ -37,6 +41,9 @@ func stepLifeAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
 func stepAnyRuleAVX512(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepLinesAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
 func toPlanesAVX512(at *cursors, vectors, step, lead int)
@@ -54,6 +61,7 @@ var loopsAVX512 = loops{
 	vectorSize:  64,
 	stepLife:    stepLifeAVX512,
 	stepAnyRule: stepAnyRuleAVX512,
+	stepLines:   stepLinesAVX512,
 	toPlanes:    toPlanesAVX512,
 	toBands:     toBandsAVX512,
 	joinBands:   joinBandsAVX512,

@@ -1145,6 +1145,291 @@ loop:
 	VZEROUPPER
 	RET
 
+// func stepLinesAVX2(at *byte, vectors int, step int, lead int)
+// Requires: AVX, AVX2, MMX+
+TEXT ·stepLinesAVX2(SB), NOSPLIT, $0-32
+	MOVQ at+0(FP), AX
+	MOVQ 8(AX), CX
+	MOVQ 32(AX), DX
+	MOVQ 40(AX), BX
+	MOVQ 48(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 64(AX), R8
+	MOVQ 72(AX), R9
+	MOVQ 80(AX), R10
+	MOVQ 88(AX), R11
+	MOVQ 96(AX), AX
+	MOVQ vectors+8(FP), R12
+	MOVQ lead+24(FP), R13
+
+loop:
+	VMOVDQU    (CX), Y0
+	VPSLLQ     $0x01, Y0, Y1
+	VMOVDQU    -8(CX), Y2
+	VPSRLQ     $0x3f, Y2, Y2
+	VPOR       Y1, Y2, Y1
+	VPSRLQ     $0x01, Y0, Y2
+	VMOVDQU    8(CX), Y3
+	VPSLLQ     $0x3f, Y3, Y3
+	VPOR       Y2, Y3, Y2
+	VPXOR      Y2, Y0, Y3
+	VPAND      Y2, Y0, Y0
+	VPXOR      Y3, Y1, Y2
+	VPAND      Y3, Y1, Y1
+	VPOR       Y1, Y0, Y0
+	VMOVDQU    1216(CX), Y1
+	VPSLLQ     $0x01, Y1, Y3
+	VMOVDQU    1208(CX), Y4
+	VPSRLQ     $0x3f, Y4, Y4
+	VPOR       Y3, Y4, Y3
+	VPSRLQ     $0x01, Y1, Y4
+	VMOVDQU    1224(CX), Y5
+	VPSLLQ     $0x3f, Y5, Y5
+	VPOR       Y4, Y5, Y4
+	VPXOR      Y4, Y1, Y5
+	VPAND      Y4, Y1, Y1
+	VPXOR      Y5, Y3, Y4
+	VPAND      Y5, Y3, Y3
+	VPOR       Y3, Y1, Y1
+	VMOVDQU    2432(CX), Y3
+	VPSLLQ     $0x01, Y3, Y5
+	VMOVDQU    2424(CX), Y6
+	VPSRLQ     $0x3f, Y6, Y6
+	VPOR       Y5, Y6, Y5
+	VPSRLQ     $0x01, Y3, Y6
+	VMOVDQU    2440(CX), Y7
+	VPSLLQ     $0x3f, Y7, Y7
+	VPOR       Y6, Y7, Y6
+	VPXOR      Y6, Y3, Y7
+	VPAND      Y6, Y3, Y3
+	VPXOR      Y7, Y5, Y6
+	VPAND      Y7, Y5, Y5
+	VPOR       Y5, Y3, Y3
+	VPXOR      Y4, Y6, Y5
+	VPXOR      Y1, Y3, Y7
+	VPAND      Y1, Y3, Y1
+	VPXOR      Y4, Y7, Y8
+	VPXOR      Y2, Y5, Y2
+	VPXOR      Y4, Y2, Y9
+	VPOR       Y9, Y5, Y9
+	VPOR       1216(CX), Y2, Y2
+	VPOR       Y9, Y8, Y10
+	VPXOR      Y10, Y1, Y10
+	VPAND      Y2, Y10, Y2
+	VPXOR      Y9, Y7, Y9
+	VPXOR      Y9, Y0, Y0
+	VPANDN     Y2, Y0, Y0
+	VMOVDQU    Y0, (BX)
+	VMOVDQU    3648(CX), Y0
+	VPSLLQ     $0x01, Y0, Y2
+	VMOVDQU    3640(CX), Y9
+	VPSRLQ     $0x3f, Y9, Y9
+	VPOR       Y2, Y9, Y2
+	VPSRLQ     $0x01, Y0, Y9
+	VMOVDQU    3656(CX), Y10
+	VPSLLQ     $0x3f, Y10, Y10
+	VPOR       Y9, Y10, Y9
+	VPXOR      Y9, Y0, Y10
+	VPAND      Y9, Y0, Y0
+	VPXOR      Y10, Y2, Y9
+	VPAND      Y10, Y2, Y2
+	VPOR       Y2, Y0, Y0
+	VPXOR      Y9, Y5, Y2
+	VPXOR      Y4, Y2, Y4
+	VPOR       Y4, Y5, Y4
+	VPOR       2432(CX), Y2, Y2
+	VPOR       Y4, Y8, Y5
+	VPXOR      Y5, Y1, Y1
+	VPAND      Y2, Y1, Y1
+	VPXOR      Y4, Y7, Y2
+	VPXOR      Y2, Y0, Y2
+	VPANDN     Y1, Y2, Y1
+	VMOVDQU    Y1, (SI)
+	PREFETCHT0 (BX)(R13*1)
+	PREFETCHT0 (SI)(R13*1)
+	VMOVDQU    4864(CX), Y1
+	VPSLLQ     $0x01, Y1, Y2
+	VMOVDQU    4856(CX), Y4
+	VPSRLQ     $0x3f, Y4, Y4
+	VPOR       Y2, Y4, Y2
+	VPSRLQ     $0x01, Y1, Y4
+	VMOVDQU    4872(CX), Y5
+	VPSLLQ     $0x3f, Y5, Y5
+	VPOR       Y4, Y5, Y4
+	VPXOR      Y4, Y1, Y5
+	VPAND      Y4, Y1, Y1
+	VPXOR      Y5, Y2, Y4
+	VPAND      Y5, Y2, Y2
+	VPOR       Y2, Y1, Y1
+	VPXOR      Y9, Y4, Y2
+	VPXOR      Y0, Y1, Y5
+	VPAND      Y0, Y1, Y0
+	VPXOR      Y9, Y5, Y7
+	VPXOR      Y6, Y2, Y6
+	VPXOR      Y9, Y6, Y8
+	VPOR       Y8, Y2, Y8
+	VPOR       3648(CX), Y6, Y6
+	VPOR       Y8, Y7, Y10
+	VPXOR      Y10, Y0, Y10
+	VPAND      Y6, Y10, Y6
+	VPXOR      Y8, Y5, Y8
+	VPXOR      Y8, Y3, Y3
+	VPANDN     Y6, Y3, Y3
+	VMOVDQU    Y3, (DI)
+	VMOVDQU    6080(CX), Y3
+	VPSLLQ     $0x01, Y3, Y6
+	VMOVDQU    6072(CX), Y8
+	VPSRLQ     $0x3f, Y8, Y8
+	VPOR       Y6, Y8, Y6
+	VPSRLQ     $0x01, Y3, Y8
+	VMOVDQU    6088(CX), Y10
+	VPSLLQ     $0x3f, Y10, Y10
+	VPOR       Y8, Y10, Y8
+	VPXOR      Y8, Y3, Y10
+	VPAND      Y8, Y3, Y3
+	VPXOR      Y10, Y6, Y8
+	VPAND      Y10, Y6, Y6
+	VPOR       Y6, Y3, Y3
+	VPXOR      Y8, Y2, Y6
+	VPXOR      Y9, Y6, Y9
+	VPOR       Y9, Y2, Y2
+	VPOR       4864(CX), Y6, Y6
+	VPOR       Y2, Y7, Y7
+	VPXOR      Y7, Y0, Y0
+	VPAND      Y6, Y0, Y0
+	VPXOR      Y2, Y5, Y2
+	VPXOR      Y2, Y3, Y2
+	VPANDN     Y0, Y2, Y0
+	VMOVDQU    Y0, (R8)
+	PREFETCHT0 (DI)(R13*1)
+	PREFETCHT0 (R8)(R13*1)
+	VMOVDQU    7296(CX), Y0
+	VPSLLQ     $0x01, Y0, Y2
+	VMOVDQU    7288(CX), Y5
+	VPSRLQ     $0x3f, Y5, Y5
+	VPOR       Y2, Y5, Y2
+	VPSRLQ     $0x01, Y0, Y5
+	VMOVDQU    7304(CX), Y6
+	VPSLLQ     $0x3f, Y6, Y6
+	VPOR       Y5, Y6, Y5
+	VPXOR      Y5, Y0, Y6
+	VPAND      Y5, Y0, Y0
+	VPXOR      Y6, Y2, Y5
+	VPAND      Y6, Y2, Y2
+	VPOR       Y2, Y0, Y0
+	VPXOR      Y8, Y5, Y2
+	VPXOR      Y3, Y0, Y6
+	VPAND      Y3, Y0, Y3
+	VPXOR      Y8, Y6, Y7
+	VPXOR      Y4, Y2, Y4
+	VPXOR      Y8, Y4, Y9
+	VPOR       Y9, Y2, Y9
+	VPOR       6080(CX), Y4, Y4
+	VPOR       Y9, Y7, Y10
+	VPXOR      Y10, Y3, Y10
+	VPAND      Y4, Y10, Y4
+	VPXOR      Y9, Y6, Y9
+	VPXOR      Y9, Y1, Y1
+	VPANDN     Y4, Y1, Y1
+	VMOVDQU    Y1, (R9)
+	VMOVDQU    8512(CX), Y1
+	VPSLLQ     $0x01, Y1, Y4
+	VMOVDQU    8504(CX), Y9
+	VPSRLQ     $0x3f, Y9, Y9
+	VPOR       Y4, Y9, Y4
+	VPSRLQ     $0x01, Y1, Y9
+	VMOVDQU    8520(CX), Y10
+	VPSLLQ     $0x3f, Y10, Y10
+	VPOR       Y9, Y10, Y9
+	VPXOR      Y9, Y1, Y10
+	VPAND      Y9, Y1, Y1
+	VPXOR      Y10, Y4, Y9
+	VPAND      Y10, Y4, Y4
+	VPOR       Y4, Y1, Y1
+	VPXOR      Y9, Y2, Y4
+	VPXOR      Y8, Y4, Y8
+	VPOR       Y8, Y2, Y2
+	VPOR       7296(CX), Y4, Y4
+	VPOR       Y2, Y7, Y7
+	VPXOR      Y7, Y3, Y3
+	VPAND      Y4, Y3, Y3
+	VPXOR      Y2, Y6, Y2
+	VPXOR      Y2, Y1, Y2
+	VPANDN     Y3, Y2, Y2
+	VMOVDQU    Y2, (R10)
+	PREFETCHT0 (R9)(R13*1)
+	PREFETCHT0 (R10)(R13*1)
+	VMOVDQU    (DX), Y2
+	VPSLLQ     $0x01, Y2, Y3
+	VMOVDQU    -8(DX), Y4
+	VPSRLQ     $0x3f, Y4, Y4
+	VPOR       Y3, Y4, Y3
+	VPSRLQ     $0x01, Y2, Y4
+	VMOVDQU    8(DX), Y6
+	VPSLLQ     $0x3f, Y6, Y6
+	VPOR       Y4, Y6, Y4
+	VPXOR      Y4, Y2, Y6
+	VPAND      Y4, Y2, Y2
+	VPXOR      Y6, Y3, Y4
+	VPAND      Y6, Y3, Y3
+	VPOR       Y3, Y2, Y2
+	VPXOR      Y9, Y4, Y3
+	VPXOR      Y1, Y2, Y4
+	VPAND      Y1, Y2, Y1
+	VPXOR      Y9, Y4, Y2
+	VPXOR      Y5, Y3, Y5
+	VPXOR      Y9, Y5, Y6
+	VPOR       Y6, Y3, Y6
+	VPOR       8512(CX), Y5, Y5
+	VPOR       Y6, Y2, Y7
+	VPXOR      Y7, Y1, Y7
+	VPAND      Y5, Y7, Y5
+	VPXOR      Y6, Y4, Y6
+	VPXOR      Y6, Y0, Y0
+	VPANDN     Y5, Y0, Y0
+	VMOVDQU    Y0, (R11)
+	VMOVDQU    1216(DX), Y0
+	VPSLLQ     $0x01, Y0, Y5
+	VMOVDQU    1208(DX), Y6
+	VPSRLQ     $0x3f, Y6, Y6
+	VPOR       Y5, Y6, Y5
+	VPSRLQ     $0x01, Y0, Y6
+	VMOVDQU    1224(DX), Y7
+	VPSLLQ     $0x3f, Y7, Y7
+	VPOR       Y6, Y7, Y6
+	VPXOR      Y6, Y0, Y7
+	VPAND      Y6, Y0, Y0
+	VPXOR      Y7, Y5, Y6
+	VPAND      Y7, Y5, Y5
+	VPOR       Y5, Y0, Y0
+	VPXOR      Y6, Y3, Y5
+	VPXOR      Y9, Y5, Y6
+	VPOR       Y6, Y3, Y3
+	VPOR       (DX), Y5, Y5
+	VPOR       Y3, Y2, Y2
+	VPXOR      Y2, Y1, Y1
+	VPAND      Y5, Y1, Y1
+	VPXOR      Y3, Y4, Y2
+	VPXOR      Y2, Y0, Y0
+	VPANDN     Y1, Y0, Y0
+	VMOVDQU    Y0, (AX)
+	PREFETCHT0 (R11)(R13*1)
+	PREFETCHT0 (AX)(R13*1)
+	ADDQ       step+16(FP), CX
+	ADDQ       step+16(FP), DX
+	ADDQ       step+16(FP), BX
+	ADDQ       step+16(FP), SI
+	ADDQ       step+16(FP), DI
+	ADDQ       step+16(FP), R8
+	ADDQ       step+16(FP), R9
+	ADDQ       step+16(FP), R10
+	ADDQ       step+16(FP), R11
+	ADDQ       step+16(FP), AX
+	DECQ       R12
+	JNZ        loop
+	VZEROUPPER
+	RET
+
 // func toPlanesAVX2(at *byte, vectors int, step int, lead int)
 // Requires: AVX, AVX2, MMX+
 TEXT ·toPlanesAVX2(SB), NOSPLIT, $0-32
@@ -2522,6 +2807,221 @@ loop:
 	ADDQ       step+16(FP), SI
 	ADDQ       step+16(FP), DI
 	DECQ       R15
+	JNZ        loop
+	VZEROUPPER
+	RET
+
+// func stepLinesAVX512(at *byte, vectors int, step int, lead int)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·stepLinesAVX512(SB), NOSPLIT, $0-32
+	MOVQ at+0(FP), AX
+	MOVQ 8(AX), CX
+	MOVQ 32(AX), DX
+	MOVQ 40(AX), BX
+	MOVQ 48(AX), SI
+	MOVQ 56(AX), DI
+	MOVQ 64(AX), R8
+	MOVQ 72(AX), R9
+	MOVQ 80(AX), R10
+	MOVQ 88(AX), R11
+	MOVQ 96(AX), AX
+	MOVQ vectors+8(FP), R12
+	MOVQ lead+24(FP), R13
+
+loop:
+	VMOVDQU64  (CX), Z0
+	VPSLLQ     $0x01, Z0, Z1
+	VMOVDQU64  -8(CX), Z2
+	VPSRLQ     $0x3f, Z2, Z2
+	VPORQ      Z1, Z2, Z1
+	VPSRLQ     $0x01, Z0, Z2
+	VMOVDQU64  8(CX), Z3
+	VPSLLQ     $0x3f, Z3, Z3
+	VPORQ      Z2, Z3, Z2
+	VPTERNLOGQ $0x96, Z0, Z2, Z1
+	VPTERNLOGQ $0xd4, Z1, Z0, Z2
+	VMOVDQU64  1216(CX), Z0
+	VPSLLQ     $0x01, Z0, Z3
+	VMOVDQU64  1208(CX), Z4
+	VPSRLQ     $0x3f, Z4, Z4
+	VPORQ      Z3, Z4, Z3
+	VPSRLQ     $0x01, Z0, Z4
+	VMOVDQU64  1224(CX), Z5
+	VPSLLQ     $0x3f, Z5, Z5
+	VPORQ      Z4, Z5, Z4
+	VPTERNLOGQ $0x96, Z0, Z4, Z3
+	VPTERNLOGQ $0xd4, Z3, Z0, Z4
+	VMOVDQU64  2432(CX), Z0
+	VPSLLQ     $0x01, Z0, Z5
+	VMOVDQU64  2424(CX), Z6
+	VPSRLQ     $0x3f, Z6, Z6
+	VPORQ      Z5, Z6, Z5
+	VPSRLQ     $0x01, Z0, Z6
+	VMOVDQU64  2440(CX), Z7
+	VPSLLQ     $0x3f, Z7, Z7
+	VPORQ      Z6, Z7, Z6
+	VPTERNLOGQ $0x96, Z0, Z6, Z5
+	VPTERNLOGQ $0xd4, Z5, Z0, Z6
+	VMOVDQU64  Z6, Z0
+	VPTERNLOGQ $0x17, Z3, Z4, Z0
+	VPTERNLOGQ $0x96, Z6, Z0, Z4
+	VMOVDQU64  Z4, Z7
+	VPTERNLOGQ $0x81, Z3, Z5, Z7
+	VPTERNLOGQ $0x69, Z3, Z5, Z1
+	VMOVDQU64  Z7, Z8
+	VPTERNLOGQ $0xca, Z4, Z1, Z8
+	VPTERNLOGQ $0x6d, Z0, Z2, Z8
+	VPTERNLOGQ $0x0b, 1216(CX), Z1, Z8
+	VMOVDQU64  Z8, (BX)
+	VMOVDQU64  3648(CX), Z1
+	VPSLLQ     $0x01, Z1, Z2
+	VMOVDQU64  3640(CX), Z8
+	VPSRLQ     $0x3f, Z8, Z8
+	VPORQ      Z2, Z8, Z2
+	VPSRLQ     $0x01, Z1, Z8
+	VMOVDQU64  3656(CX), Z9
+	VPSLLQ     $0x3f, Z9, Z9
+	VPORQ      Z8, Z9, Z8
+	VPTERNLOGQ $0x96, Z1, Z8, Z2
+	VPTERNLOGQ $0xd4, Z2, Z1, Z8
+	VPTERNLOGQ $0x69, Z2, Z5, Z3
+	VPTERNLOGQ $0xac, Z3, Z4, Z7
+	VPTERNLOGQ $0x6b, Z8, Z7, Z0
+	VPTERNLOGQ $0x0b, 2432(CX), Z3, Z0
+	VMOVDQU64  Z0, (SI)
+	PREFETCHT0 (BX)(R13*1)
+	PREFETCHT0 (SI)(R13*1)
+	VMOVDQU64  4864(CX), Z0
+	VPSLLQ     $0x01, Z0, Z1
+	VMOVDQU64  4856(CX), Z3
+	VPSRLQ     $0x3f, Z3, Z3
+	VPORQ      Z1, Z3, Z1
+	VPSRLQ     $0x01, Z0, Z3
+	VMOVDQU64  4872(CX), Z4
+	VPSLLQ     $0x3f, Z4, Z4
+	VPORQ      Z3, Z4, Z3
+	VPTERNLOGQ $0x96, Z0, Z3, Z1
+	VPTERNLOGQ $0xd4, Z1, Z0, Z3
+	VMOVDQU64  Z3, Z0
+	VPTERNLOGQ $0x17, Z2, Z8, Z0
+	VPTERNLOGQ $0x96, Z3, Z0, Z8
+	VMOVDQU64  Z8, Z4
+	VPTERNLOGQ $0x81, Z2, Z1, Z4
+	VPTERNLOGQ $0x69, Z2, Z1, Z5
+	VMOVDQU64  Z4, Z7
+	VPTERNLOGQ $0xca, Z8, Z5, Z7
+	VPTERNLOGQ $0x6d, Z0, Z6, Z7
+	VPTERNLOGQ $0x0b, 3648(CX), Z5, Z7
+	VMOVDQU64  Z7, (DI)
+	VMOVDQU64  6080(CX), Z5
+	VPSLLQ     $0x01, Z5, Z6
+	VMOVDQU64  6072(CX), Z7
+	VPSRLQ     $0x3f, Z7, Z7
+	VPORQ      Z6, Z7, Z6
+	VPSRLQ     $0x01, Z5, Z7
+	VMOVDQU64  6088(CX), Z9
+	VPSLLQ     $0x3f, Z9, Z9
+	VPORQ      Z7, Z9, Z7
+	VPTERNLOGQ $0x96, Z5, Z7, Z6
+	VPTERNLOGQ $0xd4, Z6, Z5, Z7
+	VPTERNLOGQ $0x69, Z6, Z1, Z2
+	VPTERNLOGQ $0xac, Z2, Z8, Z4
+	VPTERNLOGQ $0x6b, Z7, Z4, Z0
+	VPTERNLOGQ $0x0b, 4864(CX), Z2, Z0
+	VMOVDQU64  Z0, (R8)
+	PREFETCHT0 (DI)(R13*1)
+	PREFETCHT0 (R8)(R13*1)
+	VMOVDQU64  7296(CX), Z0
+	VPSLLQ     $0x01, Z0, Z2
+	VMOVDQU64  7288(CX), Z4
+	VPSRLQ     $0x3f, Z4, Z4
+	VPORQ      Z2, Z4, Z2
+	VPSRLQ     $0x01, Z0, Z4
+	VMOVDQU64  7304(CX), Z5
+	VPSLLQ     $0x3f, Z5, Z5
+	VPORQ      Z4, Z5, Z4
+	VPTERNLOGQ $0x96, Z0, Z4, Z2
+	VPTERNLOGQ $0xd4, Z2, Z0, Z4
+	VMOVDQU64  Z4, Z0
+	VPTERNLOGQ $0x17, Z6, Z7, Z0
+	VPTERNLOGQ $0x96, Z4, Z0, Z7
+	VMOVDQU64  Z7, Z5
+	VPTERNLOGQ $0x81, Z6, Z2, Z5
+	VPTERNLOGQ $0x69, Z6, Z2, Z1
+	VMOVDQU64  Z5, Z8
+	VPTERNLOGQ $0xca, Z7, Z1, Z8
+	VPTERNLOGQ $0x6d, Z0, Z3, Z8
+	VPTERNLOGQ $0x0b, 6080(CX), Z1, Z8
+	VMOVDQU64  Z8, (R9)
+	VMOVDQU64  8512(CX), Z1
+	VPSLLQ     $0x01, Z1, Z3
+	VMOVDQU64  8504(CX), Z8
+	VPSRLQ     $0x3f, Z8, Z8
+	VPORQ      Z3, Z8, Z3
+	VPSRLQ     $0x01, Z1, Z8
+	VMOVDQU64  8520(CX), Z9
+	VPSLLQ     $0x3f, Z9, Z9
+	VPORQ      Z8, Z9, Z8
+	VPTERNLOGQ $0x96, Z1, Z8, Z3
+	VPTERNLOGQ $0xd4, Z3, Z1, Z8
+	VPTERNLOGQ $0x69, Z3, Z2, Z6
+	VPTERNLOGQ $0xac, Z6, Z7, Z5
+	VPTERNLOGQ $0x6b, Z8, Z5, Z0
+	VPTERNLOGQ $0x0b, 7296(CX), Z6, Z0
+	VMOVDQU64  Z0, (R10)
+	PREFETCHT0 (R9)(R13*1)
+	PREFETCHT0 (R10)(R13*1)
+	VMOVDQU64  (DX), Z0
+	VPSLLQ     $0x01, Z0, Z1
+	VMOVDQU64  -8(DX), Z5
+	VPSRLQ     $0x3f, Z5, Z5
+	VPORQ      Z1, Z5, Z1
+	VPSRLQ     $0x01, Z0, Z5
+	VMOVDQU64  8(DX), Z6
+	VPSLLQ     $0x3f, Z6, Z6
+	VPORQ      Z5, Z6, Z5
+	VPTERNLOGQ $0x96, Z0, Z5, Z1
+	VPTERNLOGQ $0xd4, Z1, Z0, Z5
+	VMOVDQU64  Z5, Z0
+	VPTERNLOGQ $0x17, Z3, Z8, Z0
+	VPTERNLOGQ $0x96, Z0, Z8, Z5
+	VMOVDQU64  Z5, Z6
+	VPTERNLOGQ $0x81, Z3, Z1, Z6
+	VPTERNLOGQ $0x69, Z3, Z1, Z2
+	VMOVDQU64  Z6, Z7
+	VPTERNLOGQ $0xca, Z5, Z2, Z7
+	VPTERNLOGQ $0x6d, Z0, Z4, Z7
+	VPTERNLOGQ $0x0b, 8512(CX), Z2, Z7
+	VMOVDQU64  Z7, (R11)
+	VMOVDQU64  1216(DX), Z2
+	VPSLLQ     $0x01, Z2, Z4
+	VMOVDQU64  1208(DX), Z7
+	VPSRLQ     $0x3f, Z7, Z7
+	VPORQ      Z4, Z7, Z4
+	VPSRLQ     $0x01, Z2, Z7
+	VMOVDQU64  1224(DX), Z8
+	VPSLLQ     $0x3f, Z8, Z8
+	VPORQ      Z7, Z8, Z7
+	VPTERNLOGQ $0x96, Z2, Z7, Z4
+	VPTERNLOGQ $0xd4, Z4, Z2, Z7
+	VPTERNLOGQ $0x69, Z4, Z3, Z1
+	VPTERNLOGQ $0xac, Z1, Z5, Z6
+	VPTERNLOGQ $0x6b, Z7, Z6, Z0
+	VPTERNLOGQ $0x0b, (DX), Z1, Z0
+	VMOVDQU64  Z0, (AX)
+	PREFETCHT0 (R11)(R13*1)
+	PREFETCHT0 (AX)(R13*1)
+	ADDQ       step+16(FP), CX
+	ADDQ       step+16(FP), DX
+	ADDQ       step+16(FP), BX
+	ADDQ       step+16(FP), SI
+	ADDQ       step+16(FP), DI
+	ADDQ       step+16(FP), R8
+	ADDQ       step+16(FP), R9
+	ADDQ       step+16(FP), R10
+	ADDQ       step+16(FP), R11
+	ADDQ       step+16(FP), AX
+	DECQ       R12
 	JNZ        loop
 	VZEROUPPER
 	RET

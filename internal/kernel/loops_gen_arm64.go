@@ -11,6 +11,9 @@ func stepLifeNEON(at *cursors, vectors, step, lead int)
 func stepAnyRuleNEON(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func stepLinesNEON(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func toPlanesNEON(at *cursors, vectors, step, lead int)
 
 //go:noescape
@@ -26,6 +29,7 @@ var loopsNEON = loops{
 	vectorSize:  16,
 	stepLife:    stepLifeNEON,
 	stepAnyRule: stepAnyRuleNEON,
+	stepLines:   stepLinesNEON,
 	toPlanes:    toPlanesNEON,
 	toBands:     toBandsNEON,
 	joinBands:   joinBandsNEON,
@@ -37,6 +41,9 @@ func stepLifeSHA3(at *cursors, vectors, step, lead int)
 
 //go:noescape
 func stepAnyRuleSHA3(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepLinesSHA3(at *cursors, vectors, step, lead int)
 
 //go:noescape
 func toPlanesSHA3(at *cursors, vectors, step, lead int)
@@ -54,6 +61,7 @@ var loopsSHA3 = loops{
 	vectorSize:  16,
 	stepLife:    stepLifeSHA3,
 	stepAnyRule: stepAnyRuleSHA3,
+	stepLines:   stepLinesSHA3,
 	toPlanes:    toPlanesSHA3,
 	toBands:     toBandsSHA3,
 	joinBands:   joinBandsSHA3,

@@ -24,40 +24,51 @@ func (b *Board) Load(s Strip) { b.transfer(s, atTarget, b.toPlanes, loopsPortabl
 // Store copies a strip off the board.
 func (b *Board) Store(s Strip) { b.transfer(s, atSource, b.toBands, loopsPortable.toBands) }
 
-// transfer moves a row of all eight bands at a time. This is the only place
-// where assembly touches memory that workers share. The race detector sees the
-// same accesses when the portable kernel makes them.
-func (b *Board) transfer(s Strip, planes int, move, moveWords loop) {
-	size := b.vectorSize
-	if s.Size < size {
-		move, size = moveWords, 8
-	}
-	// A strip that is not whole vectors ends with one that overlaps the last.
-	vectors, last := s.Size/size, s.Size-size
-	ragged := vectors*size < s.Size
-	bands := (*[Bands]*byte)(b.at[atFirstBand:])
+// transfer moves a row of all eight bands at a time.
+func (b *Board) transfer(s Strip, planes int, wide, narrow loop) {
+	bands := b.clearCursors()
 	for row, height := 0, 2*b.pairs; row < height; {
 		var starts [Bands]unsafe.Pointer
 		var strides [Bands]int
 		rows, lead := b.findRuns(s, row, &starts, &strides)
 		for i := range rows {
-			place := b.origin + row%2*Bands*planeStride + row/2*b.rowSize + s.Left
 			for band, start := range &starts {
 				bands[band] = (*byte)(unsafe.Add(start, i*strides[band]))
 			}
-			b.at[planes] = &b.memory[place]
-			move(&b.at, vectors, size, lead)
-			if ragged {
-				for band, start := range bands {
-					bands[band] = (*byte)(unsafe.Add(unsafe.Pointer(start), last))
-				}
-				b.at[planes] = &b.memory[place+last]
-				move(&b.at, 1, size, lead)
-			}
+			b.at[planes] = &b.memory[b.origin+row&1*Bands*planeStride+row>>1*b.rowSize+s.Left]
+			b.runAlong(s.Size, lead, wide, narrow)
 			row++
 		}
 	}
-	clear(bands[:])
+	b.clearCursors()
+}
+
+// clearCursors leaves no stale pointer for runAlong to move, or to keep a grid
+// alive. It returns the cursors for plain rows.
+func (b *Board) clearCursors() *[Bands]*byte {
+	clear(b.at[atSource:atFirstTerm])
+	return (*[Bands]*byte)(b.at[atFirstBand:])
+}
+
+// runAlong runs a loop over exactly size bytes: by words if that is less than a
+// vector, and otherwise ending with a vector that overlaps the one before.
+//
+// Only here does assembly touch memory that workers share. The race detector
+// sees the same accesses when the portable kernel makes them.
+func (b *Board) runAlong(size, lead int, wide, narrow loop) {
+	if size < b.vectorSize {
+		narrow(&b.at, size/8, 8, lead)
+		return
+	}
+	wide(&b.at, size>>b.vectorShift(), b.vectorSize, lead)
+	if size&(b.vectorSize-1) != 0 {
+		for i := atSource; i < atFirstTerm; i++ {
+			if b.at[i] != nil {
+				b.at[i] = (*byte)(unsafe.Add(unsafe.Pointer(b.at[i]), size-b.vectorSize))
+			}
+		}
+		wide(&b.at, 1, b.vectorSize, lead)
+	}
 }
 
 // findRuns finds each band's run from a row on. It returns how many rows all of
@@ -65,12 +76,18 @@ func (b *Board) transfer(s Strip, planes int, move, moveWords loop) {
 func (b *Board) findRuns(s Strip, row int, starts *[Bands]unsafe.Pointer, strides *[Bands]int) (rows, lead int) {
 	rows = 2*b.pairs - row
 	for band := range Bands {
-		run := s.From(2*band*b.pairs + row)
-		if run.Bytes == nil {
-			run.Bytes, run.Stride = b.memory[workSize+spareArray*planeStride:], 0
-		}
+		run := b.runOf(s, 2*band*b.pairs+row)
 		rows, lead = min(rows, run.Rows), max(lead, 2*run.Stride)
 		starts[band], strides[band] = unsafe.Pointer(&run.Bytes[:(rows-1)*run.Stride+s.Size][0]), run.Stride
 	}
 	return rows, lead
+}
+
+// runOf sends the rows that do not matter to the spare array.
+func (b *Board) runOf(s Strip, y int) Run {
+	run := s.From(y)
+	if run.Bytes == nil {
+		run.Bytes, run.Stride = b.memory[workSize+spareArray*planeStride:], 0
+	}
+	return run
 }

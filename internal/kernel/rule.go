@@ -15,7 +15,7 @@ const (
 
 // SetRule chooses the circuit for the steps to come.
 func (b *Board) SetRule(rule cells.Rule) {
-	if rule == cells.Life {
+	if b.isLife = rule == cells.Life; b.isLife {
 		b.step = b.stepLife
 		return
 	}

@@ -8,6 +8,9 @@ import "fmt"
 // most loads do. Two groups of eight just fit an eight-way L1 cache.
 const planeStride = 64<<10 + 2048
 
+// lineStride separates plain rows, and holds the widest tile's.
+const lineStride = 1024 + 3*64
+
 // A cursor is a pointer that a loop is given. The work area and the terms stay
 // put; the others move by one vector each turn.
 type cursor int
@@ -53,7 +56,7 @@ func layoutConstants() string {
 		name  string
 		value int
 	}{
-		{"planeStride", planeStride},
+		{"planeStride", planeStride}, {"lineStride", lineStride},
 		{"atWork", int(work)}, {"atSource", int(source)}, {"atTarget", int(target)},
 		{"atAbove", int(above)}, {"atBelow", int(below)}, {"atFirstBand", int(firstBand)},
 		{"atFirstTerm", int(firstTerm)}, {"cursorCount", int(cursorCount)},

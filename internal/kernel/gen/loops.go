@@ -11,6 +11,7 @@ func loopsFor(m machine) []*body {
 	return []*body{
 		build("stepLife", func(b *body) { b.step(life, b.ternary) }),
 		build("stepAnyRule", func(b *body) { b.step(anyRule, false) }),
+		build("stepLines", (*body).stepLines),
 		build("toPlanes", (*body).toPlanes),
 		build("toBands", (*body).toBands),
 		build("joinBands", (*body).joinBands),
@@ -74,6 +75,35 @@ func (b *body) step(rule circuit, prefetches bool) {
 func (b *body) park(index int, v *value) *value {
 	b.store(slot(slotParked+index), v)
 	return load(slot(slotParked + index))
+}
+
+// stepLines takes one step of Life on plain rows, with shifts. It reads eight
+// rows at source and two more at below, and writes the eight in the middle.
+func (b *body) stepLines() {
+	var sums [10]sum
+	var cells [10]*value
+	sumRow := func(y int) {
+		at := address{source, y * lineStride}
+		if y >= 8 {
+			at = address{below, (y - 8) * lineStride}
+		}
+		beside := func(bytes int) *value { return load(address{at.cursor, at.offset + bytes}) }
+		own := load(at)
+		west := b.or(b.shiftLeft(own, 1), b.shiftRight(beside(-8), 63))
+		east := b.or(b.shiftRight(own, 1), b.shiftLeft(beside(8), 63))
+		sums[y], cells[y] = b.add3(west, east, own), load(at)
+	}
+	sumRow(0)
+	sumRow(1)
+	for y := 0; y < 8; y += 2 {
+		sumRow(y + 2)
+		finish := life(b, sums[y+1], sums[y+2])
+		b.store(band(y), finish(sums[y], cells[y+1]))
+		sumRow(y + 3)
+		b.store(band(y+1), finish(sums[y+3], cells[y+2]))
+		b.prefetch(band(y))
+		b.prefetch(band(y + 1))
+	}
 }
 
 // toPlanes turns a plain row from each band into a row of each plane.

@@ -17,7 +17,7 @@ type Stepper struct {
 	grid   *cells.Grid
 	crew   *crew.Crew
 	boards []*kernel.Board
-	seams  [][]byte // each worker's room for the cells at the torus's east and west edges
+	seams  [][]byte // each worker's room for cells that wrap around the torus
 	plan   Plan
 
 	tiles    []*tile // those that need no other rank's rows come first
@@ -38,8 +38,12 @@ type Stepper struct {
 func New(grid *cells.Grid, c *crew.Crew, boards []*kernel.Board, p Problem, plan Plan) *Stepper {
 	s := &Stepper{grid: grid, crew: c, boards: boards, plan: plan, counts: make([][]uint64, len(boards))}
 	s.seams = make([][]byte, len(boards))
-	for worker := 0; worker < len(boards) && !p.wrapsRows(plan); worker++ {
-		s.seams[worker] = make([]byte, seamSize*p.boardRows(plan, plan.TileHeight))
+	for worker := range s.seams {
+		size := 8*plan.TileWords + 16
+		if !p.wrapsRows(plan) {
+			size = max(size, seamSize*p.boardRows(plan, plan.TileHeight))
+		}
+		s.seams[worker] = make([]byte, size)
 	}
 	var border []*tile
 	columns, rows := p.shape(plan)
@@ -117,6 +121,10 @@ func (s *Stepper) Pass(generations int, wanted []int, populations []uint64) {
 
 func (s *Stepper) step(worker int, t *tile) {
 	board, counted := s.boards[worker], 0
+	if s.generations == 1 && len(s.wanted) == 0 && board.StepsLines() {
+		t.stepOnce(board, s.seams[worker])
+		return
+	}
 	board.Shape(t.rowSize, t.boardRows)
 	t.load(board, s.seams[worker])
 	for generation := 1; generation <= s.generations; generation++ {

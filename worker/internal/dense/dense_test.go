@@ -38,7 +38,7 @@ func TestAnyPlanMatchesNaive(t *testing.T) {
 		if ranks > 1 {
 			plan.Halo = min(plan.Halo, height/ranks)
 		}
-		generations := rapid.IntRange(1, plan.Halo).Draw(t, "generations")
+		generations := rapid.OneOf(rapid.Just(1), rapid.IntRange(1, plan.Halo)).Draw(t, "generations")
 
 		want, _ := public.New(width, height)
 		(*cells.Grid)(want).FillSoup(0.4, 1)
@@ -60,9 +60,8 @@ func TestAnyPlanMatchesNaive(t *testing.T) {
 			plan.TileHeight = min(plan.TileHeight, grid.Rows())
 			s := New(grid, c, boards, Problem{Width: width, Rows: grid.Rows(), Ghosts: grid.Ghosts()}, plan)
 			s.Hold(make([]byte, s.HeldSize()))
-			for range 2 {
-				s.Pass(generations, []int{generations}, populations[r.Rank():][:1])
-			}
+			s.Pass(generations, nil, nil)
+			s.Pass(generations, []int{generations}, populations[r.Rank():][:1])
 			digests[r.Rank()] = (*public.Torus)(grid).Digest()
 		})
 		if digests[0] != want.Digest() || int64(populations[0]) != want.Population() {

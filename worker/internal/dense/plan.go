@@ -2,6 +2,7 @@ package dense
 
 import (
 	"math"
+	"slices"
 
 	"github.com/klauspost/cpuid/v2"
 
@@ -49,7 +50,7 @@ const (
 	// leastTileWords leaves room for the words that neighbours read.
 	leastTileWords = 4
 	// widestRow keeps the rows that a loop is working on in the L1 cache.
-	widestRow = 1088
+	widestRow = kernel.WidestLine
 )
 
 // unitsPerMicrosecond is a slow core's speed.
@@ -107,13 +108,11 @@ func (p Problem) halos(workers int) (depths []int) {
 // are whole vectors with their halos, and even cuts into as many columns.
 func (p Problem) widths() (widths []int) {
 	words := p.words()
-	if 8*words <= widestRow {
-		widths = append(widths, words)
-	}
+	widths = append(widths, words)
 	for aligned := 6; aligned < words && 8*aligned <= widestRow; aligned += 8 {
 		widths = append(widths, p.widthNear(aligned), p.widthNear(ceilDiv(words, ceilDiv(words, aligned))))
 	}
-	return widths
+	return slices.DeleteFunc(widths, func(width int) bool { return 8*width > widestRow })
 }
 
 // widthNear widens a tile until neither it nor the last one is too narrow.

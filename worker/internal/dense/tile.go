@@ -1,8 +1,6 @@
 package dense
 
 import (
-	"encoding/binary"
-
 	"github.com/lifebatch/lifebatch/internal/cells"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
@@ -21,8 +19,8 @@ type tile struct {
 	region             kernel.Region // where the tile lies on the board
 	wrapsRows          bool
 
-	// The tile is stored in up to three strips: its middle, and the columns of
-	// rim to the west and east.
+	// From west to east: a column of rim, the middle, and another. A tile that
+	// wraps its rows has only the middle.
 	strips []strip
 }
 
@@ -49,67 +47,22 @@ func newTile(grid *cells.Grid, p Problem, plan Plan, column, row int) *tile {
 	if !p.spansHeight(plan) {
 		middle.rimRows = min(plan.Halo, allRows)
 	}
-	if !t.wrapsRows {
-		t.rowSize, t.region.Left = t.size+16, 64
-		east := 8
-		if t.isLast() && p.Width%64 != 0 {
-			east = 16 // the last 64 cells lie in two words
-		}
-		middle.left, middle.size = 8, t.size-8-east
-		t.strips = []strip{{size: 8, rimRows: allRows}, {left: t.size - east, size: east, rimRows: allRows}}
+	if t.strips = []strip{middle}; t.wrapsRows {
+		return t
 	}
-	t.strips = append(t.strips, middle)
+	t.rowSize, t.region.Left = t.size+16, 64
+	east := 8
+	if t.isLast() && p.Width%64 != 0 {
+		east = 16 // the last 64 cells lie in two words
+	}
+	middle.left, middle.size = 8, t.size-8-east
+	t.strips = []strip{{size: 8, rimRows: allRows}, middle, {left: t.size - east, size: east, rimRows: allRows}}
 	return t
 }
 
 func (t *tile) isLast() bool { return t.left+t.size == t.grid.LineSize() }
 
-// seamSize is the bytes of a row that cannot be read from the grid as they are.
-const seamSize = 16
-
-// load copies the tile and its halo onto a board.
-func (t *tile) load(board *kernel.Board, seam []byte) {
-	switch width := t.grid.Width(); {
-	case t.wrapsRows:
-		t.loadStrip(board, 1, 0, t.size)
-	case t.left == 0:
-		t.loadSeam(board, seam, 0, -64, 8)
-		t.loadStrip(board, 8, 0, t.size+8)
-	case t.isLast():
-		t.loadStrip(board, 0, t.left-8, t.size)
-		t.loadSeam(board, seam, t.size, (width-1)/64*64, 16)
-	default:
-		t.loadStrip(board, 0, t.left-8, t.size+16)
-	}
-}
-
-func (t *tile) loadedRows() int { return t.height + 2*t.region.Top }
-
-func (t *tile) loadStrip(board *kernel.Board, to, from, size int) {
-	board.Load(kernel.Strip{Left: to, Size: size, From: func(y int) kernel.Run {
-		if y >= t.loadedRows() {
-			return kernel.Run{Rows: t.boardRows} // only there to round the board up
-		}
-		lines, rows := t.grid.WrappedLines(t.top + y - t.region.Top)
-		return kernel.Run{Bytes: lines[from:], Stride: t.grid.Stride(), Rows: min(rows, t.loadedRows()-y)}
-	}})
-}
-
-// loadSeam loads words that wrap around the torus, from column x on.
-func (t *tile) loadSeam(board *kernel.Board, seam []byte, to, x, size int) {
-	// Nothing past the first word of a line is needed, or is safe to read.
-	g, used := t.grid, t.grid.Width()-x
-	for y := range t.loadedRows() {
-		line := g.WrappedLine(t.top + y - t.region.Top)
-		binary.LittleEndian.PutUint64(seam[seamSize*y:], g.WordAt(line, x))
-		if size > 8 {
-			binary.LittleEndian.PutUint64(seam[seamSize*y+8:], binary.LittleEndian.Uint64(line)>>(64-used))
-		}
-	}
-	board.Load(kernel.Strip{Left: to, Size: size, From: func(y int) kernel.Run {
-		return kernel.Run{Bytes: seam[seamSize*y:], Stride: seamSize, Rows: t.boardRows - y}
-	}})
-}
+func (t *tile) cellsInLastWord() uint { return uint(t.grid.Width()-1)%64 + 1 }
 
 // store copies the tile off a board.
 func (t *tile) store(board *kernel.Board) {
@@ -118,16 +71,22 @@ func (t *tile) store(board *kernel.Board) {
 		board.Store(kernel.Strip{Left: t.region.Left/8 + s.left, Size: s.size, From: func(y int) kernel.Run {
 			return t.destination(s, y-t.region.Top)
 		}})
-		if t.grid.Width()%64 == 0 || t.left+s.left+s.size < t.grid.LineSize() {
-			continue
+	}
+	t.clearPadding()
+}
+
+// clearPadding wipes what stepping has left past the torus's last column.
+func (t *tile) clearPadding() {
+	if !t.isLast() || t.grid.Width()%64 == 0 {
+		return
+	}
+	s := &t.strips[len(t.strips)-1]
+	for y := 0; y < t.height; {
+		run := t.destination(s, y)
+		for row := range run.Rows {
+			t.grid.ClearPadding(run.Bytes[row*run.Stride:][:s.size])
 		}
-		for y := 0; y < t.height; {
-			run := t.destination(s, y)
-			for row := range run.Rows {
-				t.grid.ClearPadding(run.Bytes[row*run.Stride:][:s.size])
-			}
-			y += run.Rows
-		}
+		y += run.Rows
 	}
 }
 

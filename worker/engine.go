@@ -19,19 +19,19 @@ import (
 // of a torus every decision rests on values that all ranks share, so that they
 // take the same passes.
 type engine struct {
-	grid    *cells.Grid
-	plan    dense.Plan
-	crew    *crew.Crew
-	boards  []*kernel.Board
-	dense   *dense.Stepper
-	sparse  *sparse.Stepper // nil if skipping is off, or cannot pay
-	scanner *sparse.Scanner
-	keeper  *checkpoint.Keeper
+	grid   *cells.Grid
+	plan   dense.Plan
+	crew   *crew.Crew
+	boards []*kernel.Board
+	dense  *dense.Stepper
+	sparse *sparse.Stepper // nil if skipping is off, or cannot pay
+	keeper *checkpoint.Keeper
 
 	skipping   bool
-	lastFull   bool  // whether the last pass was a full sparse one
-	untilProbe int64 // generations until skipping is next considered
-	patience   int64 // how long to wait after skipping has failed
+	active     float64 // the share of the torus that is being computed
+	lastFull   bool    // whether the last pass was a full sparse one
+	untilProbe int64   // generations until skipping is next considered
+	patience   int64   // how long to wait after skipping has failed
 
 	wanted      []int // the generations of this pass that the census asks for
 	populations []uint64
@@ -46,7 +46,8 @@ func newEngine(grid *cells.Grid, k *kernel.Kernel, options Options) (*engine, er
 	}
 	problem := dense.Problem{
 		Width: grid.Width(), Rows: grid.Rows(), Ghosts: grid.Ghosts(),
-		Workers: options.Workers, Halo: options.Halo, VectorSize: k.VectorSize(), CacheSize: dense.CacheSize(),
+		Workers: options.Workers, Halo: options.Halo, OtherRule: grid.Rule() != cells.Life,
+		VectorSize: k.VectorSize(), CacheSize: dense.CacheSize(),
 	}
 	if problem.Workers == 0 {
 		problem.Workers = runtime.GOMAXPROCS(0)
@@ -55,16 +56,16 @@ func newEngine(grid *cells.Grid, k *kernel.Kernel, options Options) (*engine, er
 		problem.Halo = int(slices.Min(slices.Concat(r.Gather([]byte{byte(dense.Choose(problem).Halo)})...)))
 	}
 
-	e := &engine{grid: grid, plan: dense.Choose(problem)}
+	e := &engine{grid: grid, active: 1, plan: dense.Choose(problem)}
 	e.crew = crew.New(e.plan.Workers)
 	for range e.plan.Workers {
 		e.boards = append(e.boards, k.NewBoard(grid.Rule()))
 	}
 	e.dense = dense.New(grid, e.crew, e.boards, problem, e.plan)
-	e.scanner, e.keeper = sparse.NewScanner(grid, e.crew), checkpoint.NewKeeper(grid, e.crew)
+	e.keeper = checkpoint.NewKeeper(grid, e.crew)
 	heldSize := e.dense.HeldSize()
 	if !options.Dense && sparse.Suits(grid) {
-		e.sparse = sparse.New(e.scanner, e.boards, options.Census != nil)
+		e.sparse = sparse.New(grid, e.crew, e.boards, options.Census != nil)
 		heldSize = max(heldSize, e.sparse.HeldSize())
 	}
 	held := memory.Allocate(heldSize)
@@ -107,14 +108,23 @@ func (e *engine) pass(ctx context.Context, stop, target int64, census Census) er
 	start := e.grid.Generation()
 	e.considerSkipping(target - start)
 
-	length := int(min(target-start, sparse.Period))
+	length, wasSkipping := int(min(target-start, sparse.Period)), e.skipping
 	if e.skipping {
 		e.ask(census, length)
-		if e.skipping = e.sparse.Pass(length, e.wanted, e.populations[:len(e.wanted)]); !e.skipping && length == sparse.Period {
+		e.skipping = e.sparse.Pass(length, e.wanted, e.populations[:len(e.wanted)])
+	}
+	// The few generations left to a target say nothing of how much is awake.
+	windingUp := wasSkipping && length < sparse.Period
+	if e.lastFull = e.skipping && !windingUp; e.lastFull {
+		e.active = e.sparse.Active()
+	}
+	if !e.skipping {
+		if !windingUp {
+			e.active = 1
+		}
+		if wasSkipping && !windingUp {
 			e.backOff()
 		}
-	}
-	if e.lastFull = e.skipping && length == sparse.Period; !e.skipping {
 		length = int(min(stop-start, int64(e.plan.Halo)))
 		e.ask(census, length)
 		e.dense.Pass(length, e.wanted, e.populations[:len(e.wanted)])
@@ -128,11 +138,10 @@ func (e *engine) considerSkipping(remaining int64) {
 	if e.sparse == nil || e.skipping || e.untilProbe > 0 {
 		return
 	}
-	e.untilProbe = probeInterval
-	if e.sparse.Promising(remaining < probeInterval) {
-		if e.skipping = e.sparse.Begin(); !e.skipping {
-			e.backOff()
-		}
+	if !e.sparse.Promising(remaining < probeInterval) {
+		e.untilProbe = probeInterval
+	} else if e.skipping = e.sparse.Begin(); !e.skipping {
+		e.backOff()
 	}
 }
 
@@ -168,22 +177,19 @@ func (e *engine) report(census Census, start int64) (err error) {
 	return e.agreeOnError(err)
 }
 
+// fingerprint returns a number that differs only if the cells do.
 func (e *engine) fingerprint() uint64 {
-	if e.skipping {
+	switch {
+	case e.sparse == nil:
+		return e.keeper.Hash() // quicker, but no sparse pass could keep it up
+	case e.skipping:
 		return e.sparse.Current()
 	}
-	return e.scanner.Fingerprint()
+	return e.sparse.Fingerprint()
 }
 
 // idle reports whether the last pass proved that the torus repeats.
 func (e *engine) idle() bool { return e.lastFull && e.sparse.Idle() }
-
-func (e *engine) active() float64 {
-	if e.skipping {
-		return e.sparse.Active()
-	}
-	return 1
-}
 
 func (e *engine) agreeOn(condition bool) bool { return ring.Any(e.grid.Ring(), condition) }
 

@@ -101,7 +101,7 @@ func TestSoupTurnsSparseAndSeedsTurnDense(t *testing.T) {
 		torus          *tile.Torus
 		early, late    int64
 		skipsWhenEarly bool
-	}{{soup, 300, 7002, false}, {seeds, 36, 900, true}} {
+	}{{soup, 300, 8002, false}, {seeds, 36, 900, true}} {
 		reference, got, want := clone(t, c.torus), &everyNth{n: 7}, &everyNth{n: 7}
 		pool := newPool(t, c.torus, worker.Options{Workers: 3, Census: got})
 		defer pool.Close()
@@ -109,7 +109,7 @@ func TestSoupTurnsSparseAndSeedsTurnDense(t *testing.T) {
 			check(t, pool.Run(t.Context(), to))
 			check(t, worker.Run(t.Context(), reference, to, worker.Options{Dense: true, Census: want}))
 			expectSame(t, c.torus, reference)
-			if skips := c.skipsWhenEarly == (i == 0); skips && i == 0 && pool.Status().Active == 1 || !skips && pool.Status().Active < 1 {
+			if skips := pool.Status().Active < 1; skips != (c.skipsWhenEarly == (i == 0)) {
 				t.Errorf("%v at %d: %v is active", c.torus.Rule(), to, pool.Status().Active)
 			}
 		}

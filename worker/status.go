@@ -40,7 +40,7 @@ func (p *Pool) publish() {
 	p.gauge.mu.Lock()
 	defer p.gauge.mu.Unlock()
 	status := &p.gauge.status
-	status.Generation, status.Active, status.Repeats = p.grid.Generation(), p.engine.active(), p.repeats()
+	status.Generation, status.Active, status.Repeats = p.grid.Generation(), p.engine.active, p.repeats()
 }
 
 func (g *gauge) start() {

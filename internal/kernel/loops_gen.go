@@ -1923,6 +1923,9 @@ func joinBandsPortable(at *cursors, vectors, step, lead int) {
 	}
 }
 
+func fetchPortable(at *cursors, vectors, step, lead int) {
+}
+
 func countPortable(at *cursors, vectors, step, lead int) {
 	p0 := at[0]
 	p1 := at[1]
@@ -2060,5 +2063,6 @@ var loopsPortable = loops{
 	toPlanes:    toPlanesPortable,
 	toBands:     toBandsPortable,
 	joinBands:   joinBandsPortable,
+	fetch:       fetchPortable,
 	count:       countPortable,
 }

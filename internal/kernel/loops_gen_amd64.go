@@ -23,6 +23,9 @@ func toBandsAVX2(at *cursors, vectors, step, lead int)
 func joinBandsAVX2(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func fetchAVX2(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func countAVX2(at *cursors, vectors, step, lead int)
 
 var loopsAVX2 = loops{
@@ -33,6 +36,7 @@ var loopsAVX2 = loops{
 	toPlanes:    toPlanesAVX2,
 	toBands:     toBandsAVX2,
 	joinBands:   joinBandsAVX2,
+	fetch:       fetchAVX2,
 	count:       countAVX2,
 }
 
@@ -55,6 +59,9 @@ func toBandsAVX512(at *cursors, vectors, step, lead int)
 func joinBandsAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func fetchAVX512(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func countAVX512(at *cursors, vectors, step, lead int)
 
 var loopsAVX512 = loops{
@@ -65,5 +72,6 @@ var loopsAVX512 = loops{
 	toPlanes:    toPlanesAVX512,
 	toBands:     toBandsAVX512,
 	joinBands:   joinBandsAVX512,
+	fetch:       fetchAVX512,
 	count:       countAVX512,
 }

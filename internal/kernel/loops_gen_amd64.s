@@ -1827,6 +1827,22 @@ loop:
 	VZEROUPPER
 	RET
 
+// func fetchAVX2(at *byte, vectors int, step int, lead int)
+// Requires: AVX, MMX+
+TEXT ·fetchAVX2(SB), NOSPLIT, $0-32
+	MOVQ at+0(FP), AX
+	MOVQ 8(AX), AX
+	MOVQ vectors+8(FP), CX
+	MOVQ lead+24(FP), DX
+
+loop:
+	PREFETCHT0 (AX)(DX*1)
+	ADDQ       step+16(FP), AX
+	DECQ       CX
+	JNZ        loop
+	VZEROUPPER
+	RET
+
 // func countAVX2(at *byte, vectors int, step int, lead int)
 // Requires: AVX, AVX2
 TEXT ·countAVX2(SB), NOSPLIT, $0-32
@@ -3339,6 +3355,22 @@ loop:
 	ADDQ       step+16(FP), SI
 	ADDQ       step+16(FP), AX
 	DECQ       DI
+	JNZ        loop
+	VZEROUPPER
+	RET
+
+// func fetchAVX512(at *byte, vectors int, step int, lead int)
+// Requires: AVX, MMX+
+TEXT ·fetchAVX512(SB), NOSPLIT, $0-32
+	MOVQ at+0(FP), AX
+	MOVQ 8(AX), AX
+	MOVQ vectors+8(FP), CX
+	MOVQ lead+24(FP), DX
+
+loop:
+	PREFETCHT0 (AX)(DX*1)
+	ADDQ       step+16(FP), AX
+	DECQ       CX
 	JNZ        loop
 	VZEROUPPER
 	RET

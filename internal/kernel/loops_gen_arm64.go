@@ -23,6 +23,9 @@ func toBandsNEON(at *cursors, vectors, step, lead int)
 func joinBandsNEON(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func fetchNEON(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func countNEON(at *cursors, vectors, step, lead int)
 
 var loopsNEON = loops{
@@ -33,6 +36,7 @@ var loopsNEON = loops{
 	toPlanes:    toPlanesNEON,
 	toBands:     toBandsNEON,
 	joinBands:   joinBandsNEON,
+	fetch:       fetchNEON,
 	count:       countNEON,
 }
 
@@ -55,6 +59,9 @@ func toBandsSHA3(at *cursors, vectors, step, lead int)
 func joinBandsSHA3(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func fetchSHA3(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func countSHA3(at *cursors, vectors, step, lead int)
 
 var loopsSHA3 = loops{
@@ -65,5 +72,6 @@ var loopsSHA3 = loops{
 	toPlanes:    toPlanesSHA3,
 	toBands:     toBandsSHA3,
 	joinBands:   joinBandsSHA3,
+	fetch:       fetchSHA3,
 	count:       countSHA3,
 }

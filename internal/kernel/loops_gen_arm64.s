@@ -1922,6 +1922,22 @@ loop:
 	BNE loop
 	RET
 
+// func fetchNEON(at *cursors, vectors, step, lead int)
+TEXT ·fetchNEON(SB), NOSPLIT, $0-32
+	MOVD at+0(FP), R19
+	MOVD 8(R19), R0
+	MOVD vectors+8(FP), R14
+	MOVD step+16(FP), R15
+	MOVD lead+24(FP), R20
+
+loop:
+	ADD R20, R0, R19
+	PRFM 0(R19), PLDL1KEEP
+	ADD R15, R0
+	SUBS $1, R14
+	BNE loop
+	RET
+
 // func countNEON(at *cursors, vectors, step, lead int)
 TEXT ·countNEON(SB), NOSPLIT, $0-32
 	MOVD at+0(FP), R19
@@ -3938,6 +3954,22 @@ loop:
 	ADD R15, R2
 	ADD R15, R3
 	ADD R15, R4
+	SUBS $1, R14
+	BNE loop
+	RET
+
+// func fetchSHA3(at *cursors, vectors, step, lead int)
+TEXT ·fetchSHA3(SB), NOSPLIT, $0-32
+	MOVD at+0(FP), R19
+	MOVD 8(R19), R0
+	MOVD vectors+8(FP), R14
+	MOVD step+16(FP), R15
+	MOVD lead+24(FP), R20
+
+loop:
+	ADD R20, R0, R19
+	PRFM 0(R19), PLDL1KEEP
+	ADD R15, R0
 	SUBS $1, R14
 	BNE loop
 	RET

@@ -91,3 +91,9 @@ func (b *Board) runOf(s Strip, y int) Run {
 	}
 	return run
 }
+
+// Prefetch starts the first cache line of each row on its way from memory.
+func (b *Board) Prefetch(rows Run) {
+	b.at[atSource] = &rows.Bytes[0]
+	b.fetch(&b.at, rows.Rows, rows.Stride, 0)
+}

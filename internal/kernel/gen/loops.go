@@ -15,6 +15,7 @@ func loopsFor(m machine) []*body {
 		build("toPlanes", (*body).toPlanes),
 		build("toBands", (*body).toBands),
 		build("joinBands", (*body).joinBands),
+		build("fetch", func(b *body) { b.prefetch(address{source, 0}) }),
 		build("count", (*body).count),
 	}
 }

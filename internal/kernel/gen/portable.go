@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"log"
+	"slices"
 	"strings"
 )
 
@@ -12,6 +13,10 @@ func portableSource() string {
 	out.WriteString("import \"math/bits\"\n\n")
 	for _, loop := range loopsFor(portable) {
 		fmt.Fprintf(&out, "func %s%s {\n", loop.symbol(), signature)
+		if !slices.ContainsFunc(loop.steps, func(v *value) bool { return v.op == opStore }) {
+			out.WriteString("}\n\n") // it only prefetches
+			continue
+		}
 		for _, c := range loop.cursors() {
 			fmt.Fprintf(&out, "p%d := at[%[1]d]\n", c)
 		}

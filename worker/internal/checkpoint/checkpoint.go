@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/klauspost/compress/zstd"
+	"github.com/zeebo/xxh3"
 
 	"github.com/lifebatch/lifebatch/internal/cells"
 	"github.com/lifebatch/lifebatch/internal/memory"
@@ -29,6 +30,11 @@ type Keeper struct {
 	grid   *cells.Grid
 	crew   *crew.Crew
 	codecs []codec // one for each worker
+
+	// These spare Hash from allocating.
+	hashPiece crew.Job
+	hash      atomic.Uint64
+	total     [1]uint64
 }
 
 type codec struct {
@@ -45,7 +51,10 @@ type Checkpoint struct {
 
 // NewKeeper returns a keeper that works with the given crew.
 func NewKeeper(grid *cells.Grid, c *crew.Crew) *Keeper {
-	return &Keeper{grid: grid, crew: c, codecs: make([]codec, c.Size())}
+	k := &Keeper{grid: grid, crew: c, codecs: make([]codec, c.Size())}
+	place := uint64(grid.Ring().Rank()) << 32
+	k.hashPiece = func(_, i int) { k.hash.Add(xxh3.HashSeed(k.piece(i), place+uint64(i))) }
+	return k
 }
 
 // Cheap reports whether the grid is small enough to be copied as it is. All
@@ -56,7 +65,7 @@ func (k *Keeper) Cheap() bool {
 
 // Take copies the band. It fails if ctx ends first, or with [ErrNoRoom].
 func (k *Keeper) Take(ctx context.Context) (*Checkpoint, error) {
-	c := &Checkpoint{Generation: k.grid.Generation(), pieces: make([][]byte, (len(k.band())-1)/pieceSize+1)}
+	c := &Checkpoint{Generation: k.grid.Generation(), pieces: make([][]byte, k.pieces())}
 	// Up to three are alive at once, when a settling time is sought.
 	var room atomic.Int64
 	room.Store((memory.Limit() - cells.Footprint(k.grid.Width(), k.grid.Rows())) / 3)
@@ -81,6 +90,15 @@ func (k *Keeper) Take(ctx context.Context) (*Checkpoint, error) {
 	return c, nil
 }
 
+// Hash returns a hash of the torus, without keeping a copy.
+func (k *Keeper) Hash() uint64 {
+	k.hash.Store(0)
+	k.crew.Each(k.pieces(), k.hashPiece)
+	k.total[0] = k.hash.Load()
+	k.grid.Ring().Sum(k.total[:])
+	return k.total[0]
+}
+
 // Matches reports whether every cell of the torus is as at the checkpoint.
 func (k *Keeper) Matches(c *Checkpoint) bool {
 	var differs atomic.Bool
@@ -99,6 +117,8 @@ func (k *Keeper) Restore(c *Checkpoint) {
 }
 
 func (k *Keeper) band() []byte { return k.grid.Lines(0, k.grid.Rows()) }
+
+func (k *Keeper) pieces() int { return (len(k.band())-1)/pieceSize + 1 }
 
 func (k *Keeper) piece(i int) []byte {
 	rest := k.band()[i*pieceSize:]

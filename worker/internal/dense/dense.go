@@ -121,7 +121,7 @@ func (s *Stepper) Pass(generations int, wanted []int, populations []uint64) {
 
 func (s *Stepper) step(worker int, t *tile) {
 	board, counted := s.boards[worker], 0
-	if s.generations == 1 && len(s.wanted) == 0 && board.StepsLines() {
+	if s.generations == 1 && len(s.wanted) == 0 && t.size >= leastOnceSize && board.StepsLines() {
 		t.stepOnce(board, s.seams[worker])
 		return
 	}

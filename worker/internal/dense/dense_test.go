@@ -20,6 +20,7 @@ func TestMain(m *testing.M) {
 	if err := flag.Set("rapid.seed", "1"); err != nil {
 		panic(err)
 	}
+	leastOnceSize = 0
 	os.Exit(m.Run())
 }
 

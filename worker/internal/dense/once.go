@@ -6,6 +6,10 @@ import (
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
+// leastOnceSize is the bytes of a row at which stepOnce starts to pay. It is a
+// variable so that tests reach it with small tori.
+var leastOnceSize = 256
+
 // stepOnce advances the tile by one generation, a few plain rows at a time.
 func (t *tile) stepOnce(board *kernel.Board, rowBelow []byte) {
 	// If the tile spans the height, the row below it is its own first, which is

@@ -22,9 +22,10 @@ type Plan struct {
 // A Problem is what a plan depends on.
 type Problem struct {
 	Width, Rows int
-	Ghosts      int // see cells.Grid.Ghosts
-	Workers     int // the most to use
-	Halo        int // 0 to have it chosen
+	Ghosts      int  // see cells.Grid.Ghosts
+	Workers     int  // the most to use
+	Halo        int  // 0 to have it chosen
+	OtherRule   bool // than Life
 	VectorSize  int
 	CacheSize   int // the bytes that a tile may take
 }
@@ -54,7 +55,12 @@ const (
 )
 
 // unitsPerMicrosecond is a slow core's speed.
-func (p Problem) unitsPerMicrosecond() float64 { return 200 * float64(p.VectorSize) }
+func (p Problem) unitsPerMicrosecond() float64 {
+	if p.OtherRule {
+		return 100 * float64(p.VectorSize)
+	}
+	return 200 * float64(p.VectorSize)
+}
 
 // Choose returns the plan that the cost model expects to be fastest.
 func Choose(p Problem) Plan {
@@ -158,7 +164,11 @@ func (p Problem) cost(plan Plan) float64 {
 	if p.wrapsRows(plan) {
 		perGeneration += rows * 0.0002 * microsecond
 	}
-	onAndOff := rows * (1.5*rowSize + (0.03+0.0001*rowSize)*microsecond)
+	perRow := 0.008 * microsecond
+	if !p.wrapsRows(plan) {
+		perRow *= 6 // the rim's columns go word by word
+	}
+	onAndOff := rows * (1.5*rowSize + 0.0001*microsecond*rowSize + perRow)
 	perTile := float64(plan.Halo)*perGeneration + onAndOff
 
 	columns, tileRows := p.shape(plan)

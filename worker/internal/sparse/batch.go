@@ -124,6 +124,7 @@ func (s *Stepper) stepTask(worker, task int) {
 func (s *Stepper) commitTask(worker, task int) {
 	w := &s.workers[worker]
 	w.worked = true
+	s.prefetchChanges(w, task)
 	for i, number := range s.batch(task) {
 		slot := task*batchSize + i
 		c := s.changes[slot]
@@ -143,5 +144,17 @@ func (s *Stepper) commitTask(worker, task int) {
 		s.addNear(s.woken,
 			left+bits.TrailingZeros64(c.columns), left+bits.Len64(c.columns)-1,
 			b.top+bits.TrailingZeros64(c.rows), b.top+bits.Len64(c.rows)-1)
+	}
+}
+
+// prefetchChanges overlaps the cache misses of a commit. On a large torus the
+// rows have left the cache again since they were gathered.
+func (s *Stepper) prefetchChanges(w *workspace, task int) {
+	for i, number := range s.batch(task) {
+		if rows := s.changes[task*batchSize+i].rows; rows != 0 {
+			b, first := s.block(number), bits.TrailingZeros64(rows)
+			lines := s.grid.Lines(b.top+first, b.top+b.height)
+			w.board.Prefetch(kernel.Run{Bytes: lines[b.column*blockBytes:], Stride: s.grid.Stride(), Rows: bits.Len64(rows) - first})
+		}
 	}
 }

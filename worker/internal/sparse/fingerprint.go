@@ -10,11 +10,11 @@ import (
 	"github.com/lifebatch/lifebatch/worker/internal/crew"
 )
 
-// A Scanner takes the torus's fingerprint: a sum with a term for each row of
+// A scanner takes the torus's fingerprint: a sum with a term for each row of
 // each block, so that a sparse pass can keep it up to date from the rows that
 // change. Different fingerprints prove that two states differ. Equal ones only
 // make it worth comparing the cells.
-type Scanner struct {
+type scanner struct {
 	geometry
 	crew       *crew.Crew
 	columnKeys []uint64
@@ -24,10 +24,9 @@ type Scanner struct {
 	scanRows   crew.Job
 }
 
-// NewScanner returns a scanner for a grid of any size.
-func NewScanner(grid *cells.Grid, c *crew.Crew) *Scanner {
+func newScanner(grid *cells.Grid, c *crew.Crew) *scanner {
 	const taskSize = 64 << 10
-	s := &Scanner{geometry: geometryOf(grid), crew: c}
+	s := &scanner{geometry: geometryOf(grid), crew: c}
 	s.rowsInTask = (taskSize/(blockHeight*grid.LineSize()) + 1) * blockHeight
 	s.columnKeys = make([]uint64, s.columns)
 	for column := range s.columnKeys {
@@ -38,9 +37,9 @@ func NewScanner(grid *cells.Grid, c *crew.Crew) *Scanner {
 }
 
 // Fingerprint reads the whole torus. It is collective.
-func (s *Scanner) Fingerprint() uint64 { return s.scan(nil) }
+func (s *scanner) Fingerprint() uint64 { return s.scan(nil) }
 
-func (s *Scanner) scan(occupied *set) uint64 {
+func (s *scanner) scan(occupied *set) uint64 {
 	s.occupied = occupied
 	s.sum.Store(0)
 	s.crew.Each((s.grid.Rows()-1)/s.rowsInTask+1, s.scanRows)
@@ -57,7 +56,7 @@ const stretchColumns = 128
 
 var emptyStretch [stretchColumns * blockBytes]byte
 
-func (s *Scanner) scanTask(_, task int) {
+func (s *scanner) scanTask(_, task int) {
 	var sum uint64
 	for y := task * s.rowsInTask; y < min((task+1)*s.rowsInTask, s.grid.Rows()); y++ {
 		line, rowKey := s.grid.Line(y), s.rowKey(y)
@@ -102,7 +101,7 @@ func blockRow(line []byte) (row uint64) {
 	return row
 }
 
-func (s *Scanner) rowKey(y int) uint64 {
+func (s *scanner) rowKey(y int) uint64 {
 	top, _ := s.grid.Band()
 	return scramble(uint64(top + y))
 }

@@ -34,7 +34,7 @@ func Suits(grid *cells.Grid) bool {
 
 // A Stepper steps one rank's band. Its methods are collective.
 type Stepper struct {
-	*Scanner
+	*scanner
 	workers  []workspace
 	counting bool
 	limit    int // the most blocks that are worth stepping
@@ -72,8 +72,8 @@ const (
 // New returns a stepper, which needs [Stepper.Hold] and then [Stepper.Begin].
 // There must be a board for each worker. If it is counting, passes can report
 // populations.
-func New(scanner *Scanner, boards []*kernel.Board, counting bool) *Stepper {
-	s := &Stepper{Scanner: scanner, counting: counting, workers: make([]workspace, len(boards))}
+func New(grid *cells.Grid, c *crew.Crew, boards []*kernel.Board, counting bool) *Stepper {
+	s := &Stepper{scanner: newScanner(grid, c), counting: counting, workers: make([]workspace, len(boards))}
 	for i, board := range boards {
 		s.workers[i].board = board
 	}

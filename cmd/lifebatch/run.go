@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/lifebatch/lifebatch/internal/exit"
@@ -24,7 +26,12 @@ func (a *app) runCommand() *cobra.Command {
 
 With --dir, the same command starts the run, continues it, or finds it done.
 Ctrl-C saves the run, in a new folder if it has none.`,
-		Args:        cobra.MaximumNArgs(1),
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 1 {
+				return fmt.Errorf("run takes one file, so %q is one too many; an output goes after -o, and a generation after --to", args[1])
+			}
+			return nil
+		},
 		Annotations: sharesRanks,
 		RunE: func(command *cobra.Command, args []string) (err error) {
 			var file string

@@ -32,8 +32,10 @@ type job struct {
 	from     int64         // the generation at which this command took over
 	saved    int64         // that of the newest snapshot
 	stepping time.Duration // by pools that have been closed
-	verdict  *rundir.Verdict
-	bound    bool // the verdict's generation is only an upper bound
+
+	unwatched bool // the command before this one did not seek stability
+	verdict   *rundir.Verdict
+	bound     bool // the verdict's generation is only an upper bound
 
 	stop  context.CancelCauseFunc
 	clock *clock

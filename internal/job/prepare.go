@@ -159,13 +159,15 @@ func (j *job) begin() error {
 		return nil
 	}
 
-	if stored := j.stored(); stored != nil && stored.Verdict != nil && j.plan.UntilStable &&
-		*stored.Verdict == (rundir.Verdict{Generation: j.from}) && j.from == j.target() {
-		j.verdict = stored.Verdict
+	if stored := j.stored(); stored != nil && j.plan.UntilStable {
+		j.unwatched = !stored.Plan.UntilStable
+		if v := stored.Verdict; v != nil && *v == (rundir.Verdict{Generation: j.from}) && j.from == j.target() {
+			j.verdict = v
+		}
 	}
 	switch {
 	case j.saved == noSnapshot:
-	case j.verdict != nil || j.from == j.target():
+	case j.verdict != nil || j.from == j.target() && !j.plan.UntilStable:
 		j.Line.Notef("the run in %s is already at generation %d; nothing is left to do", j.folder.Dir(), j.from)
 	default:
 		j.Line.Notef("resuming the run in %s from generation %d", j.folder.Dir(), j.from)

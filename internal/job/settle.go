@@ -36,13 +36,16 @@ func (j *job) settle(ctx context.Context) (reason, err error) {
 		return j.stopReason(ctx), nil
 	case err != nil:
 		return nil, err
-	case j.from == j.origin.Generation || cycle.Period > 0 && cycle.SettledAt > j.from:
+	case j.isExact(cycle, j.from):
 		j.conclude(cycle, j.from)
 		return nil, nil
-	case cycle.Period > 0:
-		return j.findEntry(ctx, cycle)
 	}
-	return nil, j.ruleOutLongCycle(ctx)
+	return j.lookBack(ctx, cycle)
+}
+
+// isExact reports whether what a pool found from start holds for the whole run.
+func (j *job) isExact(cycle worker.Cycle, start int64) bool {
+	return start == j.origin.Generation || cycle.Period > 0 && cycle.SettledAt > start
 }
 
 // conclude takes the verdict of a pool that started at a generation.
@@ -51,21 +54,30 @@ func (j *job) conclude(cycle worker.Cycle, start int64) {
 	j.bound = cycle.Period > 0 && cycle.SettledAt == start && start > 0
 }
 
-// findEntry looks for where the cycle began, when the run was resumed inside it.
-func (j *job) findEntry(ctx context.Context, cycle worker.Cycle) (reason, err error) {
+// lookBack seeks stability again from ever earlier generations. Either the run
+// was resumed inside the known cycle, and the search is for where that began;
+// or it reached its limit with none known, which leaves open that a generation
+// from before this command has recurred.
+func (j *job) lookBack(ctx context.Context, known worker.Cycle) (reason, err error) {
+	if known.Period == 0 && j.save() != nil {
+		return nil, nil // it could not come back here; finish tries again, and reports why
+	}
 	starts, err := j.earlierStarts()
 	if err != nil {
 		return nil, err
 	}
-	earliest := j.from // that is known to be in the cycle
+	quietSince, moved := j.from, false
 	for _, start := range starts {
-		if j.rewindTo(start)(j.torus) != nil {
+		if known.Period == 0 && !j.worthReplaying(start) {
+			break
+		}
+		if moved = true; j.rewindTo(start)(j.torus) != nil {
 			continue // an older one may do
 		}
 		found, err := j.replay(ctx, start)
 		if isCancellation(err) {
 			// The search leaves no snapshots, so a requeued job would only
-			// run out of time again. It takes the bound.
+			// run out of time again. It makes do with what is known.
 			if reason := j.stopReason(ctx); !errors.Is(reason, errOutOfTime) {
 				return reason, j.folder.Restore(j.saved, j.torus)
 			}
@@ -74,17 +86,32 @@ func (j *job) findEntry(ctx context.Context, cycle worker.Cycle) (reason, err er
 		if err != nil {
 			return nil, err
 		}
-		if found.SettledAt > start || start == j.origin.Generation {
+		if j.isExact(found, start) {
 			j.conclude(found, start)
 			return nil, nil
 		}
-		earliest = start
+		known, quietSince = found, start
 	}
-	if err := j.folder.Restore(earliest, j.torus); err != nil {
+
+	if known.Period > 0 {
+		err := j.folder.Restore(known.SettledAt, j.torus)
+		j.conclude(known, known.SettledAt)
 		return nil, err
 	}
-	j.conclude(worker.Cycle{Period: cycle.Period, SettledAt: earliest}, earliest)
-	return nil, nil
+	j.Line.Notef("no generation since %d has recurred, and earlier ones were not examined; a cycle of more than %d generations would show only with a later --to",
+		quietSince, j.target()-quietSince)
+	if moved {
+		err = j.folder.Restore(j.saved, j.torus)
+	}
+	return nil, err
+}
+
+// worthReplaying weighs a search from start that has no cycle to go on. It is
+// made if it is cheap, or if most of the run has never been watched for one.
+func (j *job) worthReplaying(start int64) bool {
+	const leastCells = 1 << 16 // a generation of a tiny torus is no cheaper than this
+	return j.unwatched && j.from-j.origin.Generation > j.target()-j.from ||
+		max(j.cells(), leastCells)*float64(j.target()-start) <= affordableReplay
 }
 
 // earlierStarts lists generations that can be loaded again, ever further back.
@@ -101,33 +128,6 @@ func (j *job) earlierStarts() (starts []int64, err error) {
 		starts = append(starts, j.origin.Generation)
 	}
 	return slices.Compact(starts), err
-}
-
-// ruleOutLongCycle handles a resumed run that has reached its limit without a
-// repeat: the torus could still have repeated a generation from before.
-func (j *job) ruleOutLongCycle(ctx context.Context) (err error) {
-	const leastCells = 1 << 16 // a generation of a tiny torus is no cheaper than this
-	start := j.origin.Generation
-	canReplay := j.hasOrigin() || j.oldestSnapshot() == start
-	if canReplay && max(j.cells(), leastCells)*float64(j.target()-start) <= affordableReplay {
-		if err := j.save(); err != nil {
-			return nil // finish tries again, and reports it
-		}
-		var cycle worker.Cycle
-		if err = j.rewindTo(start)(j.torus); err == nil {
-			cycle, err = j.replay(ctx, start)
-		}
-		if err == nil {
-			j.conclude(cycle, start)
-			return nil
-		}
-		if err := j.folder.Restore(j.saved, j.torus); err != nil {
-			return err
-		}
-	}
-	j.Line.Notef("no generation since %d, where the run was resumed, has recurred; a cycle of more than %d generations that began earlier would not show",
-		j.from, j.target()-j.from)
-	return nil
 }
 
 // replay seeks stability from an earlier generation, which has been loaded.

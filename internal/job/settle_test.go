@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/lifebatch/lifebatch/internal/stats"
 )
 
 const diehard = "6bo$2o$bo3b3o!" // dies at generation 130
@@ -97,4 +99,24 @@ func TestStableRunCanBeTakenFurther(t *testing.T) {
 	want := runUnbroken(t, request)
 	request.Start = nil
 	want.check(t, "past the cycle's start", fsys, run(fsys, request))
+}
+
+func TestFinishedRunCanBeAskedWhereItSettled(t *testing.T) {
+	fsys, request := newDisk(), soupRun(1e18)
+	request.SnapshotEvery, request.Spacing = 0, stats.Spacing{PerDecade: 5}
+	run(fsys, request).mustEnd(t, 0, "")
+	request.UntilStable = new(true)
+	got := run(fsys, Request{Dir: dir, UntilStable: new(true)})
+	if runUnbroken(t, request).check(t, "at its limit", fsys, got); got.Status != Stable {
+		t.Errorf("got %+v", got.Summary)
+	}
+}
+
+func TestLimitThatCannotBeJudgedIsCalledSo(t *testing.T) {
+	fsys, request := newDisk(), lateGlider(t)
+	request.To, request.Keep = new(int64(25)), 1
+	run(fsys, request).mustEnd(t, 0, "")
+	if got := run(fsys, resume(40)).mustEnd(t, 0, "a cycle of more than 15 generations"); got.Status != Done || got.Generation != 40 {
+		t.Errorf("got %+v", got.Summary)
+	}
 }

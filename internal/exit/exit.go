@@ -56,9 +56,9 @@ func Unusable(err error) error {
 	return Input(err)
 }
 
-// Agree is [ring.Agree], keeping the exit code. It is collective.
+// Agree is [ring.Agree], keeping what the exit code depends on. It is collective.
 func Agree(r ring.Ring, err error) error {
-	return ring.Agree(r, err, ErrStopped, ErrDamaged, ErrInput, cells.ErrSize)
+	return ring.Agree(r, err, ErrStopped, ErrDamaged, ErrInput, cells.ErrSize, syscall.ENOSPC, syscall.EDQUOT, syscall.EIO)
 }
 
 // OnFirstRank calls do on rank 0 alone, and gives every rank the outcome. It

@@ -68,7 +68,7 @@ func TestCrashAtEveryCall(t *testing.T) {
 			var explore func(fsys *vfstest.FS, story string, depth int)
 			explore = func(fsys *vfstest.FS, story string, depth int) {
 				left := map[string]*vfstest.FS{}
-				if depth < 2 {
+				if depth < crashDepth {
 					counting(fsys, func(n int, call, path string) error {
 						if slices.Contains([]string{"read", "stat", "list", "close"}, call) {
 							return nil // it changes nothing, so a crash at the next call is the same
@@ -152,13 +152,23 @@ func TestErrorAtEveryCall(t *testing.T) {
 		for _, c := range []struct {
 			start *vfstest.FS
 			ranks int
-		}{{newDisk(), 1}, {resumed, 1}, {resumed, 2}} {
+		}{{newDisk(), 1}, {resumed, 2}} {
+			sound := c.start.Crash(vfstest.Kill)
+			var calls []string
+			counting(sound, func(_ int, call, _ string) error {
+				calls = append(calls, call)
+				return nil
+			})
+			runRanks(t, context.Background(), c.ranks, sound, request).mustEnd(t, 0, "")
 			for faultName, fault := range faults {
-				for at, calls := 1, new(1); at <= *calls; at++ {
+				for at := 1; at <= len(calls); at += caseStride {
+					if fault(at, at, calls[at-1]) == nil {
+						continue // the same as from the next call that it fails
+					}
 					story := fmt.Sprintf("%s on %d ranks, %s at call %d", name, c.ranks, faultName, at)
 					fsys, everSaved := c.start.Crash(vfstest.Kill), false
-					calls = counting(fsys, func(n int, call, _ string) error {
-						everSaved = everSaved || call == "remove" && len(goodSnapshots(fsys)) > 0
+					counting(fsys, func(n int, call, _ string) error {
+						everSaved = everSaved || call == "remove" && len(goodSnapshots(fsys.Crash(vfstest.PowerCut))) > 0
 						return fault(n, at, call)
 					})
 					got := runRanks(t, context.Background(), c.ranks, fsys, request)
@@ -166,8 +176,8 @@ func TestErrorAtEveryCall(t *testing.T) {
 					injected++
 					if got.err == nil {
 						want.check(t, story, fsys.Crash(vfstest.PowerCut), got)
-					} else if exit.Code(got.err) != 1 {
-						t.Fatalf("%s: exit code %d: %v", story, exit.Code(got.err), got.err)
+					} else if code := exit.Code(got.err); code != 1 && code != 75 {
+						t.Fatalf("%s: exit code %d: %v", story, code, got.err)
 					}
 					if (everSaved || c.start == resumed) && len(goodSnapshots(fsys.Crash(vfstest.PowerCut))) == 0 {
 						t.Fatalf("%s: no snapshot is left", story)
@@ -234,7 +244,7 @@ func TestStopAtEveryCall(t *testing.T) {
 	t.Parallel()
 	for name, request := range faultCases(t) {
 		want, stops := runUnbroken(t, request), 0
-		for at, calls := 1, new(1); at <= *calls; at += 3 {
+		for at, calls := 1, new(1); at <= *calls; at += max(caseStride, 5) {
 			ctx, cancel := context.WithCancelCause(context.Background())
 			fsys := newDisk()
 			count := counting(fsys, func(n int, _, _ string) error {

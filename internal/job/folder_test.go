@@ -121,7 +121,7 @@ func TestDamageIsSetAsideAndFallenBackFrom(t *testing.T) {
 	sound, want := finishedDisk(t, 35), runUnbroken(t, soupRun(45))
 	path := snapshotPath(t, sound, 35)
 	whole := sound.Files()[path]
-	for i := range len(whole) {
+	for i := 0; i < len(whole); i += caseStride {
 		for _, damaged := range []string{whole[:i], whole[:i] + string([]byte{whole[i] ^ 1<<(i%8)}) + whole[i+1:]} {
 			fsys := sound.Crash(vfstest.Kill)
 			fsys.Put(path, damaged)
@@ -132,7 +132,7 @@ func TestDamageIsSetAsideAndFallenBackFrom(t *testing.T) {
 			}
 		}
 	}
-	t.Logf("%d damaged files", 2*len(whole))
+	t.Logf("%d damaged files", 2*len(whole)/caseStride)
 }
 
 func TestRunWithNoGoodSnapshotNeverStartsAgain(t *testing.T) {

@@ -3,8 +3,10 @@ package job
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
+	"github.com/lifebatch/lifebatch/internal/exit"
 	"github.com/lifebatch/lifebatch/internal/rundir"
 	"github.com/lifebatch/lifebatch/worker"
 )
@@ -59,8 +61,11 @@ func (j *job) conclude(cycle worker.Cycle, start int64) {
 // or it reached its limit with none known, which leaves open that a generation
 // from before this command has recurred.
 func (j *job) lookBack(ctx context.Context, known worker.Cycle) (reason, err error) {
-	if known.Period == 0 && j.save() != nil {
-		return nil, nil // it could not come back here; finish tries again, and reports why
+	if known.Period == 0 {
+		// Without a snapshot the search could not come back here.
+		if err := j.save(); err != nil {
+			return fmt.Errorf("an error (%v)", err), nil
+		}
 	}
 	starts, err := j.earlierStarts()
 	if err != nil {
@@ -71,8 +76,11 @@ func (j *job) lookBack(ctx context.Context, known worker.Cycle) (reason, err err
 		if known.Period == 0 && !j.worthReplaying(start) {
 			break
 		}
-		if moved = true; j.rewindTo(start)(j.torus) != nil {
+		moved = true
+		if err := j.rewindTo(start)(j.torus); errors.Is(err, exit.ErrDamaged) || errors.Is(err, exit.ErrInput) {
 			continue // an older one may do
+		} else if err != nil {
+			return nil, err
 		}
 		found, err := j.replay(ctx, start)
 		if isCancellation(err) {

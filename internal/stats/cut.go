@@ -47,7 +47,7 @@ func (w *Writer) measureBefore(generation int64) (size, last int64, err error) {
 		case err == io.EOF && (number > 1 || bytes.HasPrefix([]byte(header), bytes.TrimRight(line, "\x00"))):
 			return size, last, nil
 		case number == 1, isRow && row.Generation == w.run.First.Generation && row != w.run.First:
-			return 0, 0, exit.Inputf("%s does not hold this run's statistics; move it away, or name another file with --stats", w.name)
+			return 0, 0, exit.Inputf("%s does not hold this run's statistics as it wrote them; move it away, or name another file with --stats", w.name)
 		case isRow && row.Generation >= generation:
 			return size, last, nil
 		case isRow && row.Generation > last:

@@ -125,3 +125,44 @@ func TestOneRankStopsAll(t *testing.T) {
 	board.Step(12)
 	expect(t, torus, board)
 }
+
+func TestOneRanksBadOptionFailsAll(t *testing.T) {
+	onRanks(t, newTorus(t, 64, 64), 2, func(rank int, band *tile.Torus) error {
+		if _, err := worker.New(band, worker.Options{Kernel: []string{"auto", "mmx"}[rank]}); !errors.Is(err, worker.ErrOption) {
+			return fmt.Errorf("rank %d: got %v", rank, err)
+		}
+		return nil
+	})
+}
+
+// failingAt is a census of every generation that fails at one.
+type failingAt int64
+
+func (failingAt) Next(after int64) int64 { return after + 1 }
+
+func (f failingAt) Record(generation, _ int64) error {
+	if generation == int64(f) {
+		return errors.New("the disk is full")
+	}
+	return nil
+}
+
+func TestRanksGoOnAfterOneCensusFails(t *testing.T) {
+	for failure := failingAt(1); failure < 900; failure += 63 {
+		torus := place(newTorus(t, 32, 32), 0, 0, glider)
+		want := clone(t, torus)
+		want.SetGeneration(128 * 10)
+		onRanks(t, torus, 2, func(rank int, band *tile.Torus) error {
+			pool, err := worker.New(band, worker.Options{Census: failure * failingAt(rank)})
+			if err != nil {
+				return err
+			}
+			defer pool.Close()
+			if pool.Run(t.Context(), want.Generation()) == nil {
+				return fmt.Errorf("rank %d missed the failure at %d", rank, failure)
+			}
+			return pool.Run(t.Context(), want.Generation())
+		})
+		expectSame(t, torus, want)
+	}
+}

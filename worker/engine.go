@@ -1,9 +1,11 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"slices"
+	"sync/atomic"
 
 	"github.com/lifebatch/lifebatch/internal/cells"
 	"github.com/lifebatch/lifebatch/internal/kernel"
@@ -27,11 +29,12 @@ type engine struct {
 	sparse *sparse.Stepper // nil if skipping is off, or cannot pay
 	keeper *checkpoint.Keeper
 
+	id         uint64 // tells this engine's changes to the grid from others'
 	skipping   bool
+	fullPasses int     // sparse ones, in a row
 	active     float64 // the share of the torus that is being computed
-	lastFull   bool    // whether the last pass was a full sparse one
 	untilProbe int64   // generations until skipping is next considered
-	patience   int64   // how long to wait after skipping has failed
+	retryAfter int64   // generations to wait the next time that skipping fails
 
 	wanted      []int // the generations of this pass that the census asks for
 	populations []uint64
@@ -40,44 +43,55 @@ type engine struct {
 // probeInterval is the generations between looks at whether skipping would pay.
 const probeInterval = 128
 
-func newEngine(grid *cells.Grid, k *kernel.Kernel, options Options) (*engine, error) {
-	if err := ring.Agree(grid.Ring(), k.Check()); err != nil {
-		return nil, err
-	}
-	problem := dense.Problem{
-		Width: grid.Width(), Rows: grid.Rows(), Ghosts: grid.Ghosts(),
-		Workers: options.Workers, Halo: options.Halo, OtherRule: grid.Rule() != cells.Life,
-		VectorSize: k.VectorSize(), CacheSize: dense.CacheSize(),
-	}
-	if problem.Workers == 0 {
-		problem.Workers = runtime.GOMAXPROCS(0)
-	}
-	if r := grid.Ring(); r.Size() > 1 {
-		problem.Halo = int(slices.Min(slices.Concat(r.Gather([]byte{byte(dense.Choose(problem).Halo)})...)))
-	}
+var enginesMade atomic.Uint64
 
-	e := &engine{grid: grid, active: 1, plan: dense.Choose(problem)}
+func newEngine(grid *cells.Grid, k *kernel.Kernel, options Options) *engine {
+	problem := problemOf(grid, k, options)
+	e := &engine{grid: grid, id: enginesMade.Add(1), active: 1, plan: dense.Choose(problem)}
 	e.crew = crew.New(e.plan.Workers)
 	for range e.plan.Workers {
 		e.boards = append(e.boards, k.NewBoard(grid.Rule()))
 	}
-	e.dense = dense.New(grid, e.crew, e.boards, problem, e.plan)
-	e.keeper = checkpoint.NewKeeper(grid, e.crew)
-	heldSize := e.dense.HeldSize()
-	if !options.Dense && sparse.Suits(grid) {
-		e.sparse = sparse.New(grid, e.crew, e.boards, options.Census != nil)
-		heldSize = max(heldSize, e.sparse.HeldSize())
+	copies := 1
+	if options.UntilStable {
+		copies = 3 // the start, the present, and one on the way between
 	}
-	held := memory.Allocate(heldSize)
-	if e.dense.Hold(held); e.sparse != nil {
+	e.keeper = checkpoint.NewKeeper(grid, e.crew, copies)
+
+	e.dense = dense.New(grid, e.crew, e.boards, problem, e.plan)
+	if options.Dense || !sparse.Suits(grid) {
+		e.dense.Hold(memory.Allocate(e.dense.HeldSize()))
+	} else {
+		e.sparse = sparse.New(grid, e.crew, e.boards, options.Census != nil)
+		held := memory.Allocate(max(e.dense.HeldSize(), e.sparse.HeldSize()))
+		e.dense.Hold(held)
 		e.sparse.Hold(held)
 	}
 	if options.Census != nil {
 		longest := max(e.plan.Halo, sparse.Period)
 		e.wanted, e.populations = make([]int, 0, longest), make([]uint64, longest)
 	}
-	return e, nil
+	return e
 }
+
+// problemOf says what to plan for. It is collective: ranks need one halo depth.
+func problemOf(grid *cells.Grid, k *kernel.Kernel, options Options) dense.Problem {
+	cpus := runtime.GOMAXPROCS(0)
+	problem := dense.Problem{
+		Width: grid.Width(), Rows: grid.Rows(), Ghosts: grid.Ghosts(),
+		Workers: min(cmp.Or(options.Workers, cpus), max(64, 4*cpus)), // each costs a megabyte
+		Halo:    options.Halo, OtherRule: grid.Rule() != cells.Life,
+		VectorSize: k.VectorSize(), CacheSize: dense.CacheSize(),
+	}
+	if r := grid.Ring(); r.Size() > 1 {
+		depths := r.Gather([]byte{byte(dense.Choose(problem).Halo)})
+		problem.Halo = int(slices.Min(slices.Concat(depths...)))
+	}
+	return problem
+}
+
+// claim reports whether nothing but this engine has changed the torus since the last claim.
+func (e *engine) claim() bool { return !e.agreeOn(!e.grid.Claim(e.id)) }
 
 func (e *engine) close() {
 	e.crew.Close()
@@ -88,7 +102,7 @@ func (e *engine) close() {
 
 // reset follows any change to the grid that was not a pass.
 func (e *engine) reset() {
-	e.skipping, e.lastFull, e.untilProbe, e.patience = false, false, 0, probeInterval
+	e.skipping, e.fullPasses, e.untilProbe, e.retryAfter = false, 0, 0, probeInterval
 	for _, board := range e.boards {
 		board.SetRule(e.grid.Rule())
 	}
@@ -108,23 +122,13 @@ func (e *engine) pass(ctx context.Context, stop, target int64, census Census) er
 	start := e.grid.Generation()
 	e.considerSkipping(target - start)
 
-	length, wasSkipping := int(min(target-start, sparse.Period)), e.skipping
-	if e.skipping {
-		e.ask(census, length)
-		e.skipping = e.sparse.Pass(length, e.wanted, e.populations[:len(e.wanted)])
-	}
-	// The few generations left to a target say nothing of how much is awake.
-	windingUp := wasSkipping && length < sparse.Period
-	if e.lastFull = e.skipping && !windingUp; e.lastFull {
-		e.active = e.sparse.Active()
+	length := int(min(target-start, sparse.Period))
+	if !e.skipping {
+		e.active = 1
+	} else {
+		e.skipping = e.sparsePass(length, census)
 	}
 	if !e.skipping {
-		if !windingUp {
-			e.active = 1
-		}
-		if wasSkipping && !windingUp {
-			e.backOff()
-		}
 		length = int(min(stop-start, int64(e.plan.Halo)))
 		e.ask(census, length)
 		e.dense.Pass(length, e.wanted, e.populations[:len(e.wanted)])
@@ -134,21 +138,39 @@ func (e *engine) pass(ctx context.Context, stop, target int64, census Census) er
 	return e.report(census, start)
 }
 
+// sparsePass reports false, having done nothing, if a dense pass is cheaper.
+func (e *engine) sparsePass(length int, census Census) bool {
+	e.ask(census, length)
+	done := e.sparse.Pass(length, e.wanted, e.populations[:len(e.wanted)])
+	switch {
+	case length < sparse.Period:
+		e.fullPasses = 0 // the last few generations to a target say nothing of what is awake
+	case done:
+		e.fullPasses, e.active = e.fullPasses+1, e.sparse.Active()
+	default:
+		e.fullPasses, e.active = 0, 1
+		e.backOff()
+	}
+	return done
+}
+
 func (e *engine) considerSkipping(remaining int64) {
 	if e.sparse == nil || e.skipping || e.untilProbe > 0 {
 		return
 	}
 	if !e.sparse.Promising(remaining < probeInterval) {
 		e.untilProbe = probeInterval
-	} else if e.skipping = e.sparse.Begin(); !e.skipping {
+		return
+	}
+	e.skipping = e.sparse.Begin()
+	if !e.skipping {
 		e.backOff()
 	}
 }
 
 // backOff keeps a torus on the edge from paying for Begin over and over.
 func (e *engine) backOff() {
-	const mostPatience = 64 * probeInterval
-	e.untilProbe, e.patience = e.patience, min(2*e.patience, mostPatience)
+	e.untilProbe, e.retryAfter = e.retryAfter, min(2*e.retryAfter, 64*probeInterval)
 }
 
 // ask lists the generations of the coming pass that the census wants.
@@ -189,7 +211,7 @@ func (e *engine) fingerprint() uint64 {
 }
 
 // idle reports whether the last pass proved that the torus repeats.
-func (e *engine) idle() bool { return e.lastFull && e.sparse.Idle() }
+func (e *engine) idle() bool { return e.fullPasses > 0 && e.sparse.Idle() }
 
 func (e *engine) agreeOn(condition bool) bool { return ring.Any(e.grid.Ring(), condition) }
 

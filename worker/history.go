@@ -20,7 +20,7 @@ type entry struct {
 }
 
 func newHistory(capacity int, spacing int64) history {
-	return history{make([]entry, 0, capacity), make(map[uint64]int64, capacity), spacing}
+	return history{entries: make([]entry, 0, capacity), firstAt: make(map[uint64]int64, capacity), spacing: spacing}
 }
 
 // add offers the fingerprint of a generation later than all before.

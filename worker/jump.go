@@ -8,7 +8,7 @@ const mostTabled = 1 << 21
 // jump takes a torus that is in a cycle to a generation, passing over whole
 // periods. It stops only for the periods in which the census wants something.
 func (p *Pool) jump(ctx context.Context, to int64) error {
-	period, census, table := p.watcher.period, p.options.Census, &p.watcher.table
+	period, census, table := p.watcher.period, p.options.Census, &p.table
 	for {
 		now, horizon := p.grid.Generation(), to
 		if census != nil {
@@ -31,6 +31,7 @@ func (p *Pool) jump(ctx context.Context, to int64) error {
 			err = p.recite(ctx, table)
 		}
 		if err != nil {
+			*table = populationTable{} // ranks may have filled it to different lengths
 			return err
 		}
 	}

@@ -13,7 +13,8 @@ var ErrOption = errors.New("bad option")
 // and Halo change the speed, and never the cells.
 type Options struct {
 	// Workers is the most goroutines that step at once. The default is
-	// GOMAXPROCS. A small torus uses fewer, rather than run slower.
+	// GOMAXPROCS. A small torus uses fewer, rather than run slower. More than 64
+	// are used only up to four for each CPU.
 	Workers int
 
 	// Dense computes every cell of every generation. By default, regions that
@@ -24,7 +25,8 @@ type Options struct {
 	Kernel string
 
 	// Halo is the most generations between halo exchanges. By default it is
-	// tuned. No halo is deeper than 64.
+	// tuned. More than 64 counts as 64, except on a torus that is one tile and
+	// so has nothing to exchange.
 	Halo int
 
 	// Census, if set, is told the population at the generations that it asks for.

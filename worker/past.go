@@ -77,7 +77,7 @@ func (p *past) approach(generation int64) error {
 	if err == nil && grid.Generation() != p.start {
 		err = fmt.Errorf("%w: Rewind left the torus at generation %d, not %d", ErrOption, grid.Generation(), p.start)
 	}
-	grid.TakeEdited()
+	p.engine.claim()
 	p.engine.reset()
 	return ring.Agree(grid.Ring(), err, ErrOption, context.Canceled)
 }

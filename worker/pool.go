@@ -7,8 +7,8 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/cells"
 	"github.com/lifebatch/lifebatch/internal/kernel"
+	"github.com/lifebatch/lifebatch/internal/ring"
 	"github.com/lifebatch/lifebatch/tile"
-	"github.com/lifebatch/lifebatch/worker/internal/checkpoint"
 )
 
 // Kernels lists the kernels that this CPU can run, the fastest first.
@@ -17,14 +17,16 @@ func Kernels() []string { return kernel.Names() }
 // A Pool steps one torus with long-lived workers. Only [Pool.Status] may be
 // called concurrently with its other methods.
 //
-// Between calls the torus may be read or changed. After a change the pool
-// starts afresh, as if it had just been made, but without Options.Rewind.
+// Between calls the torus may be read, changed, or given to another pool. After
+// the last two the pool starts afresh, but without Options.Rewind.
 type Pool struct {
 	options Options
 	grid    *cells.Grid
 	engine  *engine
 	watcher *watcher // nil if repeats are not looked for
 	past    *past    // nil without UntilStable
+	table   populationTable
+	settled Cycle // once Settle has found it
 	gauge   gauge
 	started bool
 	closed  bool
@@ -32,6 +34,20 @@ type Pool struct {
 
 // New makes a pool for a torus. Close it when done.
 func New(t *tile.Torus, options Options) (*Pool, error) {
+	grid := (*cells.Grid)(t)
+	chosen, err := chooseKernel(options)
+	if err = ring.Agree(grid.Ring(), err, ErrOption); err != nil {
+		return nil, err
+	}
+	p := &Pool{options: options, grid: grid, engine: newEngine(grid, chosen, options)}
+	p.engine.claim()
+	p.gauge.status = Status{Workers: p.engine.plan.Workers, Kernel: chosen.Name(), Halo: p.engine.plan.Halo}
+	p.publish()
+	return p, nil
+}
+
+// chooseKernel checks the options, and the kernel that they name.
+func chooseKernel(options Options) (*kernel.Kernel, error) {
 	if options.Workers < 0 || options.Halo < 0 {
 		return nil, fmt.Errorf("%w: workers and halo must be positive, or 0 for the default", ErrOption)
 	}
@@ -39,14 +55,7 @@ func New(t *tile.Torus, options Options) (*Pool, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrOption, err)
 	}
-	p := &Pool{options: options, grid: (*cells.Grid)(t)}
-	if p.engine, err = newEngine(p.grid, chosen, options); err != nil {
-		return nil, err
-	}
-	p.grid.TakeEdited()
-	p.gauge.status = Status{Workers: p.engine.plan.Workers, Kernel: chosen.Name(), Halo: p.engine.plan.Halo}
-	p.publish()
-	return p, nil
+	return chosen, chosen.Check()
 }
 
 // Close ends the workers. The torus stays as it is.
@@ -72,7 +81,7 @@ func (p *Pool) Run(ctx context.Context, to int64) error {
 		return err
 	}
 	defer p.publish()
-	for p.watcher != nil && p.watcher.period == 0 && p.grid.Generation() < to {
+	for p.watcher != nil && !p.repeats() && p.grid.Generation() < to {
 		if err := p.watcher.pass(ctx, to, p.options.Census); err != nil {
 			return err
 		}
@@ -94,13 +103,14 @@ func (p *Pool) prepare(ctx context.Context) error {
 	if p.closed {
 		return errors.New("worker: the pool is closed")
 	}
-	if p.engine.agreeOn(p.grid.TakeEdited()) {
+	if !p.engine.claim() {
 		p.started, p.options.Rewind = false, nil
 	}
 	if p.started {
 		return nil
 	}
 	p.engine.reset()
+	p.table, p.settled = populationTable{}, Cycle{}
 	if p.options.UntilStable || !p.options.Dense {
 		p.watcher = newWatcher(p.engine)
 	}
@@ -118,10 +128,11 @@ func (p *Pool) prepare(ctx context.Context) error {
 // observe follows each pass that may reveal a repeat.
 func (p *Pool) observe(ctx context.Context) error {
 	err := p.watcher.observe(ctx)
-	if err == nil && p.past != nil {
+	switch {
+	case p.past != nil && err == nil:
 		p.past.mark(ctx)
-	} else if p.past == nil && errors.Is(err, checkpoint.ErrNoRoom) {
-		p.watcher, err = nil, nil // jumping is a saving, not a need
+	case p.past == nil && p.watcher.outOfRoom:
+		err = nil // jumping is a saving, not a need
 	}
 	p.publish()
 	return err

@@ -28,9 +28,8 @@ func (p *Pool) Settle(ctx context.Context) (Cycle, error) {
 	if err := p.prepare(ctx); err != nil {
 		return Cycle{}, err
 	}
-	w := p.watcher
-	if w.settled.Period > 0 {
-		return w.settled, nil
+	if p.settled.Period > 0 {
+		return p.settled, nil
 	}
 	defer p.publish()
 	present, err := p.engine.keeper.Take(ctx)
@@ -42,7 +41,7 @@ func (p *Pool) Settle(ctx context.Context) (Cycle, error) {
 		p.engine.restore(present)
 		return Cycle{}, err
 	}
-	w.period, w.settled = cycle.Period, cycle
+	p.watcher.period, p.settled = cycle.Period, cycle
 	return cycle, nil
 }
 

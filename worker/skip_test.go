@@ -167,6 +167,7 @@ func TestPoolNoticesEdits(t *testing.T) {
 	for _, edit := range []func(){
 		func() {},
 		func() { place(torus, 300, 300, rPentomino) },
+		func() { check(t, worker.Run(t.Context(), torus, torus.Generation()+300, worker.Options{})) },
 		func() { torus.SetRule(parseRule(t, "HighLife")) },
 	} {
 		edit()
@@ -175,5 +176,20 @@ func TestPoolNoticesEdits(t *testing.T) {
 		check(t, pool.Run(t.Context(), to))
 		check(t, worker.Run(t.Context(), want, to, worker.Options{Dense: true}))
 		expectSame(t, torus, want)
+	}
+}
+
+// Looking only at multiples of a power of two would take 256 periods here.
+func TestAwkwardPeriodIsFoundSoon(t *testing.T) {
+	const period = 4 * 101 * 99
+	torus := place(newTorus(t, 101, 99), 0, 0, glider)
+	pool := newPool(t, torus, worker.Options{UntilStable: true})
+	defer pool.Close()
+	check(t, pool.Run(t.Context(), 25*period))
+	if !pool.Status().Repeats {
+		t.Fatal("no repeat within 25 periods")
+	}
+	if cycle, err := pool.Settle(t.Context()); err != nil || cycle != (worker.Cycle{Period: period}) {
+		t.Errorf("got %+v and %v", cycle, err)
 	}
 }

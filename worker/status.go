@@ -14,7 +14,7 @@ type Status struct {
 	Active     float64       // the share of the torus that is still being computed
 	Repeats    bool          // whether the torus is known to be in a cycle
 	Stepping   time.Duration // wall time inside Run and Settle
-	Waiting    time.Duration // the part of it that the average worker spent on exchanging halos and waiting for others
+	Waiting    time.Duration // the part of it that the average worker spent at the exchange: waiting, and passing on its tiles' edges
 }
 
 // Status may be called at any time, from any goroutine.

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"context"
+	"errors"
 	"math/bits"
 
 	"github.com/lifebatch/lifebatch/worker/internal/checkpoint"
@@ -19,12 +20,11 @@ type watcher struct {
 	suspect *checkpoint.Checkpoint
 	lap     int64 // the generations after which the suspect should come back
 
-	period  int64 // a proven multiple of the period, or 0
-	seenAt  int64 // a generation that seems to be in the cycle
-	notYet  int64 // an earlier one that is probably not
-	fullRun bool  // whether the pass before the last was a full sparse one
-	table   populationTable
-	settled Cycle // once Settle has found it
+	outOfRoom bool // for a suspect, so that only an idle torus can be proven to repeat
+
+	period int64 // a proven multiple of the period, or 0
+	seenAt int64 // a generation that seems to be in the cycle
+	notYet int64 // an earlier one that is probably not
 }
 
 // leastInterval is the generations between fingerprints of a young, dense torus.
@@ -36,53 +36,71 @@ func newWatcher(e *engine) *watcher {
 	return &watcher{engine: e, history: newHistory(capacity, leastInterval), born: e.grid.Generation()}
 }
 
-// interval is a power of two that grows with the run, as a fingerprint costs
-// several generations and a torus that boils should not keep paying for them.
-func (w *watcher) interval() int64 {
-	const mostInterval = 1024
-	age := uint64(w.engine.grid.Generation() - w.born)
-	return min(max(leastInterval, int64(1)<<bits.Len64(age/128)), mostInterval)
+// untilLook returns the generations from a given one to the next at which dense
+// stepping takes a fingerprint.
+//
+// The interval is a power of two that grows with the run, since a fingerprint
+// costs several generations and a torus that boils should not keep paying. It
+// meets a period only at their least common multiple, so an older run also looks
+// at an odd interval, which soon lines up with some entry of the history.
+func (w *watcher) untilLook(generation int64) int64 {
+	const mostInterval, oddFromAge = 1024, 16384
+	age := generation - w.born
+	interval := min(max(leastInterval, int64(1)<<bits.Len64(uint64(age)/128)), mostInterval)
+	until := interval - generation%interval
+	if age >= oddFromAge {
+		until = min(until, interval-1-generation%(interval-1))
+	}
+	return until
 }
 
 // pass takes one pass toward a generation, ending it where observe must look.
 func (w *watcher) pass(ctx context.Context, to int64, census Census) error {
-	now, interval := w.engine.grid.Generation(), w.interval()
+	now := w.engine.grid.Generation()
 	if w.suspect != nil {
 		to = now + min(to-now, max(1, w.lap-(now-w.suspect.Generation)))
 	}
-	return w.engine.pass(ctx, now+min(to-now, interval-now&(interval-1)), to, census)
+	return w.engine.pass(ctx, now+min(to-now, w.untilLook(now)), to, census)
 }
 
 // observe follows a pass.
 func (w *watcher) observe(ctx context.Context) error {
 	e, now := w.engine, w.engine.grid.Generation()
-	if e.idle() {
+	switch {
+	case e.idle():
 		w.period, w.seenAt, w.notYet = sparse.Period, now-sparse.Period, now-2*sparse.Period
-		if !w.fullRun {
+		if e.fullPasses < 2 {
 			w.notYet = w.history.before(w.seenAt) - leastInterval
 		}
-		return nil
+	case w.suspectReturned():
+	case e.skipping || w.untilLook(now-1) == 1:
+		return w.look(ctx)
 	}
-	w.fullRun = e.lastFull
+	return nil
+}
 
-	if suspect := w.suspect; suspect != nil && now-suspect.Generation >= w.lap {
-		if w.suspect = nil; e.keeper.Matches(suspect) {
-			w.period = now - suspect.Generation
-			return nil
-		}
+// suspectReturned settles the suspect's case, if its lap is over.
+func (w *watcher) suspectReturned() bool {
+	suspect, now := w.suspect, w.engine.grid.Generation()
+	if suspect == nil || now-suspect.Generation < w.lap {
+		return false
 	}
+	w.suspect = nil
+	if w.engine.keeper.Matches(suspect) {
+		w.period = now - suspect.Generation
+	}
+	return w.period > 0
+}
 
-	if !e.skipping && now&(w.interval()-1) != 0 {
-		return nil
-	}
-	fingerprint := e.fingerprint()
+// look takes a fingerprint, and a suspect if that has been seen before.
+func (w *watcher) look(ctx context.Context) (err error) {
+	fingerprint, now := w.engine.fingerprint(), w.engine.grid.Generation()
 	first, seen := w.history.firstAt[fingerprint]
 	w.history.add(fingerprint, now)
-	if !seen || w.suspect != nil {
-		return nil
+	if seen && w.suspect == nil && !w.outOfRoom {
+		w.lap, w.seenAt, w.notYet = now-first, first, w.history.before(first)
+		w.suspect, err = w.engine.keeper.Take(ctx)
+		w.outOfRoom = errors.Is(err, checkpoint.ErrNoRoom)
 	}
-	w.lap, w.seenAt, w.notYet = now-first, first, w.history.before(first)
-	var err error
-	w.suspect, err = e.keeper.Take(ctx)
 	return err
 }

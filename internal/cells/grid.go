@@ -46,7 +46,7 @@ type Grid struct {
 	rule             Rule
 	generation       int64
 	ring             ring.Ring
-	edited           atomic.Bool
+	owner            atomic.Uint64 // the engine that was the last to touch the cells, or 0
 }
 
 // New returns r's band of an empty torus under B3/S23. It is not collective.
@@ -56,9 +56,7 @@ func New(width, height int, r ring.Ring) (*Grid, error) {
 	}
 	g := &Grid{width: width, height: height, lineSize: lineSizeOf(width), stride: strideOf(width), rule: Life, ring: r}
 	g.top, g.end = ring.Band(r, height)
-	if r.Size() > 1 {
-		g.ghosts = min(MaxHalo, height/r.Size())
-	}
+	g.ghosts = ghostsOf(height, r.Size())
 	g.data = memory.Allocate((g.Rows() + 2*g.ghosts) * g.stride)
 	return g, nil
 }
@@ -72,7 +70,8 @@ func CheckSize(width, height, ranks int) error {
 	if ranks > height {
 		return fmt.Errorf("%w %dx%d: each of %d ranks needs a row; use at most %d", ErrSize, width, height, ranks, height)
 	}
-	if need, have := Footprint(width, (height-1)/ranks+1), memory.Limit(); need > have {
+	rows := (height-1)/ranks + 1 + 2*ghostsOf(height, ranks)
+	if need, have := Footprint(width, rows), memory.Limit(); need > have {
 		return fmt.Errorf("%w %dx%d: it needs %s of memory and this process may use %s; choose a smaller torus, or spread it over more machines with MPI",
 			ErrSize, width, height, humanize.IBytes(uint64(need)), humanize.IBytes(uint64(have)))
 	}
@@ -84,6 +83,13 @@ func CheckSize(width, height, ranks int) error {
 func Footprint(width, rows int) int64 {
 	bytes := int64(strideOf(width)) * int64(rows)
 	return bytes + bytes/4
+}
+
+func ghostsOf(height, ranks int) int {
+	if ranks == 1 {
+		return 0
+	}
+	return min(MaxHalo, height/ranks)
 }
 
 func lineSizeOf(width int) int { return ((width-1)/64 + 1) * 8 }
@@ -125,13 +131,14 @@ func (g *Grid) SetGeneration(generation int64) {
 // Unlike SetGeneration it is no edit.
 func (g *Grid) SteppedTo(generation int64) { g.generation = generation }
 
-// TakeEdited reports whether anything but the engine has changed the grid
-// since the last call. If so, what the engine knows of it is out of date.
-func (g *Grid) TakeEdited() bool { return g.edited.Swap(false) }
+// Claim reports whether nothing but the engine with this number, which is not 0,
+// has changed the grid since its last claim. If something has, be it an edit or
+// another engine, what that engine knows of the grid is out of date.
+func (g *Grid) Claim(engine uint64) (unchanged bool) { return g.owner.Swap(engine) == engine }
 
 func (g *Grid) markEdited() {
 	// Loading first keeps the cache line shared among parallel writers.
-	if !g.edited.Load() {
-		g.edited.Store(true)
+	if g.owner.Load() != 0 {
+		g.owner.Store(0)
 	}
 }

@@ -1,9 +1,9 @@
 // Package kernel steps a rectangle of cells that fits in one core's cache.
 //
 // Stepping bit-packed rows spends much of its time shifting neighbours into
-// line. A [Board] needs no shifts. Its rectangle is cut into eight horizontal
-// bands, and each 8x8 block of bits is transposed, so that a byte holds the same
-// place in all eight bands. A row then falls into eight planes: plane j has the
+// line. A [Board] needs no shifts. Its rectangle is cut across into eight
+// layers, and each 8x8 block of bits is transposed, so that a byte holds the same
+// place in all eight layers. A row then falls into eight planes: plane j has the
 // cells whose column is j modulo 8. A cell's neighbours are the same bit of a
 // byte in the next plane or the next row, and a step is nothing but gates.
 //
@@ -28,14 +28,14 @@ import (
 )
 
 const (
-	// Bands is the number of bands on a board.
-	Bands = 8
-	// RowMultiple divides a board's height: each band has whole pairs of rows.
-	RowMultiple = 2 * Bands
+	// Layers is the number of layers on a board.
+	Layers = 8
+	// RowMultiple divides a board's height: each layer has whole pairs of rows.
+	RowMultiple = 2 * Layers
 
 	// After the sixteen arrays of cells come two for the mask that Count uses,
 	// and one for rows that do not matter.
-	maskArray  = 2 * Bands
+	maskArray  = 2 * Layers
 	spareArray = maskArray + 2
 
 	widest    = 64 // bytes in the widest vector
@@ -59,7 +59,7 @@ type Board struct {
 	memory  []byte
 	at      cursors
 	rowSize int
-	pairs   int  // of rows, in a band
+	pairs   int  // of rows, in a layer
 	raised  bool // whether the cells are in the upper of their two places
 	origin  int  // of the first array's first row, in memory
 	counted Region
@@ -104,12 +104,12 @@ func (b *Board) Shape(rowSize, rows int) {
 
 // Step advances every cell by a generation. The bottom row neighbours the top.
 func (b *Board) Step() {
-	b.joinEdgesOfBands()
-	b.StepBands()
+	b.joinEdgesOfLayers()
+	b.StepLayers()
 }
 
-// StepBands advances each band alone, with garbage above and below it.
-func (b *Board) StepBands() {
+// StepLayers advances each layer alone, with garbage above and below it.
+func (b *Board) StepLayers() {
 	vectors, from, step, lead := b.vectorsIn(b.length()), b.origin, b.vectorSize, clearance(b.rowSize)
 	b.place(!b.raised)
 	to := b.origin
@@ -122,19 +122,19 @@ func (b *Board) StepBands() {
 	b.step(&b.at, vectors, step, lead)
 }
 
-func (b *Board) joinEdgesOfBands() {
+func (b *Board) joinEdgesOfLayers() {
 	// The row above is aligned to its end, so that the overrun misses row 0.
 	vectors, end := b.vectorsIn(b.rowSize), b.origin+b.length()
 	span := vectors * b.vectorSize
 	b.at[atSource], b.at[atBelow] = &b.memory[b.origin], &b.memory[end]
 	b.at[atTarget], b.at[atAbove] = &b.memory[end-span], &b.memory[b.origin-span]
-	b.joinBands(&b.at, vectors, b.vectorSize, 0)
+	b.joinLayers(&b.at, vectors, b.vectorSize, 0)
 }
 
 // WrapRows makes each row a ring of width cells, for the next step. They must
 // start at the row's second byte, and leave room for one more cell.
 func (b *Board) WrapRows(width int) {
-	const odd = Bands * planeStride
+	const odd = Layers * planeStride
 	length, rowSize := uint(b.length()), uint(b.rowSize)
 	column := func(x uint) int { return b.origin + int(x%8*planeStride+x/8) }
 	for _, move := range [2][2]int{{column(7), column(7 + uint(width))}, {column(8 + uint(width)), column(8)}} {

@@ -24,12 +24,12 @@ func (k *Kernel) checkAgainst(reference *Kernel) error {
 	return nil
 }
 
-// exercise runs every loop, and returns a checksum of the results.
+// exercise runs every loop that writes, and returns a checksum of the results.
 func (k *Kernel) exercise(rule cells.Rule) (sum uint64) {
 	const lineSize, rows = 72, 32
 	lines := make([]byte, lineSize*rows)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(lines) // never fails
-	strip := Strip{Left: 1, Size: lineSize, From: func(y int) Run { return Run{lines[y*lineSize:], lineSize, rows - y} }}
+	strip := Strip{Left: 1, Size: lineSize, RunAt: func(y int) Run { return Run{lines[y*lineSize:], lineSize, rows - y} }}
 
 	b := k.NewBoard(rule)
 	defer b.Release()
@@ -44,6 +44,6 @@ func (k *Kernel) exercise(rule cells.Rule) (sum uint64) {
 	for y := -1; y <= LinesAtOnce; y++ {
 		copy(b.Line(y, lineSize), lines[(y+1)*lineSize:])
 	}
-	b.StepLines(0, Strip{Size: lineSize, From: strip.From})
+	b.StepLines(0, Strip{Size: lineSize, RunAt: strip.RunAt})
 	return sum + xxh3.Hash(lines)
 }

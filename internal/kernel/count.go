@@ -55,19 +55,19 @@ func (b *Board) drawMask(region Region) {
 		mask := b.mask(parity)
 		clear(mask)
 		for pair := range b.pairs {
-			fill(mask[pair*b.rowSize+region.Left/8:][:region.Width/8], b.bandsIn(region, 2*pair+parity))
+			fill(mask[pair*b.rowSize+region.Left/8:][:region.Width/8], b.layersIn(region, 2*pair+parity))
 		}
 	}
 }
 
-// bandsIn returns a bit for each band whose given row lies in the region.
-func (b *Board) bandsIn(region Region, row int) (bands byte) {
-	for band := range Bands {
-		if uint(2*b.pairs*band+row-region.Top) < uint(region.Height) {
-			bands |= 1 << band
+// layersIn returns a bit for each layer whose given row lies in the region.
+func (b *Board) layersIn(region Region, row int) (layers byte) {
+	for layer := range Layers {
+		if uint(2*b.pairs*layer+row-region.Top) < uint(region.Height) {
+			layers |= 1 << layer
 		}
 	}
-	return bands
+	return layers
 }
 
 // countLastColumns counts the columns that do not fill a byte, which only some
@@ -77,10 +77,10 @@ func (b *Board) countLastColumns(region Region) (total int64) {
 		return 0
 	}
 	for row := range 2 * b.pairs {
-		bands := b.bandsIn(region, row)
-		start := b.origin + row%2*Bands*planeStride + row/2*b.rowSize + (region.Left+region.Width)/8
+		layers := b.layersIn(region, row)
+		start := b.origin + row%2*Layers*planeStride + row/2*b.rowSize + (region.Left+region.Width)/8
 		for plane := range region.Width % 8 {
-			total += int64(bits.OnesCount8(b.memory[start+plane*planeStride] & bands))
+			total += int64(bits.OnesCount8(b.memory[start+plane*planeStride] & layers))
 		}
 	}
 	return total

@@ -20,8 +20,8 @@ type loop func(at *cursors, vectors, step, lead int)
 
 // loops is what gen writes for each instruction set. gen/loops.go describes them.
 type loops struct {
-	vectorSize                                                                   int
-	stepLife, stepAnyRule, stepLines, toPlanes, toBands, joinBands, fetch, count loop
+	vectorSize                                                                     int
+	stepLife, stepAnyRule, stepLines, toPlanes, toLayers, joinLayers, fetch, count loop
 }
 
 // A Kernel is the code for one instruction set.

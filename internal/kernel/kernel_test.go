@@ -29,7 +29,7 @@ func expectNaive(t *testing.T, k *Kernel, torus *tile.Torus, generations int) {
 	board := k.NewBoard(grid.Rule())
 	defer board.Release()
 	board.Shape(grid.Width()/8+2, grid.Height())
-	strip := Strip{Left: 1, Size: grid.LineSize(), From: func(y int) Run {
+	strip := Strip{Left: 1, Size: grid.LineSize(), RunAt: func(y int) Run {
 		return Run{grid.Lines(y, grid.Height()), grid.Stride(), grid.Height() - y}
 	}}
 	board.Load(strip)
@@ -117,7 +117,7 @@ func TestKernelsWriteOnlyInsideTheBoard(t *testing.T) {
 			fenced := bytes.Repeat([]byte{0xa5}, boardSize+2*fence)
 			board := k.boardOn(fenced[fence:][:boardSize:boardSize], cells.Rule{Birth: 1})
 			board.Shape(rowSize, MostRows(rowSize))
-			board.LoadBands()
+			board.LoadLayers()
 			board.Step()
 			board.Step()
 			board.Count(Region{Width: 8 * rowSize, Height: MostRows(rowSize)})
@@ -135,8 +135,8 @@ func TestKernelCheck(t *testing.T) {
 		}
 	}
 	faulty := loopsPortable
-	faulty.joinBands = func(*cursors, int, int, int) {}
+	faulty.joinLayers = func(*cursors, int, int, int) {}
 	if newKernel("faulty", faulty).Check() == nil {
-		t.Error("a kernel that does not join its bands passed")
+		t.Error("a kernel that does not join its layers passed")
 	}
 }

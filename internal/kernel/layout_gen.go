@@ -10,7 +10,7 @@ const (
 	atTarget         = 2
 	atAbove          = 3
 	atBelow          = 4
-	atFirstBand      = 5
+	atFirstLayer     = 5
 	atFirstTerm      = 13
 	cursorCount      = 21
 	slotSize         = 64

@@ -7,7 +7,7 @@ import "golang.org/x/sys/cpu"
 // and steps them with shifts.
 
 // LinesAtOnce is how many rows [Board.StepLines] writes.
-const LinesAtOnce = Bands
+const LinesAtOnce = Layers
 
 // WidestLine is the most bytes in a [Board.Line].
 const WidestLine = lineStride - 2*widest

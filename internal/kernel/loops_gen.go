@@ -1693,7 +1693,7 @@ func toPlanesPortable(at *cursors, vectors, step, lead int) {
 	}
 }
 
-func toBandsPortable(at *cursors, vectors, step, lead int) {
+func toLayersPortable(at *cursors, vectors, step, lead int) {
 	p0 := at[0]
 	p1 := at[1]
 	p5 := at[5]
@@ -1799,7 +1799,7 @@ func toBandsPortable(at *cursors, vectors, step, lead int) {
 	}
 }
 
-func joinBandsPortable(at *cursors, vectors, step, lead int) {
+func joinLayersPortable(at *cursors, vectors, step, lead int) {
 	p0 := at[0]
 	p1 := at[1]
 	p2 := at[2]
@@ -2061,8 +2061,8 @@ var loopsPortable = loops{
 	stepAnyRule: stepAnyRulePortable,
 	stepLines:   stepLinesPortable,
 	toPlanes:    toPlanesPortable,
-	toBands:     toBandsPortable,
-	joinBands:   joinBandsPortable,
+	toLayers:    toLayersPortable,
+	joinLayers:  joinLayersPortable,
 	fetch:       fetchPortable,
 	count:       countPortable,
 }

@@ -17,10 +17,10 @@ func stepLinesAVX2(at *cursors, vectors, step, lead int)
 func toPlanesAVX2(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func toBandsAVX2(at *cursors, vectors, step, lead int)
+func toLayersAVX2(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func joinBandsAVX2(at *cursors, vectors, step, lead int)
+func joinLayersAVX2(at *cursors, vectors, step, lead int)
 
 //go:noescape
 func fetchAVX2(at *cursors, vectors, step, lead int)
@@ -34,8 +34,8 @@ var loopsAVX2 = loops{
 	stepAnyRule: stepAnyRuleAVX2,
 	stepLines:   stepLinesAVX2,
 	toPlanes:    toPlanesAVX2,
-	toBands:     toBandsAVX2,
-	joinBands:   joinBandsAVX2,
+	toLayers:    toLayersAVX2,
+	joinLayers:  joinLayersAVX2,
 	fetch:       fetchAVX2,
 	count:       countAVX2,
 }
@@ -53,10 +53,10 @@ func stepLinesAVX512(at *cursors, vectors, step, lead int)
 func toPlanesAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func toBandsAVX512(at *cursors, vectors, step, lead int)
+func toLayersAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func joinBandsAVX512(at *cursors, vectors, step, lead int)
+func joinLayersAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
 func fetchAVX512(at *cursors, vectors, step, lead int)
@@ -70,8 +70,8 @@ var loopsAVX512 = loops{
 	stepAnyRule: stepAnyRuleAVX512,
 	stepLines:   stepLinesAVX512,
 	toPlanes:    toPlanesAVX512,
-	toBands:     toBandsAVX512,
-	joinBands:   joinBandsAVX512,
+	toLayers:    toLayersAVX512,
+	joinLayers:  joinLayersAVX512,
 	fetch:       fetchAVX512,
 	count:       countAVX512,
 }

@@ -1561,9 +1561,9 @@ loop:
 	VZEROUPPER
 	RET
 
-// func toBandsAVX2(at *byte, vectors int, step int, lead int)
+// func toLayersAVX2(at *byte, vectors int, step int, lead int)
 // Requires: AVX, AVX2, MMX+
-TEXT ·toBandsAVX2(SB), NOSPLIT, $0-32
+TEXT ·toLayersAVX2(SB), NOSPLIT, $0-32
 	MOVQ at+0(FP), AX
 	MOVQ (AX), CX
 	MOVQ 8(AX), DX
@@ -1692,9 +1692,9 @@ loop:
 	VZEROUPPER
 	RET
 
-// func joinBandsAVX2(at *byte, vectors int, step int, lead int)
+// func joinLayersAVX2(at *byte, vectors int, step int, lead int)
 // Requires: AVX, AVX2
-TEXT ·joinBandsAVX2(SB), NOSPLIT, $0-32
+TEXT ·joinLayersAVX2(SB), NOSPLIT, $0-32
 	MOVQ at+0(FP), AX
 	MOVQ (AX), CX
 	MOVQ 8(AX), DX
@@ -3149,9 +3149,9 @@ loop:
 	VZEROUPPER
 	RET
 
-// func toBandsAVX512(at *byte, vectors int, step int, lead int)
+// func toLayersAVX512(at *byte, vectors int, step int, lead int)
 // Requires: AVX, AVX512F, MMX+
-TEXT ·toBandsAVX512(SB), NOSPLIT, $0-32
+TEXT ·toLayersAVX512(SB), NOSPLIT, $0-32
 	MOVQ at+0(FP), AX
 	MOVQ (AX), CX
 	MOVQ 8(AX), DX
@@ -3256,9 +3256,9 @@ loop:
 	VZEROUPPER
 	RET
 
-// func joinBandsAVX512(at *byte, vectors int, step int, lead int)
+// func joinLayersAVX512(at *byte, vectors int, step int, lead int)
 // Requires: AVX, AVX512F
-TEXT ·joinBandsAVX512(SB), NOSPLIT, $0-32
+TEXT ·joinLayersAVX512(SB), NOSPLIT, $0-32
 	MOVQ at+0(FP), AX
 	MOVQ (AX), CX
 	MOVQ 8(AX), DX

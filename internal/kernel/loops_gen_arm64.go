@@ -17,10 +17,10 @@ func stepLinesNEON(at *cursors, vectors, step, lead int)
 func toPlanesNEON(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func toBandsNEON(at *cursors, vectors, step, lead int)
+func toLayersNEON(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func joinBandsNEON(at *cursors, vectors, step, lead int)
+func joinLayersNEON(at *cursors, vectors, step, lead int)
 
 //go:noescape
 func fetchNEON(at *cursors, vectors, step, lead int)
@@ -34,8 +34,8 @@ var loopsNEON = loops{
 	stepAnyRule: stepAnyRuleNEON,
 	stepLines:   stepLinesNEON,
 	toPlanes:    toPlanesNEON,
-	toBands:     toBandsNEON,
-	joinBands:   joinBandsNEON,
+	toLayers:    toLayersNEON,
+	joinLayers:  joinLayersNEON,
 	fetch:       fetchNEON,
 	count:       countNEON,
 }
@@ -53,10 +53,10 @@ func stepLinesSHA3(at *cursors, vectors, step, lead int)
 func toPlanesSHA3(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func toBandsSHA3(at *cursors, vectors, step, lead int)
+func toLayersSHA3(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func joinBandsSHA3(at *cursors, vectors, step, lead int)
+func joinLayersSHA3(at *cursors, vectors, step, lead int)
 
 //go:noescape
 func fetchSHA3(at *cursors, vectors, step, lead int)
@@ -70,8 +70,8 @@ var loopsSHA3 = loops{
 	stepAnyRule: stepAnyRuleSHA3,
 	stepLines:   stepLinesSHA3,
 	toPlanes:    toPlanesSHA3,
-	toBands:     toBandsSHA3,
-	joinBands:   joinBandsSHA3,
+	toLayers:    toLayersSHA3,
+	joinLayers:  joinLayersSHA3,
 	fetch:       fetchSHA3,
 	count:       countSHA3,
 }

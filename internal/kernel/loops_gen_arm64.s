@@ -1668,8 +1668,8 @@ loop:
 	BNE loop
 	RET
 
-// func toBandsNEON(at *cursors, vectors, step, lead int)
-TEXT ·toBandsNEON(SB), NOSPLIT, $0-32
+// func toLayersNEON(at *cursors, vectors, step, lead int)
+TEXT ·toLayersNEON(SB), NOSPLIT, $0-32
 	MOVD at+0(FP), R19
 	MOVD 0(R19), R0
 	MOVD 8(R19), R1
@@ -1789,8 +1789,8 @@ loop:
 	BNE loop
 	RET
 
-// func joinBandsNEON(at *cursors, vectors, step, lead int)
-TEXT ·joinBandsNEON(SB), NOSPLIT, $0-32
+// func joinLayersNEON(at *cursors, vectors, step, lead int)
+TEXT ·joinLayersNEON(SB), NOSPLIT, $0-32
 	MOVD at+0(FP), R19
 	MOVD 0(R19), R0
 	MOVD 8(R19), R1
@@ -3704,8 +3704,8 @@ loop:
 	BNE loop
 	RET
 
-// func toBandsSHA3(at *cursors, vectors, step, lead int)
-TEXT ·toBandsSHA3(SB), NOSPLIT, $0-32
+// func toLayersSHA3(at *cursors, vectors, step, lead int)
+TEXT ·toLayersSHA3(SB), NOSPLIT, $0-32
 	MOVD at+0(FP), R19
 	MOVD 0(R19), R0
 	MOVD 8(R19), R1
@@ -3825,8 +3825,8 @@ loop:
 	BNE loop
 	RET
 
-// func joinBandsSHA3(at *cursors, vectors, step, lead int)
-TEXT ·joinBandsSHA3(SB), NOSPLIT, $0-32
+// func joinLayersSHA3(at *cursors, vectors, step, lead int)
+TEXT ·joinLayersSHA3(SB), NOSPLIT, $0-32
 	MOVD at+0(FP), R19
 	MOVD 0(R19), R0
 	MOVD 8(R19), R1

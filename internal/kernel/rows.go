@@ -13,8 +13,8 @@ type Run struct {
 type Strip struct {
 	Left, Size int // in bytes; Size is a multiple of 8
 
-	// From returns the longest run that starts with row y of the board.
-	From func(y int) Run
+	// RunAt returns the longest run that starts with row y of the board.
+	RunAt func(y int) Run
 }
 
 // Load copies a strip onto the board. Up to 7 bytes may lie past the right
@@ -22,20 +22,20 @@ type Strip struct {
 func (b *Board) Load(s Strip) { b.transfer(s, atTarget, b.toPlanes, loopsPortable.toPlanes) }
 
 // Store copies a strip off the board.
-func (b *Board) Store(s Strip) { b.transfer(s, atSource, b.toBands, loopsPortable.toBands) }
+func (b *Board) Store(s Strip) { b.transfer(s, atSource, b.toLayers, loopsPortable.toLayers) }
 
-// transfer moves a row of all eight bands at a time.
+// transfer moves a row of all eight layers at a time.
 func (b *Board) transfer(s Strip, planes int, wide, narrow loop) {
-	bands := b.clearCursors()
+	layers := b.clearCursors()
 	for row, height := 0, 2*b.pairs; row < height; {
-		var starts [Bands]unsafe.Pointer
-		var strides [Bands]int
+		var starts [Layers]unsafe.Pointer
+		var strides [Layers]int
 		rows, lead := b.findRuns(s, row, &starts, &strides)
 		for i := range rows {
-			for band, start := range &starts {
-				bands[band] = (*byte)(unsafe.Add(start, i*strides[band]))
+			for layer, start := range &starts {
+				layers[layer] = (*byte)(unsafe.Add(start, i*strides[layer]))
 			}
-			b.at[planes] = &b.memory[b.origin+row&1*Bands*planeStride+row>>1*b.rowSize+s.Left]
+			b.at[planes] = &b.memory[b.origin+row&1*Layers*planeStride+row>>1*b.rowSize+s.Left]
 			b.runAlong(s.Size, lead, wide, narrow)
 			row++
 		}
@@ -45,9 +45,9 @@ func (b *Board) transfer(s Strip, planes int, wide, narrow loop) {
 
 // clearCursors leaves no stale pointer for runAlong to move, or to keep a grid
 // alive. It returns the cursors for plain rows.
-func (b *Board) clearCursors() *[Bands]*byte {
+func (b *Board) clearCursors() *[Layers]*byte {
 	clear(b.at[atSource:atFirstTerm])
-	return (*[Bands]*byte)(b.at[atFirstBand:])
+	return (*[Layers]*byte)(b.at[atFirstLayer:])
 }
 
 // runAlong runs a loop over exactly size bytes: by words if that is less than a
@@ -71,21 +71,21 @@ func (b *Board) runAlong(size, lead int, wide, narrow loop) {
 	}
 }
 
-// findRuns finds each band's run from a row on. It returns how many rows all of
+// findRuns finds each layer's run from a row on. It returns how many rows all of
 // them have, having checked their bounds, and how far ahead to prefetch.
-func (b *Board) findRuns(s Strip, row int, starts *[Bands]unsafe.Pointer, strides *[Bands]int) (rows, lead int) {
+func (b *Board) findRuns(s Strip, row int, starts *[Layers]unsafe.Pointer, strides *[Layers]int) (rows, lead int) {
 	rows = 2*b.pairs - row
-	for band := range Bands {
-		run := b.runOf(s, 2*band*b.pairs+row)
+	for layer := range Layers {
+		run := b.runOf(s, 2*layer*b.pairs+row)
 		rows, lead = min(rows, run.Rows), max(lead, 2*run.Stride)
-		starts[band], strides[band] = unsafe.Pointer(&run.Bytes[:(rows-1)*run.Stride+s.Size][0]), run.Stride
+		starts[layer], strides[layer] = unsafe.Pointer(&run.Bytes[:(rows-1)*run.Stride+s.Size][0]), run.Stride
 	}
 	return rows, lead
 }
 
 // runOf sends the rows that do not matter to the spare array.
 func (b *Board) runOf(s Strip, y int) Run {
-	run := s.From(y)
+	run := s.RunAt(y)
 	if run.Bytes == nil {
 		run.Bytes, run.Stride = b.memory[workSize+spareArray*planeStride:], 0
 	}

@@ -24,8 +24,8 @@ var others atomic.Int64
 var limit = sync.OnceValue(func() int64 { return min(systemLimit(), math.MaxInt) })
 
 // Allocate returns zeroed, cache-aligned bytes. Pages of a large buffer are
-// left untouched, so each lands on the memory node of the worker that first
-// writes to it.
+// left untouched, so that those filled in parallel spread over the machine's
+// memory nodes.
 func Allocate(size int) []byte {
 	buffer := make([]byte, size+CacheLine)
 	skip := int(-uintptr(unsafe.Pointer(&buffer[0])) % CacheLine)

@@ -21,8 +21,8 @@ const (
 	target
 	above
 	below
-	firstBand   // a plain row for each band
-	firstTerm   = firstBand + 8
+	firstLayer  // a plain row for each layer
+	firstTerm   = firstLayer + 8
 	cursorCount = firstTerm + 8
 )
 
@@ -58,7 +58,7 @@ func layoutConstants() string {
 	}{
 		{"planeStride", planeStride}, {"lineStride", lineStride},
 		{"atWork", int(work)}, {"atSource", int(source)}, {"atTarget", int(target)},
-		{"atAbove", int(above)}, {"atBelow", int(below)}, {"atFirstBand", int(firstBand)},
+		{"atAbove", int(above)}, {"atBelow", int(below)}, {"atFirstLayer", int(firstLayer)},
 		{"atFirstTerm", int(firstTerm)}, {"cursorCount", int(cursorCount)},
 		{"slotSize", slotSize},
 		{"slotBits01", slotBits01}, {"slotBits0F", slotBits0F}, {"slotBits33", slotBits33},

@@ -13,8 +13,8 @@ func loopsFor(m machine) []*body {
 		build("stepAnyRule", func(b *body) { b.step(anyRule, false) }),
 		build("stepLines", (*body).stepLines),
 		build("toPlanes", (*body).toPlanes),
-		build("toBands", (*body).toBands),
-		build("joinBands", (*body).joinBands),
+		build("toLayers", (*body).toLayers),
+		build("joinLayers", (*body).joinLayers),
 		build("fetch", func(b *body) { b.prefetch(address{source, 0}) }),
 		build("count", (*body).count),
 	}
@@ -28,7 +28,7 @@ func plane(from cursor, parity, j int) address {
 	return address{from, (8*parity+j&7)*planeStride + j>>3}
 }
 
-func band(i int) address { return address{firstBand + cursor(i), 0} }
+func layer(i int) address { return address{firstLayer + cursor(i), 0} }
 
 // step computes a pair of rows in all eight planes, from west to east. Only
 // the fastest circuit outruns the L2 cache, and gains by prefetching.
@@ -99,22 +99,22 @@ func (b *body) stepLines() {
 	for y := 0; y < 8; y += 2 {
 		sumRow(y + 2)
 		finish := life(b, sums[y+1], sums[y+2])
-		b.store(band(y), finish(sums[y], cells[y+1]))
+		b.store(layer(y), finish(sums[y], cells[y+1]))
 		sumRow(y + 3)
-		b.store(band(y+1), finish(sums[y+3], cells[y+2]))
-		b.prefetch(band(y))
-		b.prefetch(band(y + 1))
+		b.store(layer(y+1), finish(sums[y+3], cells[y+2]))
+		b.prefetch(layer(y))
+		b.prefetch(layer(y + 1))
 	}
 }
 
-// toPlanes turns a plain row from each band into a row of each plane.
+// toPlanes turns a plain row from each layer into a row of each plane.
 func (b *body) toPlanes() {
-	b.transpose(band, func(j int) address { return plane(target, even, j) })
+	b.transpose(layer, func(j int) address { return plane(target, even, j) })
 }
 
-// toBands is the reverse of toPlanes.
-func (b *body) toBands() {
-	b.transpose(func(j int) address { return plane(source, even, j) }, band)
+// toLayers is the reverse of toPlanes.
+func (b *body) toLayers() {
+	b.transpose(func(j int) address { return plane(source, even, j) }, layer)
 }
 
 // transpose moves bit i of vector j to bit j of vector i, in every byte.
@@ -122,7 +122,7 @@ func (b *body) transpose(from, to func(int) address) {
 	var rows [8]*value
 	for j := range rows {
 		rows[j] = load(from(j))
-		b.prefetch(band(j))
+		b.prefetch(layer(j))
 	}
 	for stage, maskSlot := range []int{slotBits55, slotBits33, slotBits0F} {
 		distance, mask := uint8(1)<<stage, load(slot(maskSlot))
@@ -147,10 +147,10 @@ func (b *body) swapBits(low, high, mask *value, distance uint8) (*value, *value)
 	return b.xor(low, b.shiftLeft(differ, distance)), b.xor(high, differ)
 }
 
-// joinBands makes the row below each band from the first row of the next, at
+// joinLayers makes the row below each layer from the first row of the next, at
 // source, and the row above it from the last row of the one before, at target.
-// Bands are the bits of a byte, so both are rotations.
-func (b *body) joinBands() {
+// Layers are the bits of a byte, so both are rotations.
+func (b *body) joinLayers() {
 	lowBit, highBit := load(slot(slotBits01)), load(slot(slotBits80))
 	for j := range 8 {
 		first, last := load(plane(source, even, j)), load(plane(target, odd, j))

@@ -29,6 +29,7 @@ const (
 type Keeper struct {
 	grid   *cells.Grid
 	crew   *crew.Crew
+	copies int
 	codecs []codec // one for each worker
 
 	// These spare Hash from allocating.
@@ -49,9 +50,10 @@ type Checkpoint struct {
 	pieces     [][]byte
 }
 
-// NewKeeper returns a keeper that works with the given crew.
-func NewKeeper(grid *cells.Grid, c *crew.Crew) *Keeper {
-	k := &Keeper{grid: grid, crew: c, codecs: make([]codec, c.Size())}
+// NewKeeper returns a keeper that works with the given crew. Spare memory is
+// shared among as many copies as the caller will hold at once.
+func NewKeeper(grid *cells.Grid, c *crew.Crew, copies int) *Keeper {
+	k := &Keeper{grid: grid, crew: c, copies: copies, codecs: make([]codec, c.Size())}
 	place := uint64(grid.Ring().Rank()) << 32
 	k.hashPiece = func(_, i int) { k.hash.Add(xxh3.HashSeed(k.piece(i), place+uint64(i))) }
 	return k
@@ -66,9 +68,8 @@ func (k *Keeper) Cheap() bool {
 // Take copies the band. It fails if ctx ends first, or with [ErrNoRoom].
 func (k *Keeper) Take(ctx context.Context) (*Checkpoint, error) {
 	c := &Checkpoint{Generation: k.grid.Generation(), pieces: make([][]byte, k.pieces())}
-	// Up to three are alive at once, when a settling time is sought.
 	var room atomic.Int64
-	room.Store((memory.Limit() - cells.Footprint(k.grid.Width(), k.grid.Rows())) / 3)
+	room.Store((memory.Limit() - cells.Footprint(k.grid.Width(), k.grid.Rows())) / int64(k.copies))
 	k.crew.Each(len(c.pieces), func(worker, i int) {
 		if k.Cheap() {
 			c.pieces[i] = bytes.Clone(k.piece(i))
@@ -79,7 +80,8 @@ func (k *Keeper) Take(ctx context.Context) (*Checkpoint, error) {
 	})
 	var err error
 	if !k.Cheap() {
-		if err = ctx.Err(); room.Load() < 0 {
+		err = ctx.Err()
+		if room.Load() < 0 {
 			err = ErrNoRoom
 		}
 		err = ring.Agree(k.grid.Ring(), err, ErrNoRoom, context.Canceled, context.DeadlineExceeded)

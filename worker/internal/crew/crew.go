@@ -1,8 +1,8 @@
 // Package crew runs batches of tasks on long-lived workers.
 //
 // Batches follow each other within microseconds, so workers spin briefly before
-// they sleep. Each worker starts on its own share of a batch, which keeps a tile
-// in the same cache and memory node from pass to pass, and then takes from the
+// they sleep. Each worker starts on its own share of a batch, which tends to keep
+// a tile in the same cache from pass to pass, and then takes from the
 // shares of others. A batch is over when its tasks are done, not when every
 // worker has reported, so a worker without a CPU holds nobody up.
 package crew
@@ -29,6 +29,7 @@ type Crew struct {
 
 	_       padding
 	batches atomic.Uint64
+	sharers atomic.Int64 // the workers that have a share of this batch
 	_       padding
 	undone  atomic.Int64
 	busy    atomic.Int64 // nanoseconds that all workers spent on this batch
@@ -93,10 +94,8 @@ func (c *Crew) Each(tasks int, job Job) {
 		first, end := uint64(tasks)*i/uint64(workers), uint64(tasks)*(i+1)/uint64(workers)
 		c.members[i].share.Store(first<<32 | end)
 	}
+	c.sharers.Store(int64(workers))
 	c.batches.Add(1)
-	for i := 1; i < workers; i++ {
-		c.members[i].wake()
-	}
 	c.work(0)
 	c.await(0, func() bool { return c.undone.Load() == 0 })
 	c.waited.Add(int64(time.Since(began)) - c.busy.Load()/int64(len(c.members)))
@@ -124,19 +123,32 @@ func (c *Crew) serve(worker int) {
 // work takes tasks until none is left. A task taken proves that its batch is
 // still open, so c.job is safe to read then, however late the worker comes.
 func (c *Crew) work(worker int) {
-	began, done := time.Now(), int64(0)
-	for i := range c.members {
-		owner := &c.members[(worker+i)%len(c.members)]
-		for task, ok := owner.take(i == 0); ok; task, ok = owner.take(i == 0) {
-			c.job(worker, task)
-			done++
-		}
+	sharers := int(c.sharers.Load())
+	if worker >= sharers {
+		return
 	}
-	if done > 0 {
-		c.busy.Add(int64(time.Since(began)))
-		if c.undone.Add(-done) == 0 {
-			c.members[0].wake()
-		}
+	// Waking spreads as a tree, so that no one worker has to wake a hundred.
+	for child := 2*worker + 1; child <= 2*worker+2 && child < sharers; child++ {
+		c.members[child].wake()
+	}
+	for i := range sharers {
+		c.drain(worker, &c.members[(worker+i)%sharers], i == 0)
+	}
+}
+
+func (c *Crew) drain(worker int, owner *member, isOwner bool) {
+	task, ok := owner.take(isOwner)
+	if !ok {
+		return
+	}
+	began, done := time.Now(), int64(0)
+	for ; ok; task, ok = owner.take(isOwner) {
+		c.job(worker, task)
+		done++
+	}
+	c.busy.Add(int64(time.Since(began)))
+	if c.undone.Add(-done) == 0 {
+		c.members[0].wake()
 	}
 }
 

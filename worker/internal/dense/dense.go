@@ -60,7 +60,8 @@ func New(grid *cells.Grid, c *crew.Crew, boards []*kernel.Board, p Problem, plan
 	}
 	s.interior, s.tiles = len(s.tiles), append(s.tiles, border...)
 	s.stepInterior = func(worker, i int) {
-		if s.step(worker, s.tiles[i]); worker == 0 {
+		s.step(worker, s.tiles[i])
+		if worker == 0 {
 			grid.Ring().Poll()
 		}
 	}

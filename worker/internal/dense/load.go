@@ -28,7 +28,7 @@ func (t *tile) load(board *kernel.Board, seam []byte) {
 func (t *tile) loadedRows() int { return t.height + 2*t.region.Top }
 
 func (t *tile) loadStrip(board *kernel.Board, to, from, size int) {
-	board.Load(kernel.Strip{Left: to, Size: size, From: func(y int) kernel.Run {
+	board.Load(kernel.Strip{Left: to, Size: size, RunAt: func(y int) kernel.Run {
 		if y >= t.loadedRows() {
 			return kernel.Run{Rows: t.boardRows} // only there to round the board up
 		}
@@ -42,7 +42,7 @@ func (t *tile) loadSeam(board *kernel.Board, seam []byte, to, size int, read fun
 	for y := range t.loadedRows() {
 		read(seam[seamSize*y:], t.grid.WrappedLine(t.top+y-t.region.Top))
 	}
-	board.Load(kernel.Strip{Left: to, Size: size, From: func(y int) kernel.Run {
+	board.Load(kernel.Strip{Left: to, Size: size, RunAt: func(y int) kernel.Run {
 		return kernel.Run{Bytes: seam[seamSize*y:], Stride: seamSize, Rows: t.boardRows - y}
 	}})
 }

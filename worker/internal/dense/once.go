@@ -20,12 +20,13 @@ func (t *tile) stepOnce(board *kernel.Board, rowBelow []byte) {
 	for y, read := 0, -1; y < t.height; y += kernel.LinesAtOnce {
 		needed := y + kernel.LinesAtOnce + 1
 		t.readLines(board, read, min(needed, t.height))
-		if read = needed; needed > t.height {
+		read = needed
+		if needed > t.height {
 			copy(board.Line(t.height, t.size), rowBelow)
 		}
 		for i := range t.strips {
 			s := &t.strips[i]
-			board.StepLines(y, kernel.Strip{Left: s.left, Size: s.size, From: func(y int) kernel.Run { return t.destination(s, y) }})
+			board.StepLines(y, kernel.Strip{Left: s.left, Size: s.size, RunAt: func(y int) kernel.Run { return t.destination(s, y) }})
 		}
 	}
 	t.clearPadding()

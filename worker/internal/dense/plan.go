@@ -75,7 +75,8 @@ func Choose(p Problem) Plan {
 		whole.Halo = min(p.Halo, longPass)
 	}
 	if p.wrapsColumns(whole) && p.Rows <= p.mostRows(p.rowSize(whole)) && p.rowSize(whole) <= widestRow {
-		if consider(whole); p.Workers == 1 {
+		consider(whole)
+		if p.Workers == 1 {
 			return best
 		}
 	}
@@ -134,7 +135,8 @@ func (p Problem) widthNear(width int) int {
 // heights that share out evenly among the workers.
 func (p Problem) eachHeight(plan Plan, consider func(Plan)) {
 	most := p.mostRows(p.rowSize(plan))
-	if plan.TileHeight = p.Rows; p.wrapsColumns(plan) && p.Rows <= most {
+	plan.TileHeight = p.Rows
+	if p.wrapsColumns(plan) && p.Rows <= most {
 		consider(plan)
 	}
 	tallest := most - 2*plan.Halo

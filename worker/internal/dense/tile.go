@@ -47,7 +47,8 @@ func newTile(grid *cells.Grid, p Problem, plan Plan, column, row int) *tile {
 	if !p.spansHeight(plan) {
 		middle.rimRows = min(plan.Halo, allRows)
 	}
-	if t.strips = []strip{middle}; t.wrapsRows {
+	if t.wrapsRows {
+		t.strips = []strip{middle}
 		return t
 	}
 	t.rowSize, t.region.Left = t.size+16, 64
@@ -68,7 +69,7 @@ func (t *tile) cellsInLastWord() uint { return uint(t.grid.Width()-1)%64 + 1 }
 func (t *tile) store(board *kernel.Board) {
 	for i := range t.strips {
 		s := &t.strips[i]
-		board.Store(kernel.Strip{Left: t.region.Left/8 + s.left, Size: s.size, From: func(y int) kernel.Run {
+		board.Store(kernel.Strip{Left: t.region.Left/8 + s.left, Size: s.size, RunAt: func(y int) kernel.Run {
 			return t.destination(s, y-t.region.Top)
 		}})
 	}

@@ -9,7 +9,7 @@ import (
 
 const (
 	// batchSize is the blocks in a task. Their windows take 12 KiB.
-	batchSize    = 4 * kernel.Bands
+	batchSize    = 4 * kernel.Layers
 	heldPerBlock = 8 * blockHeight
 )
 
@@ -37,22 +37,22 @@ func (s *Stepper) batch(task int) []int32 {
 // w.before and w.after.
 func (g geometry) advance(w *workspace, numbers []int32, generations int, counting bool) {
 	board := w.board
-	board.Shape(8, (len(numbers)+kernel.Bands-1)/kernel.Bands*kernel.Bands*windowHeight)
+	board.Shape(8, (len(numbers)+kernel.Layers-1)/kernel.Layers*kernel.Layers*windowHeight)
 	for i, number := range numbers {
 		w.blocks[i] = g.block(number)
-		window := windowAt(board.Band(i%kernel.Bands), i/kernel.Bands)
+		window := windowAt(board.Layer(i%kernel.Layers), i/kernel.Layers)
 		g.gather(w.blocks[i], window)
 		window.read(w.blocks[i], &w.before[i])
 	}
-	board.LoadBands()
+	board.LoadLayers()
 	for generation := range generations {
-		board.StepBands()
+		board.StepLayers()
 		if !counting && generation < generations-1 {
 			continue
 		}
 		board.Peek()
 		for i := range numbers {
-			windowAt(board.Peeked(i%kernel.Bands), i/kernel.Bands).read(w.blocks[i], &w.after[i])
+			windowAt(board.Peeked(i%kernel.Layers), i/kernel.Layers).read(w.blocks[i], &w.after[i])
 			if counting {
 				w.phases[i][generation] = w.after[i].population()
 			}
@@ -105,7 +105,8 @@ func (s *Stepper) stepTask(worker, task int) {
 	for i := range numbers {
 		slot := task*batchSize + i
 		before, after := &w.before[i], &w.after[i]
-		if s.changes[slot] = (change{}); *before == *after {
+		if *before == *after {
+			s.changes[slot] = change{}
 			continue
 		}
 		held := (*[heldPerBlock]byte)(s.held[slot*heldPerBlock:])

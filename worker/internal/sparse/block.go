@@ -15,7 +15,7 @@ const (
 	blockBytes   = blockWidth / 8
 	blockHeight  = 36
 	windowHeight = blockHeight + 2*Period
-	windowSize   = 8 * windowHeight / 2 // bytes in each of a band's two arrays
+	windowSize   = 8 * windowHeight / 2 // bytes in each of a layer's two arrays
 )
 
 // A block is a small rectangle of the band. Those in the last column and the
@@ -49,9 +49,9 @@ func (g geometry) block(number int32) block {
 // A window is the rows of one, as they lie on a board.
 type window struct{ even, odd *[windowSize]byte }
 
-// windowAt returns the i-th window in a band.
-func windowAt(band kernel.Band, i int) window {
-	return window{(*[windowSize]byte)(band.Even[i*windowSize:]), (*[windowSize]byte)(band.Odd[i*windowSize:])}
+// windowAt returns the i-th window in a layer.
+func windowAt(layer kernel.Layer, i int) window {
+	return window{(*[windowSize]byte)(layer.Even[i*windowSize:]), (*[windowSize]byte)(layer.Odd[i*windowSize:])}
 }
 
 // A patch is a word for each row of a block, the block's first cell in bit 0.

@@ -14,7 +14,7 @@ func (s *Stepper) Promising(brief bool) bool {
 	// A changing block keeps about one more awake.
 	allowed := samples * s.limit / s.blocks() / 2
 	w := &s.workers[0]
-	var numbers [kernel.Bands]int32
+	var numbers [kernel.Layers]int32
 	for taken := 0; taken < samples && allowed >= 0; taken += len(numbers) {
 		for i := range numbers {
 			numbers[i] = int32(scramble(uint64(s.grid.Generation())*mostSamples+uint64(taken+i)) % uint64(s.blocks()))

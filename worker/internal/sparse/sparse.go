@@ -77,7 +77,7 @@ func New(grid *cells.Grid, c *crew.Crew, boards []*kernel.Board, counting bool) 
 	for i, board := range boards {
 		s.workers[i].board = board
 	}
-	s.limit = max(2*kernel.Bands, s.blocks()/costOfBlock)
+	s.limit = max(2*kernel.Layers, s.blocks()/costOfBlock)
 	s.step, s.commit, s.try, s.wakeOccupied = s.stepTask, s.commitTask, s.tryTask, s.wakeOccupiedTask
 	return s
 }
@@ -136,9 +136,7 @@ func (s *Stepper) Pass(generations int, wanted []int, populations []uint64) bool
 	if s.totals[totalCrowded] > 0 || short && !s.wakeAll() {
 		return false
 	}
-	if s.grid.Ghosts() > 0 {
-		s.exchange()
-	}
+	s.exchange()
 	s.generations = generations
 	s.crew.Each(s.tasks(), s.step)
 	s.crew.Each(s.tasks(), s.commit)

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/lifebatch/lifebatch/internal/exit"
+	"github.com/lifebatch/lifebatch/internal/ring"
 )
 
 // errUsage marks a command line that was refused before its command began.
@@ -41,12 +42,13 @@ Flags:
 // A root is the tree of commands.
 type root struct {
 	*cobra.Command
+	ring  ring.Ring
 	began bool // whether the command line was accepted
 }
 
 func (a *app) rootCommand() *root {
 	cobra.EnableCommandSorting = false
-	r := &root{Command: &cobra.Command{
+	r := &root{ring: a.ring, Command: &cobra.Command{
 		Use:     "lifebatch",
 		Short:   "Run Life, or any other B/S rule, on a torus of any size",
 		Example: rootExamples,
@@ -66,6 +68,9 @@ func (a *app) rootCommand() *root {
 		run := command.RunE
 		command.RunE = func(command *cobra.Command, args []string) error {
 			r.began = true
+			if err := exit.Agree(a.ring, nil); err != nil {
+				return err
+			}
 			if a.ring.Size() > 1 && command.Annotations["ranks"] == "" {
 				return exit.Inputf("%s works in one process, not on %d ranks; start it without the MPI launcher", command.Name(), a.ring.Size())
 			}
@@ -80,7 +85,8 @@ func (r *root) execute(args []string) (*cobra.Command, error) {
 	r.SetArgs(args)
 	command, err := r.ExecuteC()
 	if !r.began {
-		err = exit.Input(exit.Mark(errUsage, err))
+		// Ranks on other CPUs may have accepted a --kernel that this one lacks.
+		err = exit.Agree(r.ring, exit.Input(exit.Mark(errUsage, err)))
 	}
 	return command, err
 }

@@ -112,7 +112,7 @@ func (p *Pool) prepare(ctx context.Context) error {
 	p.engine.reset()
 	p.table, p.settled = populationTable{}, Cycle{}
 	if p.options.UntilStable || !p.options.Dense {
-		p.watcher = newWatcher(p.engine)
+		p.watcher = newWatcher(p.engine, p.options.UntilStable)
 	}
 	if p.options.UntilStable {
 		var err error

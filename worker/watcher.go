@@ -16,6 +16,7 @@ type watcher struct {
 	engine  *engine
 	history history
 	born    int64 // the generation at which it began to watch
+	least   int64 // the interval between dense fingerprints at first
 
 	suspect *checkpoint.Checkpoint
 	lap     int64 // the generations after which the suspect should come back
@@ -30,10 +31,14 @@ type watcher struct {
 // leastInterval is the generations between fingerprints of a young, dense torus.
 const leastInterval = 128
 
-func newWatcher(e *engine) *watcher {
+func newWatcher(e *engine, untilStable bool) *watcher {
 	// A short history is quicker to set up, which matters to a tiny torus.
 	capacity := int(min(max(int64(e.grid.Width())*int64(e.grid.Height())/256, 256), 1<<15))
-	return &watcher{engine: e, history: newHistory(capacity, leastInterval), born: e.grid.Generation()}
+	w := &watcher{engine: e, history: newHistory(capacity, leastInterval), born: e.grid.Generation(), least: leastInterval}
+	if e.sparse != nil && !untilStable {
+		w.least *= 4 // such a torus nearly always turns sparse before it repeats
+	}
+	return w
 }
 
 // untilLook returns the generations from a given one to the next at which dense
@@ -46,7 +51,7 @@ func newWatcher(e *engine) *watcher {
 func (w *watcher) untilLook(generation int64) int64 {
 	const mostInterval, oddFromAge = 1024, 16384
 	age := generation - w.born
-	interval := min(max(leastInterval, int64(1)<<bits.Len64(uint64(age)/128)), mostInterval)
+	interval := min(max(w.least, int64(1)<<bits.Len64(uint64(age)/128)), mostInterval)
 	until := interval - generation%interval
 	if age >= oddFromAge {
 		until = min(until, interval-1-generation%(interval-1))

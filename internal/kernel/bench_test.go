@@ -26,7 +26,6 @@ func BenchmarkBoard(b *testing.B) {
 			}
 			run("life", cells.Life, (*Board).Step)
 			run("highlife", highLife, (*Board).Step)
-			run("transpose", cells.Life, (*Board).LoadLayers)
 			run("count", cells.Life, func(board *Board) { board.Count(Region{Width: 8 * rowSize, Height: rows}) })
 		}
 	}

@@ -117,7 +117,6 @@ func TestKernelsWriteOnlyInsideTheBoard(t *testing.T) {
 			fenced := bytes.Repeat([]byte{0xa5}, boardSize+2*fence)
 			board := k.boardOn(fenced[fence:][:boardSize:boardSize], cells.Rule{Birth: 1})
 			board.Shape(rowSize, MostRows(rowSize))
-			board.LoadLayers()
 			board.Step()
 			board.Step()
 			board.Count(Region{Width: 8 * rowSize, Height: MostRows(rowSize)})

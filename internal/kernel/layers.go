@@ -4,21 +4,24 @@ package kernel
 // words rather than strips.
 type Layer struct{ Even, Odd []byte }
 
-// Layer returns a layer to fill before [Board.LoadLayers].
-func (b *Board) Layer(layer int) Layer { return b.layerAt(b.origin, layer) }
+// Plain copies of the cells lie in the unused parts of each array, so a board
+// that has them may hold at most a quarter of [MostRows].
+const (
+	givenAt  = workSize + 20<<10 + 512
+	peekedAt = workSize + 40<<10 + 1024
+)
+
+// Given returns a layer to fill before [Board.LoadLayers]. Steps leave it as it is.
+func (b *Board) Given(layer int) Layer { return b.layerAt(givenAt, layer) }
 
 // LoadLayers makes the board ready to step, once its layers are filled.
-func (b *Board) LoadLayers() { b.convert(b.toPlanes, atTarget, b.origin) }
+func (b *Board) LoadLayers() { b.convert(b.toPlanes, atTarget, givenAt) }
 
-// peekDistance puts the copy that Peek makes in the unused half of each array.
-const peekDistance = 32<<10 + 1024
+// Peek copies the cells back into plain rows, and leaves the board fit to step.
+func (b *Board) Peek() { b.convert(b.toLayers, atSource, peekedAt) }
 
-// Peek copies the cells back into plain rows, for [Board.Peeked], and leaves
-// the board fit to step. It may hold at most a quarter of [MostRows].
-func (b *Board) Peek() { b.convert(b.toLayers, atSource, b.origin+peekDistance) }
-
-// Peeked returns a layer as it was at the last Peek, if no step has followed.
-func (b *Board) Peeked(layer int) Layer { return b.layerAt(b.origin+peekDistance, layer) }
+// Peeked returns a layer as it was at the last Peek.
+func (b *Board) Peeked(layer int) Layer { return b.layerAt(peekedAt, layer) }
 
 func (b *Board) layerAt(origin, layer int) Layer {
 	start := origin + layer*planeStride

@@ -168,7 +168,7 @@ func (p Problem) cost(plan Plan) float64 {
 	}
 	perRow := 0.008 * microsecond
 	if !p.wrapsRows(plan) {
-		perRow *= 6 // the rim's columns go word by word
+		perRow *= 12 // the rim's columns go word by word
 	}
 	onAndOff := rows * (1.5*rowSize + 0.0001*microsecond*rowSize + perRow)
 	perTile := float64(plan.Halo)*perGeneration + onAndOff

@@ -10,22 +10,32 @@ import (
 const (
 	// batchSize is the blocks in a task. Their windows take 12 KiB.
 	batchSize    = 4 * kernel.Layers
-	heldPerBlock = 8 * blockHeight
+	heldPerBlock = len(flips{})
 )
 
 // A workspace is what one worker needs to step a batch.
 type workspace struct {
-	board         *kernel.Board
-	blocks        [batchSize]block
-	before, after [batchSize]patch
-	phases        [batchSize][Period]uint16
-	totals        totals
-	worked        bool
-	_             [128]byte // keeps the next worker off these cache lines
+	board  *kernel.Board
+	blocks [batchSize]block
+	phases [batchSize][Period]uint16
+	totals totals
+	worked bool
+	_      [128]byte // keeps the next worker off these cache lines
 }
 
-// A change is the rows and columns of a block in which a pass flips cells.
-type change struct{ rows, columns uint64 }
+// before and after return the windows of a batch's i-th block.
+
+func (w *workspace) before(i int) window {
+	return windowAt(w.board.Given(i%kernel.Layers), i/kernel.Layers)
+}
+func (w *workspace) after(i int) window {
+	return windowAt(w.board.Peeked(i%kernel.Layers), i/kernel.Layers)
+}
+
+// moved reports whether the i-th block has changed.
+func (w *workspace) moved(i int) bool {
+	return compare(w.blocks[i], w.before(i), w.after(i), new(flips)).rows != 0
+}
 
 func (s *Stepper) tasks() int { return (len(s.awake) + batchSize - 1) / batchSize }
 
@@ -33,39 +43,24 @@ func (s *Stepper) batch(task int) []int32 {
 	return s.awake[task*batchSize : min((task+1)*batchSize, len(s.awake))]
 }
 
-// advance steps some blocks on a worker's board, and leaves their cells in
-// w.before and w.after.
+// advance steps some blocks on a worker's board.
 func (g geometry) advance(w *workspace, numbers []int32, generations int, counting bool) {
 	board := w.board
 	board.Shape(8, (len(numbers)+kernel.Layers-1)/kernel.Layers*kernel.Layers*windowHeight)
 	for i, number := range numbers {
 		w.blocks[i] = g.block(number)
-		window := windowAt(board.Layer(i%kernel.Layers), i/kernel.Layers)
-		g.gather(w.blocks[i], window)
-		window.read(w.blocks[i], &w.before[i])
+		g.gather(w.blocks[i], w.before(i))
 	}
 	board.LoadLayers()
 	for generation := range generations {
 		board.StepLayers()
-		if !counting && generation < generations-1 {
-			continue
+		if counting || generation == generations-1 {
+			board.Peek()
 		}
-		board.Peek()
-		for i := range numbers {
-			windowAt(board.Peeked(i%kernel.Layers), i/kernel.Layers).read(w.blocks[i], &w.after[i])
-			if counting {
-				w.phases[i][generation] = w.after[i].population()
-			}
+		for i := 0; counting && i < len(numbers); i++ {
+			w.phases[i][generation] = uint16(w.after(i).population(w.blocks[i]))
 		}
 	}
-}
-
-func (p *patch) population() uint16 {
-	count := 0
-	for _, row := range p {
-		count += bits.OnesCount64(row)
-	}
-	return uint16(count)
 }
 
 // advanceBatch steps a task's blocks, and records their populations.
@@ -93,7 +88,7 @@ func (s *Stepper) advanceBatch(worker, task int) (*workspace, []int32) {
 func (s *Stepper) tryTask(worker, task int) {
 	w, numbers := s.advanceBatch(worker, task)
 	for i, number := range numbers {
-		if w.before[i] != w.after[i] {
+		if w.moved(i) {
 			s.woken.add(int(number))
 		}
 	}
@@ -104,20 +99,7 @@ func (s *Stepper) stepTask(worker, task int) {
 	w, numbers := s.advanceBatch(worker, task)
 	for i := range numbers {
 		slot := task*batchSize + i
-		before, after := &w.before[i], &w.after[i]
-		if *before == *after {
-			s.changes[slot] = change{}
-			continue
-		}
-		held := (*[heldPerBlock]byte)(s.held[slot*heldPerBlock:])
-		var c change
-		for y := blockHeight - 1; y >= 0; y-- {
-			flips := before[y] ^ after[y]
-			binary.LittleEndian.PutUint64(held[8*y:8*y+8], flips)
-			c.columns |= flips
-			c.rows = c.rows<<1 | -flips>>63 // flips is under 2^63, so that is whether it is not 0
-		}
-		s.changes[slot] = c
+		s.changes[slot] = compare(w.blocks[i], w.before(i), w.after(i), (*flips)(s.held[slot*heldPerBlock:]))
 	}
 }
 
@@ -132,13 +114,8 @@ func (s *Stepper) commitTask(worker, task int) {
 		if c.rows == 0 {
 			continue
 		}
-		b, held := s.block(number), s.held[slot*heldPerBlock:]
-		for rows := c.rows; rows != 0; rows &= rows - 1 {
-			y := bits.TrailingZeros64(rows)
-			flips, key := binary.LittleEndian.Uint64(held[8*y:]), s.columnKeys[b.column]^s.rowKey(b.top+y)
-			before := flip(s.grid.Line(b.top+y), b.column, flips)
-			w.totals[totalFingerprint] += term(before^flips, key) - term(before, key)
-		}
+		b := s.block(number)
+		w.totals[totalFingerprint] += s.apply(b, c.rows, (*flips)(s.held[slot*heldPerBlock:]))
 		w.totals[totalChanged]++
 		s.occupied.add(int(number))
 		left := b.column * blockWidth
@@ -146,6 +123,20 @@ func (s *Stepper) commitTask(worker, task int) {
 			left+bits.TrailingZeros64(c.columns), left+bits.Len64(c.columns)-1,
 			b.top+bits.TrailingZeros64(c.rows), b.top+bits.Len64(c.rows)-1)
 	}
+}
+
+// apply flips cells in some rows of a block, and returns the change in the fingerprint.
+func (s *Stepper) apply(b block, rows uint64, marks *flips) (difference uint64) {
+	left, stride := b.column*blockBytes, s.grid.Stride()
+	lines, size := s.grid.Lines(b.top, b.top+b.height)[left:], min(blockBytes, s.grid.LineSize()-left)
+	blockKey := s.columnKeys[b.column] ^ s.topKey(b.top)
+	for ; rows != 0; rows &= rows - 1 {
+		y := bits.TrailingZeros64(rows)
+		row, key := binary.LittleEndian.Uint64(marks[8*y:8*y+8]), blockKey^rowKeys[y]
+		before := flip(lines[y*stride:y*stride+size], row)
+		difference += term(before^row, key) - term(before, key)
+	}
+	return difference
 }
 
 // prefetchChanges overlaps the cache misses of a commit. On a large torus the

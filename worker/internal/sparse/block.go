@@ -2,6 +2,7 @@ package sparse
 
 import (
 	"encoding/binary"
+	"math/bits"
 
 	"github.com/lifebatch/lifebatch/internal/cells"
 	"github.com/lifebatch/lifebatch/internal/kernel"
@@ -54,18 +55,47 @@ func windowAt(layer kernel.Layer, i int) window {
 	return window{(*[windowSize]byte)(layer.Even[i*windowSize:]), (*[windowSize]byte)(layer.Odd[i*windowSize:])}
 }
 
-// A patch is a word for each row of a block, the block's first cell in bit 0.
-type patch [blockHeight]uint64
+// pair returns two rows of the block at the window's middle, from an even one
+// on, with the block's first cell in bit 8.
+func (w window) pair(y int) (even, odd uint64) {
+	at := 4 * (y + Period)
+	return binary.LittleEndian.Uint64(w.even[at : at+8]), binary.LittleEndian.Uint64(w.odd[at : at+8])
+}
 
-// read copies the block at the middle of the window.
-func (w window) read(b block, to *patch) {
-	mask := b.mask()
-	for y := 0; y < blockHeight; y += 2 {
-		at := 4 * (y + Period)
-		to[y] = binary.LittleEndian.Uint64(w.even[at:at+8]) >> 8 & mask
-		to[y+1] = binary.LittleEndian.Uint64(w.odd[at:at+8]) >> 8 & mask
+// population counts the block at the window's middle.
+func (w window) population(b block) (count int) {
+	mask := b.mask() << 8
+	for y := 0; y < b.height; y += 2 {
+		even, odd := w.pair(y)
+		count += bits.OnesCount64(even & mask)
+		if y+1 < b.height {
+			count += bits.OnesCount64(odd & mask)
+		}
 	}
-	clear(to[b.height:])
+	return count
+}
+
+// A change is the rows and columns of a block in which a pass flips cells.
+type change struct{ rows, columns uint64 }
+
+// flips is a word for each row of a block, with a bit for each cell that flips.
+type flips = [8 * blockHeight]byte
+
+// compare finds the cells of a block that differ between two windows.
+func compare(b block, before, after window, to *flips) (c change) {
+	mask := b.mask()
+	for y := blockHeight - 2; y >= 0; y -= 2 {
+		oldEven, oldOdd := before.pair(y)
+		newEven, newOdd := after.pair(y)
+		even, odd := (oldEven^newEven)>>8&mask, (oldOdd^newOdd)>>8&mask
+		binary.LittleEndian.PutUint64(to[8*y:8*y+8], even)
+		binary.LittleEndian.PutUint64(to[8*y+8:8*y+16], odd)
+		c.columns |= even | odd
+		c.rows = c.rows<<2 | -odd>>63<<1 | -even>>63 // negating sets the top bit of all but 0
+	}
+	// Rows past a short block's end may widen c.columns, which only wakes more.
+	c.rows &= 1<<b.height - 1
+	return c
 }
 
 // gather fills a block's window from the grid.
@@ -85,10 +115,9 @@ func (g geometry) gather(b block, w window) {
 	}
 }
 
-// flip inverts the marked cells in a block's part of a line, and returns those
-// cells as they were. It touches no byte of another block.
-func flip(line []byte, column int, marks uint64) (before uint64) {
-	bytes := line[column*blockBytes:]
+// flip inverts the marked cells in a block's row, which is the start of bytes,
+// and returns the row as it was. It touches no byte of another block.
+func flip(bytes []byte, marks uint64) (before uint64) {
 	if len(bytes) < blockBytes {
 		for i := range bytes {
 			before |= uint64(bytes[i]) << (8 * i)

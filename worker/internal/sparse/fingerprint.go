@@ -59,7 +59,7 @@ var emptyStretch [stretchColumns * blockBytes]byte
 func (s *scanner) scanTask(_, task int) {
 	var sum uint64
 	for y := task * s.rowsInTask; y < min((task+1)*s.rowsInTask, s.grid.Rows()); y++ {
-		line, rowKey := s.grid.Line(y), s.rowKey(y)
+		line, rowKey := s.grid.Line(y), s.topKey(y-y%blockHeight)^rowKeys[y%blockHeight]
 		for first := 0; first < s.columns; first += stretchColumns {
 			stretch := line[first*blockBytes : min((first+stretchColumns)*blockBytes, len(line))]
 			if bytes.Equal(stretch, emptyStretch[:len(stretch)]) {
@@ -101,10 +101,20 @@ func blockRow(line []byte) (row uint64) {
 	return row
 }
 
-func (s *scanner) rowKey(y int) uint64 {
-	top, _ := s.grid.Band()
-	return scramble(uint64(top + y))
+// A term's key mixes one for the block's column, one for its top, and one for
+// the row within it.
+
+func (s *scanner) topKey(top int) uint64 {
+	bandTop, _ := s.grid.Band()
+	return scramble(uint64(bandTop + top))
 }
+
+var rowKeys = func() (keys [blockHeight]uint64) {
+	for y := range keys {
+		keys[y] = scramble(1<<32 + uint64(y))
+	}
+	return keys
+}()
 
 // term is zero for an empty row, which is why those need not be read.
 func term(row, key uint64) uint64 {

@@ -21,7 +21,7 @@ func (s *Stepper) Promising(brief bool) bool {
 		}
 		s.advance(w, numbers[:], Period, false)
 		for i := range numbers {
-			if w.before[i] != w.after[i] || brief && w.before[i] != (patch{}) {
+			if w.moved(i) || brief && w.before(i).population(w.blocks[i]) > 0 {
 				allowed--
 			}
 		}

@@ -3,7 +3,9 @@ package dense
 import (
 	"flag"
 	"os"
+	"runtime"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -98,4 +100,29 @@ func TestLargeToriFeedManyWorkers(t *testing.T) {
 			t.Errorf("%v: %+v", size, plan)
 		}
 	}
+}
+
+// BenchmarkSerialShare compares a pass on one worker with a pass on all of them
+// whose tasks do nothing, which is the part that more workers cannot shorten.
+func BenchmarkSerialShare(b *testing.B) {
+	const side = 16384
+	k, _ := kernel.Choose("auto")
+	grid, _ := cells.New(side, side, ring.Solo{})
+	grid.FillSoup(0.5, 1)
+	p := Problem{Width: side, Rows: side, Workers: 1, VectorSize: k.VectorSize(), CacheSize: CacheSize()}
+	plan, all := Choose(p), crew.New(runtime.GOMAXPROCS(0))
+	defer all.Close()
+	whole := New(grid, crew.New(1), []*kernel.Board{k.NewBoard(cells.Life)}, p, plan)
+	whole.Hold(make([]byte, whole.HeldSize()))
+	hollow := New(grid, all, nil, p, plan)
+	hollow.stepInterior, hollow.commit = func(int, int) {}, func(int, int) {}
+
+	var serial time.Duration
+	for b.Loop() {
+		whole.Pass(plan.Halo, nil, nil)
+		began := time.Now()
+		hollow.Pass(plan.Halo, nil, nil)
+		serial += time.Since(began)
+	}
+	b.ReportMetric(100*serial.Seconds()/b.Elapsed().Seconds(), "%serial")
 }

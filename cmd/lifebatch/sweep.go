@@ -85,7 +85,7 @@ func (a *app) sweep(ctx context.Context, f sweepFlags) error {
 	}
 
 	meter := &sweepMeter{line: progress.New(a.stderr)}
-	job := sweep.Job{Plan: f.plan, Engine: f.engine.options, Ring: a.ring, FS: vfs.OS{}, Path: f.out, Progress: meter.update}
+	job := sweep.Job{Plan: f.plan, Engine: f.engine.options, Ring: a.ring, FS: vfs.OS{}, Path: f.out, Progress: meter.update, Note: meter.line.Notef}
 	out := a.stdout
 	if f.out == "-" {
 		job.Stream, out = a.stdout, a.stderr

@@ -80,7 +80,7 @@ func (f *Folder) open() (*Settings, error) {
 	switch {
 	case errors.Is(err, vfs.ErrLocked):
 		return nil, exit.Inputf("%s is locked: it is in use by another lifebatch that is still running; stop that one, or choose another folder", f.dir)
-	case errors.Is(err, errors.ErrUnsupported), errors.Is(err, syscall.ENOLCK):
+	case vfs.HasNoLocks(err):
 		f.notef("warning: the file system of %s has no locks; take care to start only one run there", f.dir)
 	case err != nil:
 		return nil, exit.Unusable(fmt.Errorf("cannot use %s as the run's folder: %w", f.dir, vfs.Cause(err)))

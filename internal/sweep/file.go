@@ -42,7 +42,7 @@ type record struct {
 type file struct {
 	fsys   vfs.FS
 	path   string
-	lock   io.Closer
+	lock   io.Closer // nil if the file system has no locks
 	csv    vfs.File
 	size   int64
 	record record
@@ -55,7 +55,8 @@ func openFile(fsys vfs.FS, path string, o *order, found func(Soup, Outcome)) (*f
 	if err := f.takeLock(); err != nil {
 		return nil, err
 	}
-	f.removeDrafts()
+	// This only tidies up after a crash: a draft that stays does no harm.
+	_ = atomicfile.RemoveDrafts(fsys, path+folderSuffix, func(name string) bool { return name == recordName })
 	// Only under the lock does the answer stay true.
 	begun, err := f.hasContent()
 	if err == nil && begun {
@@ -86,7 +87,7 @@ func (f *file) hasContent() (bool, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return false, nil
 	case err != nil:
-		return false, exit.Input(f.cannot("write", err))
+		return false, exit.Unusable(f.cannot("write", err))
 	case !info.Mode().IsRegular():
 		return false, exit.Inputf("cannot write %s: it is not a plain file; name one, or - for standard output", f.path)
 	default:
@@ -110,22 +111,13 @@ func (f *file) takeLock() error {
 	if err = f.fsys.Mkdir(f.path + folderSuffix); err == nil || errors.Is(err, fs.ErrExist) {
 		f.lock, err = f.fsys.Lock(f.beside(lockName))
 	}
-	if errors.Is(err, vfs.ErrLocked) {
+	switch {
+	case errors.Is(err, vfs.ErrLocked):
 		return exit.Inputf("another sweep is writing %s; wait for it, or choose another file", f.path)
-	} else if err != nil {
-		return exit.Inputf("cannot write %s: %w", f.path+folderSuffix, vfs.Cause(err))
+	case err != nil && !vfs.HasNoLocks(err):
+		return exit.Unusable(fmt.Errorf("cannot write %s: %w", f.path+folderSuffix, vfs.Cause(err)))
 	}
 	return nil
-}
-
-// removeDrafts tidies up after a crash. A draft that stays does no harm.
-func (f *file) removeDrafts() {
-	names, _ := f.fsys.List(f.path + folderSuffix)
-	for _, name := range names {
-		if target, ok := atomicfile.DraftOf(name); ok && target == recordName {
-			_ = f.fsys.Remove(f.beside(name))
-		}
-	}
 }
 
 // start makes the record durable before any row, and after the deletion of an
@@ -150,7 +142,7 @@ func (f *file) resume(o *order, found func(Soup, Outcome)) (err error) {
 		return err
 	}
 	if f.csv, err = f.fsys.OpenFile(f.path, os.O_RDWR); err != nil {
-		return exit.Input(f.cannot("write", err))
+		return exit.Unusable(f.cannot("write", err))
 	}
 	lines := bufio.NewReaderSize(f.csv, 1<<16)
 	for index := int64(-1); ; index++ {
@@ -245,7 +237,10 @@ func (f *file) close() (err error) {
 	if f.csv != nil {
 		err = f.csv.Close()
 	}
-	return f.cannot("close", cmp.Or(err, f.lock.Close()))
+	if f.lock != nil {
+		err = cmp.Or(err, f.lock.Close())
+	}
+	return f.cannot("close", err)
 }
 
 func (f *file) cannot(verb string, err error) error {

@@ -2,12 +2,15 @@ package sweep
 
 import (
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/lifebatch/lifebatch/internal/exit"
+	"github.com/lifebatch/lifebatch/internal/vfs"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
@@ -121,5 +124,34 @@ func TestRecordOfFormat1(t *testing.T) {
 	write(t, record, `{"format":1,`+settings+`,"ahead":[{"index":1,"generation":5,"population":72,"period":2}]}`)
 	if _, found := finish(t, job); found != 1 || !strings.Contains(read(t, job.Path), "\n12,12,0.5,8,5,72,0.5,5,2\n") {
 		t.Errorf("found %d rows, and wrote:\n%s", found, read(t, job.Path))
+	}
+}
+
+// lockFails is a file system on which taking a lock gives an error.
+type lockFails struct {
+	vfs.OS
+	err error
+}
+
+func (l lockFails) Lock(string) (io.Closer, error) { return nil, l.err }
+
+func TestFileSystemWithoutLocks(t *testing.T) {
+	for _, err := range []error{syscall.ENOSYS, syscall.ENOTSUP, syscall.ENOLCK} {
+		job, warning := smallJob(t), ""
+		job.FS, job.Note = lockFails{err: err}, func(format string, _ ...any) { warning = format }
+		finish(t, job)
+		if _, found := finish(t, job); found != 24 || !strings.Contains(warning, "no locks") {
+			t.Errorf("%v: found %d of 24 rows, with the warning %q", err, found, warning)
+		}
+	}
+}
+
+func TestFailingDiskIsNotBadInput(t *testing.T) {
+	for _, cause := range []error{syscall.ENOSPC, syscall.EIO} {
+		job := smallJob(t)
+		job.FS = lockFails{err: cause}
+		if _, err := Run(t.Context(), job); exit.Code(err) != 1 {
+			t.Errorf("%v: got %v, with exit code %d", cause, err, exit.Code(err))
+		}
 	}
 }

@@ -48,6 +48,9 @@ func (l *ledger) open(job Job) (err error) {
 	if err != nil {
 		return err
 	}
+	if file.lock == nil && job.Note != nil {
+		job.Note("warning: the file system of %s has no locks; take care to start only one sweep there", job.Path)
+	}
 	l.store = file
 	l.ahead = slices.DeleteFunc(slices.Clone(file.record.Ahead), func(r result) bool { return r.Index < l.written })
 	return nil

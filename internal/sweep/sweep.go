@@ -37,6 +37,9 @@ type Job struct {
 	// run, and then after every meeting of the ranks.
 	Progress func(Progress)
 
+	// Note, if set, is given warnings, on the first rank.
+	Note func(format string, args ...any)
+
 	pace pace // zero but in tests
 }
 

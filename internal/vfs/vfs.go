@@ -8,10 +8,17 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 )
 
 // ErrLocked is returned by [FS.Lock] while someone else holds the lock.
 var ErrLocked = errors.New("locked by another process")
+
+// HasNoLocks reports whether [FS.Lock] failed because the file system cannot
+// lock at all, as on Lustre without its flock option or NFS without its daemon.
+func HasNoLocks(err error) bool {
+	return errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.ENOLCK)
+}
 
 // An FS is a file system. A crash may undo any write that [File.Sync] has not
 // followed, and any change of names that [FS.SyncDir] has not.

@@ -12,9 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/lifebatch/lifebatch/internal/anytext"
 	"github.com/lifebatch/lifebatch/internal/exit"
 )
 
@@ -42,8 +40,7 @@ func openTable(in io.Reader, wanted func(names []string) bool) (*table, error) {
 	if bytes.HasPrefix(start, []byte("PK\x03\x04")) || bytes.HasPrefix(start, []byte("\xd0\xcf\x11\xe0")) {
 		return nil, exit.Inputf("this is a workbook or an archive; save the sheet as CSV")
 	}
-	text := &lineFeeds{from: bufio.NewReader(transform.NewReader(raw, unicode.BOMOverride(guessDecoder(start))))}
-	lines := bufio.NewReader(text)
+	lines := bufio.NewReader(&shortLines{from: anytext.Reader(raw)})
 	for number := 1; number <= mostTitleLines; number++ {
 		line, err := lines.ReadString('\n')
 		for _, separator := range knownSeparators {
@@ -60,17 +57,6 @@ func openTable(in io.Reader, wanted func(names []string) bool) (*table, error) {
 	}
 	return nil, exit.Inputf("it has no header that plot knows; give it the CSV of run --stats (generation, population), " +
 		"bench --csv (workers, speedup) or sweep (width, height, soup, population)")
-}
-
-// guessDecoder is for text with no byte-order mark.
-func guessDecoder(start []byte) transform.Transformer {
-	switch bytes.IndexByte(start, 0) {
-	case 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
-	case 1:
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
-	}
-	return transform.Nop
 }
 
 func newReader(in io.Reader, separator rune) *csv.Reader {
@@ -171,29 +157,23 @@ func (t *table) fail(format string, args ...any) {
 
 var errLongLine = exit.Inputf("a line is longer than %d bytes, so this is not a CSV of lifebatch", longestLine)
 
-// lineFeeds turns every kind of line end into a line feed, and limits lines.
-type lineFeeds struct {
-	from    *bufio.Reader
-	afterCR bool
-	length  int
+// shortLines fails with errLongLine, so that no line has to be held whole.
+type shortLines struct {
+	from   io.Reader
+	length int
 }
 
-func (l *lineFeeds) Read(p []byte) (n int, err error) {
-	for n < len(p) {
-		b, err := l.from.ReadByte()
-		if err != nil {
-			return n, err
-		}
-		skip := l.afterCR && b == '\n'
-		if l.afterCR = b == '\r'; l.afterCR || b == '\n' {
-			b, l.length = '\n', 0
+func (l *shortLines) Read(p []byte) (int, error) {
+	if l.length > longestLine {
+		return 0, errLongLine
+	}
+	n, err := l.from.Read(p)
+	for i, b := range p[:n] {
+		if b == '\n' {
+			l.length = 0
 		} else if l.length++; l.length > longestLine {
-			return n, errLongLine
-		}
-		if !skip {
-			p[n] = b
-			n++
+			return i, errLongLine
 		}
 	}
-	return n, nil
+	return n, err
 }

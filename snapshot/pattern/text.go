@@ -4,14 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"math/bits"
 	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
+	"github.com/lifebatch/lifebatch/internal/anytext"
 )
 
 // maxCoordinate keeps sums and doubles of coordinates clear of overflow.
@@ -22,62 +21,7 @@ const (
 
 // asText turns the rest of the input into UTF-8 with \n for line ends.
 func (in *input) asText() {
-	var r io.Reader = in.Reader
-	switch head := in.head(2); {
-	case in.startsWith("\xef\xbb\xbf"):
-		in.skip(3)
-	case len(head) < 2:
-	case in.startsWith("\xff\xfe") || head[0] != 0 && head[1] == 0:
-		r = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Reader(r)
-	case in.startsWith("\xfe\xff") || head[0] == 0 && head[1] != 0:
-		r = unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().Reader(r)
-	}
-	in.stack(&lineEnds{r: r}, func(err error) error { return invalid("the text is damaged: %v", err) })
-}
-
-// lineEnds rewrites CR, CRLF and CRCRLF as LF. The last is what Python's csv
-// module writes on Windows. It also drops the Ctrl-Z that ends a DOS file.
-type lineEnds struct {
-	r       io.Reader
-	raw     []byte
-	ready   bytes.Buffer
-	returns int // the CRs that were last read
-}
-
-func (l *lineEnds) Read(p []byte) (int, error) {
-	if l.raw == nil {
-		l.raw = make([]byte, bufferSize)
-	}
-	for l.ready.Len() == 0 {
-		n, err := l.r.Read(l.raw)
-		l.convert(bytes.TrimSuffix(l.raw[:n], []byte("\x1a")))
-		if err != nil && l.ready.Len() == 0 {
-			return 0, err
-		}
-	}
-	return l.ready.Read(p)
-}
-
-func (l *lineEnds) convert(raw []byte) {
-	for len(raw) > 0 {
-		switch {
-		case raw[0] == '\r':
-			// A second CR is held back until it is known that no LF follows.
-			if l.returns++; l.returns != 2 {
-				l.ready.WriteByte('\n')
-			}
-			raw = raw[1:]
-		case raw[0] == '\n' && l.returns > 0:
-			l.returns, raw = 0, raw[1:]
-		default:
-			if l.returns >= 2 {
-				l.ready.WriteByte('\n')
-			}
-			plain, _, _ := bytes.Cut(raw, []byte("\r"))
-			l.ready.Write(plain)
-			l.returns, raw = 0, raw[len(plain):]
-		}
-	}
+	in.stack(anytext.Reader(in.Reader), func(err error) error { return invalid("the text is damaged: %v", err) })
 }
 
 // spreadsheetError matches a cell such as #DIV/0! or #N/A at the start of a row.

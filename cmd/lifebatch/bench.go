@@ -8,7 +8,6 @@ import (
 	"io"
 	"os/exec"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
@@ -17,6 +16,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/atomicfile"
 	"github.com/lifebatch/lifebatch/internal/cells"
 	"github.com/lifebatch/lifebatch/internal/exit"
+	"github.com/lifebatch/lifebatch/internal/gridfile"
 	"github.com/lifebatch/lifebatch/internal/progress"
 	"github.com/lifebatch/lifebatch/internal/ring"
 	"github.com/lifebatch/lifebatch/internal/units"
@@ -32,6 +32,8 @@ type benchFlags struct {
 	json      bool
 }
 
+var allBaselines = []string{string(bench.Naive), string(bench.Portable), string(bench.Golly)}
+
 func (a *app) benchCommand() *cobra.Command {
 	f := benchFlags{rule: tile.Life()}
 	command := &cobra.Command{
@@ -45,22 +47,24 @@ func (a *app) benchCommand() *cobra.Command {
 		Long: `Every combination of size, kernel, halo and workers steps the same 50% soup with the dense
 engine. Only stepping is timed, after a warm-up. Repeats are interleaved, the median is shown,
 and all must end with the same cells.`,
-		Args:        cobra.NoArgs,
-		Annotations: sharesRanks,
-		RunE:        func(command *cobra.Command, _ []string) error { return a.bench(command.Context(), f) },
+		Args:              exactArgs("only flags, such as --size 4096", 0),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		Annotations:       map[string]string{sharesRanks: "yes", outputHint: "use --csv FILE, and lifebatch plot for a chart of it"},
+		RunE:              func(command *cobra.Command, _ []string) error { return a.bench(command.Context(), f) },
 	}
 	flags := command.Flags()
 	flags.Var(listOf(&f.options.Sizes, parseBenchSize), "size", "a `LIST` of tori, each WxH or one number (default 16384, or 8192 with --weak)")
 	flags.Var(listOf(&f.options.Workers, units.ParsePositiveInt), "workers", "a `LIST` of worker counts (default 1, 2, 4 ... and all CPUs)")
-	flags.Var(listOf(&f.options.Kernels, parseKernel), "kernel", "a `LIST` of auto, avx512, avx2, neon and portable (default auto)")
-	flags.Var(listOf(&f.options.Halos, parseBenchHalo), "halo", "a `LIST` of generations between halo exchanges, or auto (default auto)")
+	flags.Var(offering(listOf(&f.options.Kernels, parseKernel), kernels()...), "kernel", "a `LIST` of auto, avx512, avx2, neon and portable (default auto)")
+	flags.Var(offering(listOf(&f.options.Halos, parseHalo), "auto"), "halo", "a `LIST` of generations between halo exchanges, or auto (default auto)")
 	flags.BoolVar(&f.options.Weak, "weak", false, "weak scaling: give each worker a torus of --size")
-	flags.Var(listOf(&f.baselines, oneOf(string(bench.Naive), string(bench.Portable), string(bench.Golly), "all")), "baseline", "also time a `LIST` of naive, portable and bgolly, or all")
+	baselines := slices.Concat(allBaselines, []string{"all"})
+	flags.Var(offering(listOf(&f.baselines, oneOf(baselines...)), baselines...), "baseline", "also time a `LIST` of naive, portable and bgolly, or all")
 	flags.Var(parsed(&f.rule, tile.ParseRule), "rule", "a B/S `RULE` or its name (default B3/S23)")
 	flags.Var(parsed(&f.options.Repeats, units.ParsePositiveInt), "repeats", "time each case `N` times (default 5)")
-	flags.Var(parsed(&f.options.Duration, units.ParseDuration), "time", "take about this `TIME` in all (default 20s)")
+	flags.Var(parsed(&f.options.Duration, units.ParseDuration), "time", "take about the wall time `D` in all (default 20s)")
 	flags.Var(parsed(&f.options.Generations, units.ParsePositive), "to", "step each repeat to generation `GEN` (default: to fit --time)")
-	flags.StringVar(&f.csv, "csv", "", "write the rows to a CSV `FILE` too; - is standard output")
+	flags.Var(parsed(&f.csv, parsePath), "csv", "write the rows to a CSV `FILE` too; - is standard output")
 	flags.BoolVar(&f.json, "json", false, "print the report as one JSON object")
 	command.MarkFlagsMutuallyExclusive("time", "to")
 	return command
@@ -71,15 +75,8 @@ func parseBenchSize(text string) (bench.Size, error) {
 	return bench.Size(size), err
 }
 
-func parseBenchHalo(text string) (int, error) {
-	if strings.EqualFold(text, "auto") {
-		return 0, nil
-	}
-	return units.ParsePositiveInt(text)
-}
-
 func (a *app) bench(ctx context.Context, f benchFlags) error {
-	toFile := f.csv != "" && f.csv != "-"
+	toFile := f.csv != "" && f.csv != gridfile.Standard
 	if toFile {
 		if err := exit.OnFirstRank(a.ring, func() error { return atomicfile.Check(vfs.OS{}, f.csv) }); err != nil {
 			return err
@@ -92,7 +89,7 @@ func (a *app) bench(ctx context.Context, f benchFlags) error {
 	report.Version = cmp.Or(programVersion(), report.Version)
 
 	out := a.stdout
-	if f.csv == "-" {
+	if f.csv == gridfile.Standard {
 		out, err = a.stderr, writeBenchCSV(a.stdout, report)
 	}
 	if f.json {
@@ -142,7 +139,7 @@ func newBand(r ring.Ring, width, height int, rule tile.Rule) (*tile.Torus, error
 
 func chooseBaselines(names []string, line *progress.Line) (baselines []bench.Baseline) {
 	if slices.Contains(names, "all") {
-		names = []string{string(bench.Naive), string(bench.Portable), string(bench.Golly)}
+		names = allBaselines
 	}
 	for _, name := range names {
 		if bench.Baseline(name) == bench.Golly {

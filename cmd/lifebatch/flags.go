@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/lifebatch/lifebatch/internal/exit"
+	"github.com/lifebatch/lifebatch/internal/gridfile"
 	"github.com/lifebatch/lifebatch/internal/units"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
@@ -37,6 +39,14 @@ func optional[T any](target **T, parse func(string) (T, error)) pflag.Value {
 		value, err := parse(text)
 		return &value, err
 	})
+}
+
+// parsePath catches a script's unset variable, which would else mean no file.
+func parsePath(text string) (string, error) {
+	if text == "" {
+		return "", errors.New("the name is empty")
+	}
+	return text, nil
 }
 
 // oneOf returns a parser that accepts the given words, in any case.
@@ -78,12 +88,22 @@ func (s *sourceFlags) addSoupFlags(flags *pflag.FlagSet) {
 	flags.Var(optional(&s.seed, units.ParseSeed), "seed", "the soup's seed, a number `S` (default 1)")
 }
 
+// fileSource returns the source for a path and the flags of addFileFlags.
+func (a *app) fileSource(path string, flags *sourceFlags) gridfile.Source {
+	return gridfile.Source{
+		Path: path, Stdin: a.stdin, Size: flags.size, Rule: flags.rule, Invert: flags.invert, Ring: a.ring,
+		Note: func(message string) { a.notef("%s", message) },
+	}
+}
+
 func (s *sourceFlags) seedOrDefault() uint64 {
 	if s.seed == nil {
 		return 1
 	}
 	return *s.seed
 }
+
+var errSoupNeedsSize = exit.Inputf("--soup needs --size, such as --size 1024 or --size 800x600")
 
 // checkSoup refuses flags that contradict one another, given the file, if any.
 func (s *sourceFlags) checkSoup(file string) error {
@@ -103,20 +123,39 @@ type engineFlags struct{ options worker.Options }
 
 func (e *engineFlags) add(flags *pflag.FlagSet) {
 	flags.Var(parsed(&e.options.Workers, units.ParsePositiveInt), "workers", "step on `N` threads (default: the CPUs that the process may use)")
-	flags.Var(parsed(&e.options.Dense, parseEngine), "engine", "`ENGINE` auto skips what has settled, and dense computes every cell (default auto)")
-	flags.Var(parsed(&e.options.Kernel, parseKernel), "kernel", "`KERNEL` auto, avx512, avx2, neon or portable (default auto)")
-	flags.Var(parsed(&e.options.Halo, units.ParsePositiveInt), "halo", "exchange halos every `K` generations (default: tuned)")
+	flags.Var(offering(parsed(&e.options.Dense, parseEngine), engines...), "engine", "the `ENGINE`: auto skips what has settled, and dense computes every cell (default auto)")
+	flags.Var(offering(parsed(&e.options.Kernel, parseKernel), kernels()...), "kernel", "the `KERNEL`: auto, avx512, avx2, neon or portable (default auto)")
+	flags.Var(offering(parsed(&e.options.Halo, parseHalo), "auto"), "halo", "exchange halos every `K` generations (default auto)")
+}
+
+var engines = []string{"auto", "dense"}
+
+func kernels() []string { return append([]string{"auto"}, worker.Kernels()...) }
+
+func parseHalo(text string) (int, error) {
+	if strings.EqualFold(text, "auto") {
+		return 0, nil
+	}
+	return units.ParsePositiveInt(text)
 }
 
 func parseEngine(text string) (dense bool, err error) {
-	engine, err := oneOf("auto", "dense")(text)
+	engine, err := oneOf(engines...)(text)
 	return engine == "dense", err
 }
 
 func parseKernel(text string) (string, error) {
-	kernel, err := oneOf(append([]string{"auto"}, worker.Kernels()...)...)(text)
+	kernel, err := oneOf(kernels()...)(text)
 	if err != nil {
 		return "", fmt.Errorf("this CPU has no such kernel; %w", err)
 	}
 	return kernel, nil
+}
+
+// addFormatFlags declares the flags that say how a grid is written.
+func addFormatFlags(flags *pflag.FlagSet, format *pattern.Format, force *bool) {
+	names := gridfile.FormatNames()
+	flags.Var(offering(parsed(format, gridfile.ParseFormat), names...), "format",
+		"write the format `F`: "+strings.Join(names, ", ")+" (default: by the extension, or rle for -)")
+	flags.BoolVar(force, "force", false, "write even a text of over 1 GiB, or binary to a terminal")
 }

@@ -1,15 +1,11 @@
 package main
 
 import (
-	"bytes"
-	"fmt"
 	"io"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/lifebatch/lifebatch/internal/gridfile"
-	"github.com/lifebatch/lifebatch/internal/units"
 )
 
 func (a *app) infoCommand() *cobra.Command {
@@ -47,52 +43,49 @@ Nothing is changed, so it is safe on a run that is under way.`,
 }
 
 func printReport(out io.Writer, report *gridfile.Report) error {
-	var text bytes.Buffer
-	line := func(name, format string, args ...any) {
-		fmt.Fprintf(&text, "%-11s %s\n", name, units.Printable(fmt.Sprintf(format, args...)))
-	}
+	var text fields
 	shape := "torus"
 	if !report.Torus {
 		shape = "box; the pattern states no torus"
 	}
-	line("format", "%s", report.Format)
-	line("size", "%dx%d %s", report.Width, report.Height, shape)
-	line("rule", "%s", report.Rule)
-	line("generation", "%s", humanize.Comma(report.Generation))
-	line("population", "%s", humanize.Comma(report.Population))
-	line("density", "%.4g", report.Density)
-	line("digest", "%s", report.Digest)
+	text.add("format", "%s", report.Format)
+	text.add("size", "%dx%d %s", report.Width, report.Height, shape)
+	text.add("rule", "%s", report.Rule)
+	text.add("generation", "%d", report.Generation)
+	text.add("population", "%d", report.Population)
+	text.add("density", "%.4g", report.Density)
+	text.add("digest", "%s", report.Digest)
 	if report.Run != nil {
-		describeRun(report.Run, line)
+		describeRun(report.Run, &text)
 	}
 	if report.Verified {
-		line("verified", "every byte")
+		text.add("verified", "every byte")
 	}
 	_, err := text.WriteTo(out)
 	return err
 }
 
-func describeRun(run *gridfile.RunReport, line func(name, format string, args ...any)) {
+func describeRun(run *gridfile.RunReport, text *fields) {
 	if run.Start != "" {
-		line("start", "%s", run.Start)
+		text.add("start", "%s", run.Start)
 	}
 	if run.PlaneUntil != nil {
-		line("plane", "the torus acts as the infinite plane until generation %s", humanize.Comma(*run.PlaneUntil))
+		text.add("plane", "the torus acts as the infinite plane until generation %d", *run.PlaneUntil)
 	}
 	if run.To != nil {
-		line("target", "generation %s", humanize.Comma(*run.To))
+		text.add("target", "generation %d", *run.To)
 	}
 	if run.SettledAt != nil {
-		line("settled", "at generation %s, with period %s", humanize.Comma(*run.SettledAt), humanize.Comma(run.Period))
+		text.add("settled", "at generation %d, with period %d", *run.SettledAt, run.Period)
 	}
 	for _, snapshot := range run.Snapshots {
 		if snapshot.Error != "" {
-			line("snapshot", "%s", snapshot.Error)
+			text.add("snapshot", "%s", snapshot.Error)
 		} else {
-			line("snapshot", "%s, population %s", snapshot.File, humanize.Comma(*snapshot.Population))
+			text.add("snapshot", "%s, population %d", snapshot.File, *snapshot.Population)
 		}
 	}
 	for _, file := range run.SetAside {
-		line("set aside", "%s", file)
+		text.add("set aside", "%s", file)
 	}
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -38,12 +36,11 @@ func (f *jobFlags) add(flags *pflag.FlagSet) {
 	flags.Var(parsed(&r.MaxTime, units.ParseDuration), "max-time", "save and stop within the wall time `D`, such as 90s or 23h50m")
 	flags.Var(parsed(&r.SnapshotInterval, units.ParseDuration), "snapshot-interval", "the wall time `D` between snapshots (default 10m)")
 	flags.Var(parsed(&r.SnapshotEvery, units.ParsePositive), "snapshot-every", "also save at every multiple of `N` generations")
-	flags.Var(parsed(&r.Keep, parseKeep), "keep", "keep the newest `N` snapshots, or all (default 3)")
+	flags.Var(offering(parsed(&r.Keep, parseKeep), "all"), "keep", "keep the newest `N` snapshots, or all (default 3)")
 	flags.VarP(parsed(&r.Out, parsePath), "out", "o", "write the final grid to `FILE`, or - for standard output")
-	flags.Var(parsed(&r.Format, gridfile.ParseFormat), "format", "the format `F` of -o, in place of its extension: "+gridfile.FormatNames())
-	flags.BoolVar(&r.Force, "force", false, "let -o write an enormous text, or binary to a terminal")
+	addFormatFlags(flags, &r.Format, &r.Force)
 	flags.Var(parsed(&r.Stats, parsePath), "stats", "write generation, population and density to the CSV `FILE`")
-	flags.Var(parsed(&r.Spacing, stats.ParseSpacing), "stats-every", "a row at every multiple of `N` (default 1); log or log:N gives 20 or N rows a decade")
+	flags.Var(offering(parsed(&r.Spacing, stats.ParseSpacing), "log"), "stats-every", "a row at every multiple of `N` (default 1); log or log:N gives 20 or N rows a decade")
 	f.engine.add(flags)
 	flags.BoolVar(&f.json, "json", false, "print the summary as one JSON object")
 }
@@ -57,14 +54,6 @@ func parseKeep(text string) (int64, error) {
 		return 0, errors.New("write a number of snapshots, at least 1, or all")
 	}
 	return keep, nil
-}
-
-// parsePath catches a script's unset variable, which would else mean no file.
-func parsePath(text string) (string, error) {
-	if text == "" {
-		return "", errors.New("the name is empty")
-	}
-	return text, nil
 }
 
 func (a *app) runJob(command *cobra.Command, flags *jobFlags) error {
@@ -123,37 +112,34 @@ func stoppable(ctx context.Context, input io.Reader) io.Reader {
 }
 
 func printSummary(out io.Writer, s *job.Summary) error {
-	var text bytes.Buffer
-	line := func(name, format string, args ...any) {
-		fmt.Fprintf(&text, "%-11s %s\n", name, units.Printable(fmt.Sprintf(format, args...)))
-	}
+	var text fields
 	switch {
 	case s.Bound:
-		line("status", "stable: period %d, settled at or before generation %d", s.Period, *s.SettledAt)
+		text.add("status", "stable: period %d, settled at or before generation %d", s.Period, *s.SettledAt)
 	case s.Status == job.Stable:
-		line("status", "stable: period %d, settled at generation %d", s.Period, *s.SettledAt)
+		text.add("status", "stable: period %d, settled at generation %d", s.Period, *s.SettledAt)
 	case s.Unsettled:
-		line("status", "done: no repeat within the limit")
+		text.add("status", "done: no repeat within the limit")
 	default:
-		line("status", "%s", s.Status)
+		text.add("status", "%s", s.Status)
 	}
-	line("torus", "%dx%d", s.Width, s.Height)
-	line("rule", "%s", s.Rule)
-	line("generation", "%d", s.Generation)
-	line("population", "%d (density %.4g)", s.Population, s.Density)
-	line("digest", "%s", s.Digest)
+	text.add("torus", "%dx%d", s.Width, s.Height)
+	text.add("rule", "%s", s.Rule)
+	text.add("generation", "%d", s.Generation)
+	text.add("population", "%d (density %.4g)", s.Population, s.Density)
+	text.add("digest", "%s", s.Digest)
 	if s.StepSeconds > 0 {
 		took := units.Duration(time.Duration(s.StepSeconds * float64(time.Second)))
 		if s.Rate > 0 {
 			took += fmt.Sprintf(", %.3g cell updates/s", s.Rate)
 		}
-		line("stepping", "%s, %s, %s kernel", took, english.Plural(s.Workers*s.Ranks, "worker", ""), s.Kernel)
+		text.add("stepping", "%s, %s, %s kernel", took, countOf(int64(s.Workers*s.Ranks), "worker"), s.Kernel)
 	}
 	if s.Dir != "" {
-		line("folder", "%s", s.Dir)
+		text.add("folder", "%s", s.Dir)
 	}
 	if s.Out != "" && s.Out != gridfile.Standard {
-		line("wrote", "%s", s.Out)
+		text.add("wrote", "%s", s.Out)
 	}
 	_, err := text.WriteTo(out)
 	return err

@@ -4,32 +4,26 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/lifebatch/lifebatch/internal/atomicfile"
 	"github.com/lifebatch/lifebatch/internal/exit"
 	"github.com/lifebatch/lifebatch/internal/gridfile"
 	"github.com/lifebatch/lifebatch/internal/progress"
 	"github.com/lifebatch/lifebatch/internal/raster"
 	"github.com/lifebatch/lifebatch/internal/render"
 	"github.com/lifebatch/lifebatch/internal/units"
-	"github.com/lifebatch/lifebatch/internal/vfs"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
 type renderFlags struct {
 	viewFlags
-	out, format string
-	force       bool
-	from        *int64
-	pixels      int
+	picture pictureFlags
+	from    *int64
+	pixels  int
 }
-
-var parsePictureFormat = oneOf("png", "gif")
 
 func (a *app) renderCommand() *cobra.Command {
 	var f renderFlags
@@ -47,9 +41,7 @@ that holds exactly the cells, a pixel each, use convert.`,
 		RunE: func(command *cobra.Command, args []string) error { return a.render(command.Context(), args, &f) },
 	}
 	flags := command.Flags()
-	flags.StringVarP(&f.out, "out", "o", "", "write the picture to `FILE`, a .png or a .gif, or - for standard output")
-	flags.Var(parsed(&f.format, parsePictureFormat), "format", "write `FORMAT` png or gif (default: by the extension, or png for -)")
-	flags.BoolVar(&f.force, "force", false, "write even to a terminal")
+	f.picture.add(flags, "png", "gif")
 	f.addFraming(flags)
 	flags.Var(parsed(&f.pixels, units.ParsePositiveInt), "pixels",
 		fmt.Sprintf("fit in `N` pixels a side (default %d for a PNG, %d for a GIF)", render.StillPixels, render.AnimatedPixels))
@@ -62,18 +54,17 @@ that holds exactly the cells, a pixel each, use convert.`,
 }
 
 func (a *app) render(ctx context.Context, args []string, f *renderFlags) error {
-	if err := f.check(); err != nil {
+	if err := a.checkPicture(&f.picture, strings.Join(args, "")); err != nil {
 		return err
 	}
-	target := gridfile.Target{Path: f.out, Format: pattern.Format(f.format), Force: f.force, Stdout: a.stdout, Input: strings.Join(args, "")}
-	if _, err := gridfile.NewOutput(target); err != nil {
+	if err := f.check(); err != nil {
 		return err
 	}
 	t, facts, err := a.loadView(args, &f.source, f.to)
 	if err != nil {
 		return err
 	}
-	if err := gridfile.CheckNotInput(f.out, facts.File); err != nil {
+	if err := gridfile.CheckNotInput(f.picture.out, facts.File); err != nil {
 		return err
 	}
 	options, err := f.options(t)
@@ -98,23 +89,20 @@ func (a *app) render(ctx context.Context, args []string, f *renderFlags) error {
 	} else if err != nil {
 		return err
 	}
-	return a.writePicture(picture, f.out)
+	if err := a.writePicture(&f.picture, picture.Encode); err != nil {
+		return err
+	}
+	summary := a.stdout
+	if isStdout(f.picture.out) {
+		summary = a.stderr
+	}
+	_, err = fmt.Fprintln(summary, picture)
+	return err
 }
 
-// check settles the format, and refuses flags that would have no effect.
-func (f *renderFlags) check() (err error) {
-	switch {
-	case f.out == "":
-		return exit.Inputf("name the picture with -o, as in -o ash.png or -o ash.gif")
-	case f.format != "":
-	case f.out == gridfile.Standard:
-		f.format = "png"
-	default:
-		if f.format, err = parsePictureFormat(strings.TrimPrefix(filepath.Ext(f.out), ".")); err != nil {
-			return exit.Inputf("cannot tell which picture to draw in %q; end the name in .png or .gif, or give --format; convert writes other formats", f.out)
-		}
-	}
-	if f.format == "png" && (f.from != nil || f.every != 0 || f.fps != 0) {
+// check refuses flags that would have no effect.
+func (f *renderFlags) check() error {
+	if f.picture.format == "png" && (f.from != nil || f.every != 0 || f.fps != 0) {
 		return exit.Inputf("--from, --every and --fps are for a GIF; a PNG shows the one generation of --to")
 	}
 	if f.pixels != 0 && f.scale != (raster.Scale{}) {
@@ -125,7 +113,7 @@ func (f *renderFlags) check() (err error) {
 
 func (f *renderFlags) options(t *tile.Torus) (options render.Options, err error) {
 	options = render.Options{
-		Animated: f.format == "gif", FPS: f.fps,
+		Animated: f.picture.format == "gif", FPS: f.fps,
 		Region: f.region, Scale: f.scale, Pixels: f.pixels, Engine: f.engine.options,
 	}
 	if options.Animated {
@@ -134,17 +122,4 @@ func (f *renderFlags) options(t *tile.Torus) (options render.Options, err error)
 		options.Timeline, err = render.Still(t.Generation(), f.to)
 	}
 	return options, err
-}
-
-func (a *app) writePicture(picture *render.Picture, path string) (err error) {
-	summary := a.stdout
-	if path == gridfile.Standard {
-		summary, err = a.stderr, picture.Encode(a.stdout)
-	} else {
-		err = atomicfile.Write(vfs.OS{}, path, picture.Encode)
-	}
-	if err == nil {
-		_, err = fmt.Fprintln(summary, picture)
-	}
-	return err
 }

@@ -19,13 +19,9 @@ func (a *app) resumeCommand() *cobra.Command {
 		Long: `The run keeps its stored settings, except for the flags that are given, and those
 are stored in turn. --max-time, --workers, --kernel, --halo and --json hold for one
 command only.`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return errors.New("resume takes one folder: the --dir of a run")
-			}
-			return nil
-		},
-		Annotations: sharesRanks,
+		Args:              exactArgs("one folder: the --dir of a run", 1),
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+		Annotations:       map[string]string{sharesRanks: "yes"},
 		RunE: func(command *cobra.Command, args []string) error {
 			flags.request.Dir = args[0]
 			return a.runJob(command, &flags)

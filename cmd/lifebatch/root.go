@@ -2,10 +2,8 @@ package main
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/lifebatch/lifebatch/internal/exit"
 	"github.com/lifebatch/lifebatch/internal/ring"
@@ -14,8 +12,11 @@ import (
 // errUsage marks a command line that was refused before its command began.
 var errUsage = errors.New("bad usage")
 
-// sharesRanks, as a command's Annotations, lets it run on several MPI ranks.
-var sharesRanks = map[string]string{"ranks": "shared"}
+// These are keys of a command's Annotations.
+const (
+	sharesRanks = "ranks"  // if "yes", the command may run on several MPI ranks
+	outputHint  = "output" // how a command without -o is told where to write
+)
 
 const rootExamples = `  lifebatch run --size 16384 --soup 0.5 --to 1e6 --dir runs/big
   lifebatch resume runs/big --to 2e6 -o ash.png
@@ -65,18 +66,30 @@ func (a *app) rootCommand() *root {
 	r.SetFlagErrorFunc(explainFlag)
 	for _, command := range a.commands() {
 		command.Flags().SortFlags = false
+		completeFlags(command)
 		run := command.RunE
 		command.RunE = func(command *cobra.Command, args []string) error {
 			r.began = true
 			if err := exit.Agree(a.ring, nil); err != nil {
 				return err
 			}
-			if a.ring.Size() > 1 && command.Annotations["ranks"] == "" {
+			if a.ring.Size() > 1 && command.Annotations[sharesRanks] == "" {
 				return exit.Inputf("%s works in one process, not on %d ranks; start it without the MPI launcher", command.Name(), a.ring.Size())
 			}
 			return run(command, args)
 		}
 		r.AddCommand(command)
+	}
+	r.InitDefaultHelpCmd()
+	r.InitDefaultCompletionCmd()
+	needsCommand(r.Command)
+	for _, command := range r.Commands() {
+		switch command.Name() {
+		case "help":
+			command.Args = knownTopic
+		case "completion":
+			needsCommand(command)
+		}
 	}
 	return r
 }
@@ -89,26 +102,4 @@ func (r *root) execute(args []string) (*cobra.Command, error) {
 		err = exit.Agree(r.ring, exit.Input(exit.Mark(errUsage, err)))
 	}
 	return command, err
-}
-
-// likelyFlags maps what people type, from habit, to the flag that they want.
-var likelyFlags = map[string]string{
-	"generations": "to", "generation": "to", "gens": "to", "steps": "to", "iterations": "to",
-	"threads": "workers", "cores": "workers", "jobs": "workers",
-	"density": "soup", "random": "soup",
-	"width": "size", "height": "size",
-	"output": "out",
-}
-
-func explainFlag(command *cobra.Command, err error) error {
-	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
-		if flag := command.Flags().Lookup(likelyFlags[unknown.GetSpecifiedName()]); flag != nil {
-			_, usage := pflag.UnquoteUsage(flag)
-			return fmt.Errorf("%w; use --%s: %s", err, flag.Name, usage)
-		}
-	}
-	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
-		return fmt.Errorf("--%s %.60q: %w", invalid.GetFlag().Name, invalid.GetValue(), invalid.Unwrap())
-	}
-	return err
 }

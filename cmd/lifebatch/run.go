@@ -32,7 +32,7 @@ Ctrl-C saves the run, in a new folder if it has none.`,
 			}
 			return nil
 		},
-		Annotations: sharesRanks,
+		Annotations: map[string]string{sharesRanks: "yes"},
 		RunE: func(command *cobra.Command, args []string) (err error) {
 			var file string
 			if len(args) > 0 {
@@ -61,7 +61,7 @@ func startOf(source *sourceFlags, file string) (*job.Start, error) {
 	case source.soup == nil:
 		return nil, exit.Inputf("nothing to run: give a file, or --size and --soup; to go on with a run's folder, use lifebatch resume")
 	case source.size == units.Size{}:
-		return nil, exit.Inputf("--soup needs --size, such as --size 1024 or --size 800x600")
+		return nil, errSoupNeedsSize
 	default:
 		start.Soup = &rundir.Soup{Density: *source.soup, Seed: source.seedOrDefault()}
 	}

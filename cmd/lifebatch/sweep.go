@@ -4,13 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"sync"
 	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"github.com/lifebatch/lifebatch/internal/exit"
+	"github.com/lifebatch/lifebatch/internal/gridfile"
 	"github.com/lifebatch/lifebatch/internal/progress"
 	"github.com/lifebatch/lifebatch/internal/sweep"
 	"github.com/lifebatch/lifebatch/internal/units"
@@ -39,8 +42,9 @@ settled has empty settled_at and period columns.
 
 After an interruption or a crash, the same command does only what is missing. It knows the
 file by the folder FILE.sweep beside it.`,
-		Args:        cobra.NoArgs,
-		Annotations: sharesRanks,
+		Args:              exactArgs("only flags; a list is separated by commas, and the CSV goes after -o", 0),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		Annotations:       map[string]string{sharesRanks: "yes"},
 		RunE: func(command *cobra.Command, _ []string) error {
 			switch {
 			case f.plan.Sizes == nil:
@@ -56,14 +60,14 @@ file by the folder FILE.sweep beside it.`,
 	flags := command.Flags()
 	flags.Var(listOf(&f.plan.Sizes, units.ParseSize), "size", "a `LIST` of tori, each WxH or one number for a square")
 	flags.Var(listOf(&f.plan.Densities, units.ParseDensity), "soup", "a `LIST` of starting densities (default 0.5)")
-	flags.Var(listOf(&f.plan.Seeds, sweep.ParseSeedRange), "seeds", "a `LIST` of seeds and ranges of seeds (default 1-100)")
+	flags.Var(listOf(&f.plan.Seeds, sweep.ParseSeedRange), "seeds", "a `LIST` of seeds and ranges, such as 1-1000,5000 (default 1-100)")
 	flags.Var(listOf(&f.plan.Seeds, sweep.ParseSeedRange), "seed", "the same as --seeds")
 	flags.Lookup("seed").Hidden = true
 	flags.Var(parsed(&f.plan.Rule, tile.ParseRule), "rule", "a B/S `RULE` or its name (default B3/S23)")
 	flags.Var(parsed(&f.plan.To, units.ParseCount), "to", "the generation `GEN` to reach, or the limit with --until-stable")
 	flags.BoolVar(&f.plan.UntilStable, "until-stable", false, "end each soup at the first generation that later recurs")
 	flags.StringVarP(&f.out, "out", "o", "", "the CSV `FILE` to write or continue; - is standard output")
-	flags.Var(parsed(&f.maxTime, units.ParseDuration), "max-time", "save and stop within this wall `TIME`, such as 90s or 23h50m")
+	flags.Var(parsed(&f.maxTime, units.ParseDuration), "max-time", "save and stop within the wall time `D`, such as 90s or 23h50m")
 	f.engine.add(flags)
 	flags.BoolVar(&f.json, "json", false, "print the summary as one JSON object")
 	return command
@@ -87,11 +91,11 @@ func (a *app) sweep(ctx context.Context, f sweepFlags) error {
 	meter := &sweepMeter{line: progress.New(a.stderr)}
 	job := sweep.Job{Plan: f.plan, Engine: f.engine.options, Ring: a.ring, FS: vfs.OS{}, Path: f.out, Progress: meter.update, Note: meter.line.Notef}
 	out := a.stdout
-	if f.out == "-" {
+	if f.out == gridfile.Standard {
 		job.Stream, out = a.stdout, a.stderr
 	}
 	stop := func() {}
-	if job.Stream == nil || !stdoutIsTerminal() { // rows on the terminal are progress enough
+	if job.Stream == nil || !term.IsTerminal(int(os.Stdout.Fd())) { // rows on the terminal are progress enough
 		stop = meter.line.Show(meter.describe)
 	}
 	began := time.Now()

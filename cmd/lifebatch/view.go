@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/lifebatch/lifebatch/internal/exit"
 	"github.com/lifebatch/lifebatch/internal/gridfile"
 	"github.com/lifebatch/lifebatch/internal/raster"
 	"github.com/lifebatch/lifebatch/internal/units"
@@ -30,7 +29,7 @@ type viewFlags struct {
 
 // addFraming declares the flags that say which cells are shown, and how large.
 func (v *viewFlags) addFraming(flags *pflag.FlagSet) {
-	flags.Var(parsedValue(v.setRegion), "region", "show only the cells `X,Y,WxH`, counted from the top left; or live, for the box round the live cells")
+	flags.Var(offering(parsedValue(v.setRegion), "live"), "region", "show only the cells `X,Y,WxH`, counted from the top left; or live, for the box round the live cells")
 	flags.Var(parsed(&v.scale, raster.ParseScale), "scale", "enlarge by a whole number `S`, such as 8, or reduce, as in 1/8 (default: to fit)")
 }
 
@@ -61,6 +60,9 @@ func framesPerSecond(least, most float64) func(string) (float64, error) {
 
 // fileOrSoup checks the arguments of a command that shows one or the other.
 func (v *viewFlags) fileOrSoup(command *cobra.Command, args []string) error {
+	if len(args) > 1 && command.Flag("out") != nil {
+		return fmt.Errorf("%s takes one file; the picture goes after -o", command.Name())
+	}
 	if len(args) > 1 || len(args) == 0 && v.source.soup == nil {
 		return fmt.Errorf("%s takes one file, a run's folder, - for standard input, or --soup", command.Name())
 	}
@@ -75,7 +77,7 @@ func (a *app) loadView(args []string, source *sourceFlags, planeUntil *int64) (*
 		return gridfile.Load(file)
 	}
 	if source.size == (units.Size{}) {
-		return nil, gridfile.Facts{}, exit.Inputf("--soup needs --size")
+		return nil, gridfile.Facts{}, errSoupNeedsSize
 	}
 	t, err := tile.New(source.size.Width, source.size.Height)
 	if err != nil {

@@ -42,7 +42,7 @@ Keys:
 	flags.Var(parsed(&f.every, units.ParsePositive), "every", "show a frame every `N` generations (default 1)")
 	flags.Var(parsed(&f.fps, framesPerSecond(watch.MinFPS, watch.MaxFPS)), "fps", fmt.Sprintf("show `N` frames a second (default %d)", watch.DefaultFPS))
 	flags.BoolVar(&f.paused, "paused", false, "wait for a key at the first frame")
-	flags.Var(parsed(&f.style, watch.ParseStyle), "chars", "draw with `STYLE` stars, blocks or braille: 1, 2 or 8 cells a character (default stars)")
+	flags.Var(offering(parsed(&f.style, watch.ParseStyle), "stars", "blocks", "braille"), "chars", "the `STYLE`: stars, blocks or braille, with 1, 2 or 8 cells a character (default stars)")
 	f.addFraming(flags)
 	f.addSource(flags)
 	return command
@@ -74,7 +74,7 @@ func (a *app) watch(ctx context.Context, args []string, f *watchFlags) error {
 			options.Region, options.Follow = placed.Start, true
 		}
 		if f.to != nil && !placed.Plane {
-			fmt.Fprintf(a.stderr, "lifebatch: generation %d is too far off to watch as on the infinite plane: using a torus of %dx%d; --size sets another\n",
+			a.notef("warning: generation %d is too far off to watch as on the infinite plane: using a torus of %dx%d; --size sets another",
 				*f.to, t.Width(), t.Height())
 		}
 	}

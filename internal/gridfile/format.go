@@ -23,12 +23,11 @@ var (
 func isPicture(format pattern.Format) bool { return slices.Contains(pictureFormats, format) }
 
 // FormatNames lists the values of --format, for help and messages.
-func FormatNames() string {
-	var names []string
+func FormatNames() (names []string) {
 	for _, format := range formats {
 		names = append(names, string(format))
 	}
-	return strings.Join(names, ", ")
+	return names
 }
 
 // ParseFormat reads the value of --format.
@@ -36,7 +35,7 @@ func ParseFormat(name string) (pattern.Format, error) {
 	if format := pattern.Format(strings.ToLower(name)); slices.Contains(formats, format) {
 		return format, nil
 	}
-	return "", fmt.Errorf("the formats that are written are %s", FormatNames())
+	return "", fmt.Errorf("the formats that are written are %s", strings.Join(FormatNames(), ", "))
 }
 
 // chooseFormat returns the format for a target, and the extension of the

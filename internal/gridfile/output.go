@@ -105,9 +105,6 @@ func CheckNotInput(output, input string) error {
 	return nil
 }
 
-// Format returns the format that will be written.
-func (out *Output) Format() pattern.Format { return out.format }
-
 // Check refuses a text that would be enormous. A run calls it on its first
 // generation, so that no result is refused once it has been computed.
 func (out *Output) Check(t *tile.Torus) error {

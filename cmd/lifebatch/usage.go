@@ -1,0 +1,93 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+// exactArgs is [cobra.ExactArgs] with a message that says what is wanted.
+func exactArgs(wanted string, count int) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) != count {
+			return fmt.Errorf("%s takes %s", command.Name(), wanted)
+		}
+		return nil
+	}
+}
+
+// needsCommand makes a parent refuse a word that is none of its commands.
+// Below the root, cobra would show the help and report success.
+func needsCommand(parent *cobra.Command) {
+	parent.RunE = func(command *cobra.Command, _ []string) error { return command.Help() }
+	parent.Args = func(command *cobra.Command, args []string) error {
+		if len(args) > 0 {
+			return unknownCommand(command, args[0])
+		}
+		return nil
+	}
+}
+
+func unknownCommand(parent *cobra.Command, word string) error {
+	parent.SuggestionsMinimumDistance = 2
+	hint := ""
+	if likely := parent.SuggestionsFor(word); len(likely) > 0 {
+		hint = "; did you mean " + strings.Join(likely, " or ") + "?"
+	} else if parent.Flags().Lookup(word) != nil {
+		hint = "; use --" + word
+	} else if _, err := os.Stat(word); err == nil && !parent.HasParent() {
+		hint = "; a file goes after a command, such as run, watch or info"
+	}
+	return fmt.Errorf("unknown command %q%s", word, hint)
+}
+
+// knownTopic checks the arguments of help.
+func knownTopic(help *cobra.Command, args []string) error {
+	if topic, rest, err := help.Root().Find(args); err == nil && len(rest) > 0 {
+		return unknownCommand(topic, rest[0])
+	}
+	return nil
+}
+
+// likelyFlags maps what people type, from habit, to the flag that they want.
+var likelyFlags = map[string]string{
+	"generations": "to", "generation": "to", "gens": "to", "steps": "to", "iterations": "to", "n": "to", "g": "to", "m": "to",
+	"threads": "workers", "cores": "workers", "jobs": "workers", "j": "workers",
+	"density": "soup", "random": "soup",
+	"width": "size", "height": "size",
+	"r":      "rule",
+	"output": "out",
+}
+
+func explainFlag(command *cobra.Command, err error) error {
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		return fmt.Errorf("--%s %.60q: %w", invalid.GetFlag().Name, invalid.GetValue(), invalid.Unwrap())
+	}
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return err
+	}
+	if words := command.Flags().Args(); len(words) > 0 && command.HasSubCommands() {
+		return unknownCommand(command, words[0]) // the flag may well suit the command that was meant
+	}
+	name := unknown.GetSpecifiedName()
+	if word := unknown.GetSpecifiedShortnames(); word != "" {
+		name, _, _ = strings.Cut(word, "=")
+		err = fmt.Errorf("unknown flag: -%s", name)
+	}
+	// The name itself is found if it was typed with one dash.
+	for _, likely := range []string{name, likelyFlags[name]} {
+		if flag := command.Flags().Lookup(likely); flag != nil {
+			_, usage := pflag.UnquoteUsage(flag)
+			return fmt.Errorf("%w; use --%s: %s", err, flag.Name, usage)
+		}
+	}
+	if hint := command.Annotations[outputHint]; hint != "" && (name == "o" || name == "out" || name == "output") {
+		return fmt.Errorf("%w; %s", err, hint)
+	}
+	return err
+}

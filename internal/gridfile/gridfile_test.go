@@ -14,28 +14,21 @@ import (
 	"github.com/lifebatch/lifebatch/internal/gridfile"
 	"github.com/lifebatch/lifebatch/internal/ring"
 	"github.com/lifebatch/lifebatch/internal/ring/ringtest"
+	"github.com/lifebatch/lifebatch/internal/tiletest"
 	"github.com/lifebatch/lifebatch/internal/units"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func soup(width, height int, generation int64) *tile.Torus {
-	t := must(tile.New(width, height))
-	must(0, t.FillSoup(0.5, uint64(generation)))
+	t := tiletest.Soup(width, height, 0.5, uint64(generation))
 	t.SetGeneration(generation)
 	return t
 }
 
 func save(t *tile.Torus, path ...string) string {
 	target := gridfile.Target{Path: filepath.Join(path...)}
-	return must(target.Path, must(gridfile.NewOutput(target)).Write(t))
+	return tiletest.Must(target.Path, tiletest.Must(gridfile.NewOutput(target)).Write(t))
 }
 
 func stdin(text string) gridfile.Source {
@@ -51,7 +44,7 @@ func wantFailure(t *testing.T, err error, code int, text string) {
 
 func TestRanksReadAnyFormatAndWriteByBands(t *testing.T) {
 	want, dir := soup(77, 23, 0), t.TempDir()
-	wantPBM := must(os.ReadFile(save(want, dir, "want.pbm")))
+	wantPBM := tiletest.Must(os.ReadFile(save(want, dir, "want.pbm")))
 	for _, name := range []string{"a.rle", "a.rle.gz", "a.cells", "a.lif", "a.txt", "a.csv.zst", "a.npy", "a.pbm", "a.pgm", "a.png", "a.life.zst"} {
 		path := save(want, dir, name)
 		for ranks := 1; ranks <= 4; ranks++ {
@@ -71,10 +64,10 @@ func TestRanksReadAnyFormatAndWriteByBands(t *testing.T) {
 					}
 				}
 			})
-			if !bytes.Equal(must(os.ReadFile(filepath.Join(dir, "out.pbm"))), wantPBM) {
+			if !bytes.Equal(tiletest.Must(os.ReadFile(filepath.Join(dir, "out.pbm"))), wantPBM) {
 				t.Errorf("%s on %d ranks: the PBM differs", name, ranks)
 			}
-			if report := must(gridfile.Examine(gridfile.Source{Path: filepath.Join(dir, "out.life.zst")}, true)); report.Digest != want.Digest() {
+			if report := tiletest.Must(gridfile.Examine(gridfile.Source{Path: filepath.Join(dir, "out.life.zst")}, true)); report.Digest != want.Digest() {
 				t.Errorf("%s on %d ranks: the snapshot differs", name, ranks)
 			}
 		}
@@ -125,13 +118,13 @@ func TestAPatternWithNoTorus(t *testing.T) {
 func TestAStreamCanBeDescribedLoadedAndReloaded(t *testing.T) {
 	want, dir := soup(9, 7, 5), t.TempDir()
 	for _, name := range []string{"a.rle", "a.txt", "a.life.zst"} {
-		in := must(gridfile.Open(stdin(string(must(os.ReadFile(save(want, dir, name)))))))
-		described := must(in.Describe())
+		in := tiletest.Must(gridfile.Open(stdin(string(tiletest.Must(os.ReadFile(save(want, dir, name)))))))
+		described := tiletest.Must(in.Describe())
 		torus, loaded, err := in.Load()
 		if loaded != described {
 			t.Fatalf("%s is described as %+v, but loaded as %+v, %v", name, described, loaded, err)
 		}
-		must(0, torus.FillSoup(1, 1))
+		tiletest.Must(0, torus.FillSoup(1, 1))
 		if err := in.Reload(torus); err != nil || torus.Digest() != want.Digest() {
 			t.Errorf("%s differs when it is read again, or: %v", name, err)
 		}
@@ -142,8 +135,8 @@ func TestAStreamCanBeDescribedLoadedAndReloaded(t *testing.T) {
 func TestASnapshotInGzipKeepsItsGeneration(t *testing.T) {
 	var packed strings.Builder
 	w := gzip.NewWriter(&packed)
-	must(w.Write(must(os.ReadFile(save(soup(9, 7, 5), t.TempDir(), "a.life.zst")))))
-	must(0, w.Close())
+	tiletest.Must(w.Write(tiletest.Must(os.ReadFile(save(soup(9, 7, 5), t.TempDir(), "a.life.zst")))))
+	tiletest.Must(0, w.Close())
 	if torus, facts, err := gridfile.Load(stdin(packed.String())); err != nil || torus.Generation() != 5 || facts.Format != gridfile.Snapshot {
 		t.Errorf("%+v, %v", facts, err)
 	}
@@ -151,20 +144,20 @@ func TestASnapshotInGzipKeepsItsGeneration(t *testing.T) {
 
 func TestACutSnapshotIsDamagedAtEveryLength(t *testing.T) {
 	path := save(soup(9, 7, 5), t.TempDir(), "a.life.zst")
-	for length := must(os.Stat(path)).Size() - 1; length >= 0; length-- {
-		must(0, os.Truncate(path, length))
+	for length := tiletest.Must(os.Stat(path)).Size() - 1; length >= 0; length-- {
+		tiletest.Must(0, os.Truncate(path, length))
 		_, _, err := gridfile.Load(gridfile.Source{Path: path})
 		wantFailure(t, err, 3, "a.life.zst")
 	}
 }
 
 func TestEnormousTextNeedsForce(t *testing.T) {
-	empty := must(tile.New(40000, 40000)) // its pages are never touched
+	empty := tiletest.Must(tile.New(40000, 40000)) // its pages are never touched
 	for format, refused := range map[pattern.Format]bool{
 		pattern.Matrix: true, pattern.Cells: true, pattern.PGM: false,
 	} {
 		for _, force := range []bool{false, true} {
-			err := must(gridfile.NewOutput(gridfile.Target{Path: gridfile.Standard, Format: format, Force: force})).Check(empty)
+			err := tiletest.Must(gridfile.NewOutput(gridfile.Target{Path: gridfile.Standard, Format: format, Force: force})).Check(empty)
 			if refused && !force {
 				wantFailure(t, err, 2, ".pbm")
 			} else if err != nil {

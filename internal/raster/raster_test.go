@@ -8,20 +8,9 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/lifebatch/lifebatch/internal/tiletest"
 	"github.com/lifebatch/lifebatch/tile"
 )
-
-func soup(t testing.TB, width, height int, density float64) *tile.Torus {
-	t.Helper()
-	torus, err := tile.New(width, height)
-	if err == nil {
-		err = torus.FillSoup(density, 1)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	return torus
-}
 
 func checkAgainstEachCell(t *testing.T, torus *tile.Torus, region image.Rectangle, block image.Point) {
 	t.Helper()
@@ -56,7 +45,7 @@ func TestCountsAndBoxesMatchEachCell(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 1000 {
 		width, height := 1+random.IntN(300), 1+random.IntN(20)
-		torus := soup(t, width, height, []float64{0, 0.002, 0.03, 0.5, 1}[random.IntN(5)])
+		torus := tiletest.Soup(width, height, []float64{0, 0.002, 0.03, 0.5, 1}[random.IntN(5)], 1)
 		corner := image.Pt(random.IntN(2*width)-width, random.IntN(2*height)-height)
 		region := image.Rect(0, 0, 1+random.IntN(width), 1+random.IntN(height)).Add(corner)
 		checkAgainstEachCell(t, torus, region, image.Pt(1+random.IntN(1<<random.IntN(9)), 1+random.IntN(8)))
@@ -65,12 +54,12 @@ func TestCountsAndBoxesMatchEachCell(t *testing.T) {
 
 func TestCountingInParallel(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
-	torus := soup(t, 1601, 1409, 0.00002)
+	torus := tiletest.Soup(1601, 1409, 0.00002, 1)
 	checkAgainstEachCell(t, torus, Whole(torus).Add(image.Pt(700, -33)), image.Pt(7, 9))
 }
 
 func TestShadesRiseWithDensity(t *testing.T) {
-	torus := soup(t, 1000, 1, 0)
+	torus := tiletest.Soup(1000, 1, 0, 1)
 	shade := func() int { return int(Shade(torus, Whole(torus), image.Pt(1000, 1)).Pix[0]) }
 	shades := []int{shade()}
 	for x := range 1000 {
@@ -86,7 +75,7 @@ func TestShadesRiseWithDensity(t *testing.T) {
 }
 
 func TestBlocksCutByTheEdgeKeepTheirDensity(t *testing.T) {
-	torus := soup(t, 9, 5, 1)
+	torus := tiletest.Soup(9, 5, 1, 1)
 	if got := Shade(torus, Whole(torus), image.Pt(4, 4)).Pix; !slices.Equal(got, slices.Repeat([]uint8{Full}, 6)) {
 		t.Errorf("a full torus has shades %v", got)
 	}
@@ -136,7 +125,7 @@ func TestParseScale(t *testing.T) {
 }
 
 func TestRegions(t *testing.T) {
-	torus := soup(t, 100, 50, 0)
+	torus := tiletest.Soup(100, 50, 0, 1)
 	for text, want := range map[string]image.Rectangle{
 		"1,2,30x40":                  image.Rect(1, 2, 31, 42),
 		"1, 2, 30, 40":               image.Rect(1, 2, 31, 42),
@@ -164,7 +153,7 @@ func TestRegions(t *testing.T) {
 func BenchmarkShade(b *testing.B) {
 	for _, side := range []int{4096, 65536} {
 		b.Run(fmt.Sprint(side), func(b *testing.B) {
-			torus := soup(b, side, side, 0.5)
+			torus := tiletest.Soup(side, side, 0.5, 1)
 			b.SetBytes(int64(side) * int64(side) / 8)
 			for b.Loop() {
 				Shade(torus, Whole(torus), image.Pt(side/1024, side/1024))
@@ -176,7 +165,7 @@ func BenchmarkShade(b *testing.B) {
 func TestSurroundCentresEveryCell(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 3))
 	for range 300 {
-		box := soup(t, 1+random.IntN(80), 1+random.IntN(5), 0.5)
+		box := tiletest.Soup(1+random.IntN(80), 1+random.IntN(5), 0.5, 1)
 		box.SetRule(tile.Rule{})
 		box.SetGeneration(7)
 		torus, err := Surround(box, Whole(box).Size().Add(image.Pt(random.IntN(40), random.IntN(3))))

@@ -16,31 +16,11 @@ import (
 	"github.com/lifebatch/lifebatch/internal/exit"
 	"github.com/lifebatch/lifebatch/internal/naive"
 	"github.com/lifebatch/lifebatch/internal/raster"
+	"github.com/lifebatch/lifebatch/internal/tiletest"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
 var asItIs = Timeline{Every: 1}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func soup(width, height int, density float64) *tile.Torus {
-	torus := must(tile.New(width, height))
-	return must(torus, torus.FillSoup(density, 1))
-}
-
-// glider returns a torus with a glider that heads down and right from (x, y).
-func glider(side, x, y int) *tile.Torus {
-	torus := soup(side, side, 0)
-	for _, cell := range []image.Point{{1, 0}, {2, 1}, {0, 2}, {1, 2}, {2, 2}} {
-		torus.Set(x+cell.X, y+cell.Y, true)
-	}
-	return torus
-}
 
 func encoded(t *testing.T, torus *tile.Torus, options Options) io.Reader {
 	t.Helper()
@@ -49,7 +29,7 @@ func encoded(t *testing.T, torus *tile.Torus, options Options) io.Reader {
 		t.Fatal(err)
 	}
 	var file bytes.Buffer
-	return must(&file, picture.Encode(&file))
+	return tiletest.Must(&file, picture.Encode(&file))
 }
 
 func brightness(c color.Color) int { return int(color.GrayModel.Convert(c).(color.Gray).Y) }
@@ -72,11 +52,11 @@ func checkMarks(t *testing.T, picture image.Image, torus *tile.Torus, region ima
 }
 
 func TestEachLiveCellIsADarkMark(t *testing.T) {
-	torus := soup(67, 21, 0.4)
+	torus := tiletest.Soup(67, 21, 0.4, 1)
 	for _, region := range []image.Rectangle{raster.Whole(torus), image.Rect(60, -3, 75, 9)} {
 		for side := 1; side <= 9; side++ {
 			options := Options{Timeline: asItIs, Region: region, Scale: raster.Scale{Dots: side, Cells: 1}}
-			checkMarks(t, must(png.Decode(encoded(t, torus, options))), torus, region)
+			checkMarks(t, tiletest.Must(png.Decode(encoded(t, torus, options))), torus, region)
 		}
 	}
 }
@@ -94,8 +74,8 @@ func TestPictureSizes(t *testing.T) {
 		{1_000_000, 1, 0, image.Pt(1024, 1)},
 		{2, 100_000, 100, image.Pt(1, 100)},
 	} {
-		file := encoded(t, soup(test.width, test.height, 0.5), Options{Timeline: asItIs, Pixels: test.pixels})
-		if got := must(png.Decode(file)).Bounds().Size(); got != test.want {
+		file := encoded(t, tiletest.Soup(test.width, test.height, 0.5, 1), Options{Timeline: asItIs, Pixels: test.pixels})
+		if got := tiletest.Must(png.Decode(file)).Bounds().Size(); got != test.want {
 			t.Errorf("%+v: got %v", test, got)
 		}
 	}
@@ -104,7 +84,7 @@ func TestPictureSizes(t *testing.T) {
 func TestDenserIsDarker(t *testing.T) {
 	previous := 255 + 20
 	for _, density := range []float64{0, 0.03, 0.1, 0.5, 1} {
-		picture := must(png.Decode(encoded(t, soup(512, 512, density), Options{Timeline: asItIs, Pixels: 8})))
+		picture := tiletest.Must(png.Decode(encoded(t, tiletest.Soup(512, 512, density, 1), Options{Timeline: asItIs, Pixels: 8})))
 		got := brightness(picture.At(4, 4))
 		if got > previous-20 {
 			t.Errorf("density %v has brightness %d, after %d", density, got, previous)
@@ -118,7 +98,7 @@ func TestDenserIsDarker(t *testing.T) {
 
 func TestALoneGliderStandsOut(t *testing.T) {
 	for _, at := range []int{0, 2000} {
-		picture := must(png.Decode(encoded(t, glider(4096, at, at), Options{Timeline: asItIs, Pixels: 128})))
+		picture := tiletest.Must(png.Decode(encoded(t, tiletest.Glider(4096, 4096, at, at), Options{Timeline: asItIs, Pixels: 128})))
 		x := at / 32
 		dot, beside, far := brightness(picture.At(x, x)), brightness(picture.At(x+3, x)), brightness(picture.At(x+20, x))
 		if dot > 100 || beside < 200 || beside > 240 || far != 255 {
@@ -133,12 +113,12 @@ func TestFramesShowTheirGenerations(t *testing.T) {
 		region image.Rectangle
 	}{{false, image.Rect(0, 0, 20, 20)}, {true, image.Rect(5, 5, 13, 13)}} {
 		options := Options{Timeline: Timeline{From: 4, To: 16, Every: 5}, Animated: true, FPS: 25, Crop: test.crop}
-		animation := must(gif.DecodeAll(encoded(t, glider(20, 5, 5), options)))
+		animation := tiletest.Must(gif.DecodeAll(encoded(t, tiletest.Glider(20, 20, 5, 5), options)))
 		if !slices.Equal(animation.Delay, []int{4, 4, 4, 4}) || animation.LoopCount != 0 {
 			t.Fatalf("delays %v, loop count %d", animation.Delay, animation.LoopCount)
 		}
 		for i, generation := range []int{4, 9, 14, 16} {
-			want := glider(20, 5, 5)
+			want := tiletest.Glider(20, 20, 5, 5)
 			board := naive.From(want)
 			board.Step(generation)
 			board.CopyTo(want)
@@ -149,9 +129,9 @@ func TestFramesShowTheirGenerations(t *testing.T) {
 
 func TestCroppingNothing(t *testing.T) {
 	for _, side := range []int{1, 50} {
-		torus := soup(side, side, 0)
+		torus := tiletest.Soup(side, side, 0, 1)
 		file := encoded(t, torus, Options{Timeline: Timeline{0, 2, 1}, Animated: true, Crop: true})
-		checkMarks(t, must(gif.Decode(file)), torus, image.Rect(0, 0, min(side, 3), min(side, 3)))
+		checkMarks(t, tiletest.Must(gif.Decode(file)), torus, image.Rect(0, 0, min(side, 3), min(side, 3)))
 	}
 }
 
@@ -164,7 +144,7 @@ func TestWhatCannotBeDrawnIsRefusedBeforeStepping(t *testing.T) {
 		"huge":   {Timeline: later, Scale: raster.Scale{Dots: math.MaxInt32, Cells: 1}},
 		"frames": {Timeline: Timeline{0, 9000, 1}, Animated: true},
 	} {
-		torus := soup(100, 100, 0.5)
+		torus := tiletest.Soup(100, 100, 0.5, 1)
 		if _, err := Draw(t.Context(), torus, options); !errors.Is(err, exit.ErrInput) || torus.Generation() != 0 {
 			t.Errorf("%s: %v at generation %d", name, err, torus.Generation())
 		}
@@ -174,7 +154,7 @@ func TestWhatCannotBeDrawnIsRefusedBeforeStepping(t *testing.T) {
 func TestDrawingStopsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Draw(ctx, soup(64, 64, 0.5), Options{Timeline: Timeline{1e6, 1e6, 1}}); !errors.Is(err, context.Canceled) {
+	if _, err := Draw(ctx, tiletest.Soup(64, 64, 0.5, 1), Options{Timeline: Timeline{1e6, 1e6, 1}}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -214,9 +194,9 @@ func TestAnimationTimelines(t *testing.T) {
 
 // BenchmarkPNG draws and encodes a 65536² torus.
 func BenchmarkPNG(b *testing.B) {
-	torus := soup(65536, 65536, 0.5)
+	torus := tiletest.Soup(65536, 65536, 0.5, 1)
 	for b.Loop() {
-		if err := must(Draw(b.Context(), torus, Options{Timeline: asItIs})).Encode(io.Discard); err != nil {
+		if err := tiletest.Must(Draw(b.Context(), torus, Options{Timeline: asItIs})).Encode(io.Discard); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lifebatch/lifebatch/internal/tiletest"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
 )
@@ -64,7 +65,7 @@ func TestKeysChangeTheWindow(t *testing.T) {
 		"c":         {"         ", edge, " | ▀▄  | ", " |▀▀▀  | ", " |     | ", edge, "         ", "gen 0  po"},
 		"i":         {"---------", "  **     ", "    **   ", "******   ", "         ", "         ", "---------", "gen 0  po"},
 	} {
-		s, _ := startSession(t, glider(t, 5, 5), image.Pt(9, 8), Options{To: Forever, Paused: true})
+		s, _ := startSession(t, tiletest.Glider(5, 5, 0, 0), image.Pt(9, 8), Options{To: Forever, Paused: true})
 		if got := press(t, s, keys); got != strings.Join(want, "\n")+"\n" {
 			t.Errorf("after %q:\n%s", keys, got)
 		}
@@ -82,7 +83,7 @@ func TestStatusLine(t *testing.T) {
 		"ioooo":    "scale 1/44",
 		"?":        "step one generation",
 	} {
-		s, _ := startSession(t, glider(t, 2000, 1000), image.Pt(100, 24), Options{To: Forever, Paused: true})
+		s, _ := startSession(t, tiletest.Glider(2000, 1000, 0, 0), image.Pt(100, 24), Options{To: Forever, Paused: true})
 		if got := press(t, s, keys); !strings.Contains(got, want) {
 			t.Errorf("after %q, want %q in\n%s", keys, want, got)
 		}
@@ -93,7 +94,7 @@ func TestAnyKeysInAnyWindowFillItExactly(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	const keys = "hjkliiioofc?n +-"
 	for range 30 {
-		torus := soup(t, 1+random.IntN(150), 1+random.IntN(150), 0.3)
+		torus := tiletest.Soup(1+random.IntN(150), 1+random.IntN(150), 0.3, 1)
 		s, console := startSession(t, torus, image.Point{}, Options{To: Forever, Follow: random.IntN(2) == 0})
 		for range 30 {
 			console.window = image.Pt(1+random.IntN(90), 1+random.IntN(30))
@@ -106,7 +107,7 @@ func TestAnyKeysInAnyWindowFillItExactly(t *testing.T) {
 }
 
 func TestPlayEndsAtTheLastGeneration(t *testing.T) {
-	torus := glider(t, 8, 8)
+	torus := tiletest.Glider(8, 8, 0, 0)
 	s, console := startSession(t, torus, standardWindow, Options{To: 10, Every: 4, FPS: MaxFPS})
 	var generations []int64
 	console.shown = func(page) { generations = append(generations, torus.Generation()) }
@@ -117,7 +118,7 @@ func TestPlayEndsAtTheLastGeneration(t *testing.T) {
 
 func TestAKeyInterruptsAnEndlessStep(t *testing.T) {
 	options := Options{To: Forever, Every: 1e18, Engine: worker.Options{Dense: true}}
-	s, console := startSession(t, soup(t, 32, 32, 0.5), standardWindow, options)
+	s, console := startSession(t, tiletest.Soup(32, 32, 0.5, 1), standardWindow, options)
 	s.target = options.Every
 	console.typed <- quit
 	if finished, err := s.play(t.Context()); err != nil || finished || s.torus.Generation() == options.Every {

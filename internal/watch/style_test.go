@@ -7,28 +7,10 @@ import (
 	"testing"
 
 	"github.com/lifebatch/lifebatch/internal/raster"
-	"github.com/lifebatch/lifebatch/tile"
+	"github.com/lifebatch/lifebatch/internal/tiletest"
 )
 
 var styles = []Style{Stars, Blocks, Braille}
-
-func soup(t *testing.T, width, height int, density float64) *tile.Torus {
-	t.Helper()
-	torus, err := tile.New(width, height)
-	if err != nil || torus.FillSoup(density, 1) != nil {
-		t.Fatalf("no %dx%d soup of density %v: %v", width, height, density, err)
-	}
-	return torus
-}
-
-// glider returns a torus with a glider in its top left corner.
-func glider(t *testing.T, width, height int) *tile.Torus {
-	torus := soup(t, width, height, 0)
-	for _, cell := range []image.Point{{1, 0}, {2, 1}, {0, 2}, {1, 2}, {2, 2}} {
-		torus.Set(cell.X, cell.Y, true)
-	}
-	return torus
-}
 
 func text(lines [][]rune) string {
 	var all strings.Builder
@@ -48,7 +30,7 @@ func TestAGliderInEachStyle(t *testing.T) {
 		{Blocks, double}:         "  ██  \n    ██\n██████\n",
 		{Braille, double}:        " ⠛⣤\n⠛⠛⠛\n",
 	} {
-		if got := text(l.draw(glider(t, 3, 3), image.Rect(0, 0, 3, 3))); got != want {
+		if got := text(l.draw(tiletest.Glider(3, 3, 0, 0), image.Rect(0, 0, 3, 3))); got != want {
 			t.Errorf("%v:\n%swant\n%s", l, got, want)
 		}
 	}
@@ -57,7 +39,7 @@ func TestAGliderInEachStyle(t *testing.T) {
 func TestOneCellNeverVanishes(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 150 {
-		torus := soup(t, 1+random.IntN(1000), 1+random.IntN(1000), 0)
+		torus := tiletest.Soup(1+random.IntN(1000), 1+random.IntN(1000), 0, 1)
 		torus.Set(random.Int(), random.Int(), true)
 		whole, room := raster.Whole(torus), image.Pt(1+random.IntN(100), 1+random.IntN(40))
 		l := fittedLens(styles[random.IntN(len(styles))], whole.Size(), room)
@@ -75,7 +57,7 @@ func TestAshAndSoupLookDifferentFromAfar(t *testing.T) {
 	for _, style := range styles {
 		seen := map[string]bool{}
 		for _, density := range []float64{0, 0.03, 0.12, 0.45, 1} {
-			torus := soup(t, 1024, 1024, density)
+			torus := tiletest.Soup(1024, 1024, density, 1)
 			l := fittedLens(style, raster.Whole(torus).Size(), image.Pt(2, 1))
 			seen[text(l.draw(torus, raster.Whole(torus)))] = true
 		}

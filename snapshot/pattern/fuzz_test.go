@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lifebatch/lifebatch/internal/tiletest"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
 )
@@ -27,7 +28,7 @@ func fuzz(f *testing.F, formats ...pattern.Format) {
 			f.Add(file, uint8(0))
 		}
 		if slices.Contains(writable, format) {
-			file := write(f, soup(f, 9, 9, 0.4, 1), pattern.WriteOptions{Format: format})
+			file := write(f, tiletest.Soup(9, 9, 0.4, 1), pattern.WriteOptions{Format: format})
 			f.Add(file, uint8(9))
 			f.Add(gzipped(file), uint8(0))
 		}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lifebatch/lifebatch/internal/tiletest"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
 )
@@ -128,7 +129,7 @@ func TestGollyStepsOurToriAlike(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for i := range 40 {
 		most := []int{6, 70, 140}[i%3]
-		torus := soup(t, 1+random.IntN(most), 1+random.IntN(most), 0.4, uint64(i))
+		torus := tiletest.Soup(1+random.IntN(most), 1+random.IntN(most), 0.4, uint64(i))
 		rule, _ := tile.ParseRule([]string{"Life", "HighLife", "Day & Night", "Seeds"}[i%4])
 		torus.SetRule(rule)
 		torus.SetGeneration(random.Int64N(1 << 40))

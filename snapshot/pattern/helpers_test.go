@@ -42,18 +42,6 @@ func write(t fataler, torus *tile.Torus, options pattern.WriteOptions) string {
 	return file.String()
 }
 
-func soup(t fataler, width, height int, density float64, seed uint64) *tile.Torus {
-	t.Helper()
-	torus, err := tile.New(width, height)
-	if err == nil {
-		err = torus.FillSoup(density, seed)
-	}
-	if err != nil {
-		t.Fatalf("making a soup: %v", err)
-	}
-	return torus
-}
-
 // rows spells a torus as in "010/001/111".
 func rows(torus *tile.Torus) string {
 	var text []byte

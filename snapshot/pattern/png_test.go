@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lifebatch/lifebatch/internal/tiletest"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
 )
@@ -53,7 +54,7 @@ func TestInvertAppliesToEveryPicture(t *testing.T) {
 }
 
 func TestImagePNGReadsOurs(t *testing.T) {
-	torus := soup(t, 1003, 700, 0.5, 1) // several chunks
+	torus := tiletest.Soup(1003, 700, 0.5, 1) // several chunks
 	agreesWithImagePNG(t, write(t, torus, pattern.WriteOptions{Format: pattern.PNG}), torus)
 }
 
@@ -76,7 +77,7 @@ func TestOneBitPNGsWithEveryFilter(t *testing.T) {
 }
 
 func TestEveryFlippedBitOfAPNGIsCaught(t *testing.T) {
-	file := []byte(write(t, soup(t, 9, 5, 0.5, 1), pattern.WriteOptions{Format: pattern.PNG}))
+	file := []byte(write(t, tiletest.Soup(9, 5, 0.5, 1), pattern.WriteOptions{Format: pattern.PNG}))
 	for i := range file {
 		file[i] ^= 0x10
 		if _, _, err := pattern.Read(bytes.NewReader(file), pattern.Options{}); err == nil {

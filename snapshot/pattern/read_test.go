@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/lifebatch/lifebatch/internal/snapfile"
+	"github.com/lifebatch/lifebatch/internal/tiletest"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
 )
@@ -146,7 +147,7 @@ func TestOptionsReplaceOnlyTheirOwnPartOfARule(t *testing.T) {
 }
 
 func TestTruncationIsAnError(t *testing.T) {
-	torus := soup(t, 9, 5, 0.5, 1)
+	torus := tiletest.Soup(9, 5, 0.5, 1)
 	for _, format := range writable {
 		file := write(t, torus, pattern.WriteOptions{Format: format})
 		wholes := []string{gzipped(file), zstded(file)}
@@ -196,7 +197,7 @@ func TestAFailureToReadIsNotBlamedOnTheFile(t *testing.T) {
 }
 
 func TestALongStreamIsSpooled(t *testing.T) {
-	want := soup(t, 1500, 1500, 0.5, 1)
+	want := tiletest.Soup(1500, 1500, 0.5, 1)
 	stream := struct{ io.Reader }{strings.NewReader(write(t, want, pattern.WriteOptions{Format: pattern.CSV}))}
 	if got, _, err := pattern.Read(stream, pattern.Options{}); err != nil || got.Digest() != want.Digest() {
 		t.Errorf("the cells differ, or: %v", err)
@@ -205,7 +206,7 @@ func TestALongStreamIsSpooled(t *testing.T) {
 
 func TestASnapshotIsNotTakenForAPicture(t *testing.T) {
 	var file bytes.Buffer
-	if err := snapfile.Write(&file, soup(t, 8, 8, 0.5, 1)); err != nil {
+	if err := snapfile.Write(&file, tiletest.Soup(8, 8, 0.5, 1)); err != nil {
 		t.Fatal(err)
 	}
 	for _, wrap := range wrappings {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lifebatch/lifebatch/internal/tiletest"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
@@ -76,7 +77,7 @@ func TestGenerationsPast32Bits(t *testing.T) {
 
 func TestSoupDensities(t *testing.T) {
 	const side = 1024
-	torus := soup(t, side, side, 0.5, 1)
+	torus := tiletest.Soup(side, side, 0.5, 1)
 	for _, c := range []struct {
 		to          int64
 		want, error float64

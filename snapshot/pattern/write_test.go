@@ -13,6 +13,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/lifebatch/lifebatch/internal/tiletest"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
 )
@@ -23,7 +24,7 @@ func init() { flag.Set("rapid.seed", "1") }
 func drawTorus(t *rapid.T) *tile.Torus {
 	side := rapid.OneOf(rapid.IntRange(1, 9), rapid.IntRange(1, 140))
 	density := rapid.SampledFrom([]float64{0, 0.01, 0.5, 0.97, 1})
-	torus := soup(t, side.Draw(t, "width"), side.Draw(t, "height"), density.Draw(t, "density"), rapid.Uint64().Draw(t, "seed"))
+	torus := tiletest.Soup(side.Draw(t, "width"), side.Draw(t, "height"), density.Draw(t, "density"), rapid.Uint64().Draw(t, "seed"))
 	rule, err := tile.ParseRule(rapid.StringMatching(`B[0-8]{0,4}/S[0-8]{0,4}`).Draw(t, "rule"))
 	if err != nil {
 		t.Fatal(err)
@@ -96,7 +97,7 @@ func TestWrittenBytes(t *testing.T) {
 }
 
 func TestAFailedWriteIsReported(t *testing.T) {
-	torus := soup(t, 900, 900, 0.5, 1)
+	torus := tiletest.Soup(900, 900, 0.5, 1)
 	reader, writer := io.Pipe()
 	reader.Close()
 	for _, format := range writable {
@@ -107,7 +108,7 @@ func TestAFailedWriteIsReported(t *testing.T) {
 }
 
 func TestSaveAndLoad(t *testing.T) {
-	want, dir := soup(t, 30, 20, 0.5, 1), t.TempDir()
+	want, dir := tiletest.Soup(30, 20, 0.5, 1), t.TempDir()
 	if err := pattern.Save(filepath.Join(dir, "soup.doc"), want); err == nil {
 		t.Error("an unknown extension was accepted")
 	}
@@ -128,7 +129,7 @@ func TestSaveAndLoad(t *testing.T) {
 func BenchmarkFormats(b *testing.B) {
 	for _, format := range writable {
 		for _, height := range []int{400, 4000} {
-			torus := soup(b, 4000, height, 0.5, 1)
+			torus := tiletest.Soup(4000, height, 0.5, 1)
 			options := pattern.WriteOptions{Format: format}
 			measure := func(name string, do func()) {
 				b.Run(fmt.Sprintf("%s/%s/4000x%d", name, format, height), func(b *testing.B) {

@@ -176,12 +176,13 @@ func (p Problem) cost(plan Plan) float64 {
 	columns, tileRows := p.shape(plan)
 	tiles, workers := float64(columns)*float64(tileRows), float64(plan.Workers)
 	fill := float64(p.words()) / float64(columns*plan.TileWords) * float64(p.Rows) / float64(tileRows*plan.TileHeight)
-	rounds := tiles * fill / workers
+	rounds, meeting := tiles*fill/workers, 0.0
 	if plan.Workers > 1 {
 		// Whoever finishes first has nothing to take once the last tiles are taken.
 		rounds = max(rounds+0.25, min(math.Ceil(tiles/workers), rounds+1))
+		meeting = (20 + 0.2*workers) * microsecond // with rims moving between caches
 	}
-	pass := rounds*perTile + (1.5*math.Log2(workers)+0.1*(workers-1))*microsecond
+	pass := rounds*perTile + meeting
 	if held := float64(p.heldSize(plan)); held > max(32<<20, 2*float64(p.words())*float64(p.Rows)) {
 		pass *= 10 // more than the quarter that cells.Footprint allows
 	} else {

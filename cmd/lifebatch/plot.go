@@ -23,7 +23,7 @@ type plotFlags struct {
 func (a *app) plotCommand() *cobra.Command {
 	var f plotFlags
 	command := &cobra.Command{
-		Use:   "plot CSV -o PICTURE",
+		Use:   "plot CSV -o FILE",
 		Short: "Chart a CSV that run, bench or sweep wrote, as SVG or PNG",
 		Example: `  lifebatch plot bench.csv -o speedup.svg
   lifebatch plot stats.csv -o decay.png --log

@@ -28,7 +28,7 @@ type renderFlags struct {
 func (a *app) renderCommand() *cobra.Command {
 	var f renderFlags
 	command := &cobra.Command{
-		Use:   "render IN -o PICTURE",
+		Use:   "render IN -o FILE",
 		Short: "Draw a grid of any size as a PNG, or its evolution as a GIF",
 		Example: `  lifebatch render runs/big -o ash.png
   lifebatch render runs/big --region 0,0,200x100 -o corner.png

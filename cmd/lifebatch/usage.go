@@ -65,7 +65,11 @@ var likelyFlags = map[string]string{
 
 func explainFlag(command *cobra.Command, err error) error {
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
-		return fmt.Errorf("--%s %.60q: %w", invalid.GetFlag().Name, invalid.GetValue(), invalid.Unwrap())
+		value := fmt.Sprintf(" %.60q", invalid.GetValue())
+		if strings.Contains(invalid.Unwrap().Error(), value) {
+			value = ""
+		}
+		return fmt.Errorf("--%s%s: %w", invalid.GetFlag().Name, value, invalid.Unwrap())
 	}
 	unknown, ok := errors.AsType[*pflag.NotExistError](err)
 	if !ok {

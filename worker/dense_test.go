@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/lifebatch/lifebatch/internal/naive"
+	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
 )
 
@@ -132,6 +133,7 @@ func TestBadOptions(t *testing.T) {
 		"kernel":  worker.Run(t.Context(), torus, 9, worker.Options{Kernel: "mmx"}),
 		"workers": worker.Run(t.Context(), torus, 9, worker.Options{Workers: -1}),
 		"halo":    worker.Run(t.Context(), torus, 9, worker.Options{Halo: -1}),
+		"torus":   worker.Run(t.Context(), new(tile.Torus), 9, worker.Options{}),
 		"target":  worker.Run(t.Context(), torus, 4, worker.Options{}),
 	} {
 		if !errors.Is(err, worker.ErrOption) {

@@ -34,6 +34,9 @@ type Pool struct {
 
 // New makes a pool for a torus. Close it when done.
 func New(t *tile.Torus, options Options) (*Pool, error) {
+	if t == nil || t.Width() == 0 {
+		return nil, fmt.Errorf("%w: the torus must come from tile.New", ErrOption)
+	}
 	grid := (*cells.Grid)(t)
 	chosen, err := chooseKernel(options)
 	if err = ring.Agree(grid.Ring(), err, ErrOption); err != nil {

@@ -36,7 +36,7 @@ func start(world mpi.World, launchErr error) int {
 		return exit.Code(exit.ErrInput)
 	}
 	if world.Warning != "" {
-		fmt.Fprintf(a.stderr, "lifebatch: %s\n", world.Warning)
+		fmt.Fprintf(a.stderr, "warning: %s\n", world.Warning)
 	}
 	return a.execute(os.Args[1:])
 }

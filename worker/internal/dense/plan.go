@@ -45,13 +45,11 @@ func CacheSize() int {
 const (
 	// longPass is the pass of a torus that is one tile, and so has no halo.
 	longPass = 1024
-	// leastCappedHalo is the shallowest halo chosen for the sake of quick
-	// cancellation. Below it, memory traffic takes over.
-	leastCappedHalo = 16
 	// leastTileWords leaves room for the words that neighbours read.
 	leastTileWords = 4
-	// widestRow keeps the rows that a loop is working on in the L1 cache.
-	widestRow = kernel.WidestLine
+	widestRow      = kernel.WidestLine
+	// widestCachedRow keeps the rows that a loop is working on in the L1 cache.
+	widestCachedRow = 768
 )
 
 // unitsPerMicrosecond is a slow core's speed.
@@ -102,9 +100,14 @@ func (p Problem) halos(workers int) (depths []int) {
 	if p.Halo > 0 {
 		return []int{min(p.Halo, deepest)}
 	}
-	// A pass cannot be stopped halfway, so it should take under a second.
+	// A pass cannot be stopped halfway, so it should take under a second. On a
+	// huge torus that would leave memory traffic most of the time, and speed wins.
+	shallowest := 16.0
+	if p.VectorSize >= 32 && !p.OtherRule {
+		shallowest = 32
+	}
 	microseconds := float64(p.words()) * 8 * float64(p.Rows) / float64(workers) / p.unitsPerMicrosecond()
-	deepest = int(min(float64(deepest), max(leastCappedHalo, 0.9e6/microseconds)))
+	deepest = int(min(float64(deepest), max(shallowest, 0.9e6/microseconds)))
 	for depth := 1; depth <= deepest; depth *= 2 {
 		depths = append(depths, depth)
 	}
@@ -162,6 +165,9 @@ func (p Problem) cost(plan Plan) float64 {
 	perGeneration := rowSize*rows + 16*rowSize + 0.05*microsecond
 	if p.rowSize(plan)%p.VectorSize != 0 {
 		perGeneration *= 1.05 // loads that straddle cache lines
+	}
+	if p.rowSize(plan) > widestCachedRow {
+		perGeneration *= 1.15
 	}
 	if p.wrapsRows(plan) {
 		perGeneration += rows * 0.0002 * microsecond

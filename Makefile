@@ -16,8 +16,8 @@ mpi: ## the same program, linked to MPI
 test: ## every test; those that need Golly or MPI skip without them
 	go test ./...
 
-race:
-	go test -race -short ./...
+race: ## the packages whose goroutines share cells or files
+	go test -race -short -vet=off ./tile ./worker/... ./snapshot ./internal/job ./internal/sweep ./internal/raster
 
 lint:
 	.ci/lint
@@ -30,8 +30,8 @@ bench:
 
 test-neon: ## the Arm kernels under qemu-user, without SHA3 and with it
 	for cpu in cortex-a72 max; do \
-		LIFEBATCH_REQUIRE_KERNELS=neon GOARCH=arm64 go test -count=1 -short -exec "qemu-aarch64 -cpu $$cpu" \
-			-run 'Kernel|MatchesNaive|MatchesDense|Ships' $(ENGINE) || exit; \
+		LIFEBATCH_REQUIRE_KERNELS=neon GOARCH=arm64 go test -count=1 -short -vet=off -exec "qemu-aarch64 -cpu $$cpu" \
+			-run 'Kernel|Dense.*Naive|AnyPlan|Ships' ./internal/kernel ./worker ./worker/internal/dense || exit; \
 	done
 
 test-avx512: ## the AVX-512 kernel, under Bochs if this CPU lacks it

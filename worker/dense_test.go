@@ -40,6 +40,9 @@ func TestDenseMatchesNaive(t *testing.T) {
 func TestEveryWorkerCountAndHalo(t *testing.T) {
 	const generations = 70
 	start := newSoup(t, 1531, 1013, 0.5, 1)
+	if testing.Short() {
+		start = newSoup(t, 731, 513, 0.5, 1) // the race detector makes the naive stepper crawl
+	}
 	board, want := naive.From(start), newTorus(t, start.Width(), start.Height())
 	board.Step(generations)
 	board.CopyTo(want)

@@ -8,20 +8,9 @@ import (
 	"testing"
 
 	"github.com/lifebatch/lifebatch/internal/naive"
+	"github.com/lifebatch/lifebatch/internal/tiletest"
 	"github.com/lifebatch/lifebatch/tile"
 )
-
-func newSoup(t *testing.T, width, height int, density float64, seed uint64) *tile.Torus {
-	t.Helper()
-	torus, err := tile.New(width, height)
-	if err == nil {
-		err = torus.FillSoup(density, seed)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	return torus
-}
 
 // These are promises to every user of a seed or a digest. They never change.
 func TestSoupsAndDigestsAreForever(t *testing.T) {
@@ -39,7 +28,7 @@ func TestSoupsAndDigestsAreForever(t *testing.T) {
 	} {
 		for _, cpus := range []int{1, 3} {
 			runtime.GOMAXPROCS(cpus)
-			if soup := newSoup(t, c.width, c.height, c.density, c.seed); soup.Population() != c.population || soup.Digest() != c.digest {
+			if soup := tiletest.Soup(c.width, c.height, c.density, c.seed); soup.Population() != c.population || soup.Digest() != c.digest {
 				t.Errorf("%+v on %d CPUs: population %d, digest %s", c, cpus, soup.Population(), soup.Digest())
 			}
 		}
@@ -49,7 +38,7 @@ func TestSoupsAndDigestsAreForever(t *testing.T) {
 func TestSoupDensity(t *testing.T) {
 	const width, height, cells = 1003, 997, 1003 * 997
 	for _, density := range []float64{0, 1e-4, 0.1, 1.0 / 3, 0.5, 0.999, 1} {
-		got := float64(newSoup(t, width, height, density, 1).Population())
+		got := float64(tiletest.Soup(width, height, density, 1).Population())
 		if deviation := math.Sqrt(cells * density * (1 - density)); math.Abs(got-cells*density) > 4*deviation {
 			t.Errorf("density %v gives %v cells of %d", density, got, cells)
 		}
@@ -58,7 +47,7 @@ func TestSoupDensity(t *testing.T) {
 
 // Only independent cells give the density 35/128 after one step.
 func TestSoupCellsAreIndependent(t *testing.T) {
-	board := naive.From(newSoup(t, 1500, 1500, 0.5, 2))
+	board := naive.From(tiletest.Soup(1500, 1500, 0.5, 2))
 	board.Step(1)
 	if density := float64(board.Population()) / (1500 * 1500); math.Abs(density-35.0/128) > 0.002 {
 		t.Errorf("density %v after one step", density)
@@ -66,7 +55,7 @@ func TestSoupCellsAreIndependent(t *testing.T) {
 }
 
 func TestRowsAndCellsAgree(t *testing.T) {
-	torus := newSoup(t, 75, 3, 0, 0)
+	torus := tiletest.Soup(75, 3, 0, 0)
 	torus.SetRow(-1, []byte{0x80, 0, 0, 0, 0, 0, 0, 0x01, 0x40, 0x3f}) // the last five bits are past the width
 	for x := range torus.Width() {
 		if want := x == 0 || x == 63 || x == 65 || x == 74; torus.Alive(x, 2) != want || torus.Alive(x-75, 5) != want {
@@ -84,7 +73,7 @@ func TestRowsAndCellsAgree(t *testing.T) {
 func TestDigestDependsOnSizeAndCellsAlone(t *testing.T) {
 	seen := map[string]bool{}
 	for _, c := range [][4]int{{8, 8, 0, 0}, {7, 8, 0, 0}, {8, 9, 0, 0}, {8, 8, 1, 0}, {8, 8, 0, 1}} {
-		torus := newSoup(t, c[0], c[1], 0, 0)
+		torus := tiletest.Soup(c[0], c[1], 0, 0)
 		torus.Set(c[2], c[3], true)
 		digest := torus.Digest()
 		torus.SetGeneration(9)
@@ -103,7 +92,7 @@ func TestRefusals(t *testing.T) {
 		}
 	}
 	for _, density := range []float64{-0.1, 1.1, math.NaN()} {
-		if newSoup(t, 1, 1, 0, 0).FillSoup(density, 1) == nil {
+		if tiletest.Soup(1, 1, 0, 0).FillSoup(density, 1) == nil {
 			t.Errorf("density %v was accepted", density)
 		}
 	}

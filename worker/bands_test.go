@@ -12,6 +12,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/naive"
 	"github.com/lifebatch/lifebatch/internal/ring"
 	"github.com/lifebatch/lifebatch/internal/ring/ringtest"
+	"github.com/lifebatch/lifebatch/internal/tiletest"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
 )
@@ -43,7 +44,7 @@ func onRanks(t fataler, torus *tile.Torus, ranks int, do func(rank int, band *ti
 func TestDenseBandsMatchNaive(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		ranks := rapid.IntRange(2, 5).Draw(t, "ranks")
-		torus := newSoup(t, rapid.IntRange(1, 200).Draw(t, "width"), rapid.IntRange(ranks, 300).Draw(t, "height"), 0.4, 5)
+		torus := tiletest.Soup(rapid.IntRange(1, 200).Draw(t, "width"), rapid.IntRange(ranks, 300).Draw(t, "height"), 0.4, 5)
 		torus.SetRule(anyRule(t))
 		to, halo := rapid.Int64Range(1, 90).Draw(t, "to"), rapid.IntRange(0, 70).Draw(t, "halo")
 		board, want, got := naive.From(torus), &everyNth{n: 3}, make([]everyNth, ranks)
@@ -85,7 +86,7 @@ func TestBandsSettleAndJumpAlike(t *testing.T) {
 	for _, start := range []*tile.Torus{
 		place(newTorus(t, 256, 256), 0, 0, rPentomino),
 		place(newTorus(t, 1000, 1000), 0, 0, glider),
-		newSoup(t, 900, 701, 0.5, 6),
+		tiletest.Soup(900, 701, 0.5, 6),
 	} {
 		settled, jumped := clone(t, start), clone(t, start)
 		want, err := worker.Settle(t.Context(), settled, 1e18, worker.Options{})
@@ -108,7 +109,7 @@ func TestBandsSettleAndJumpAlike(t *testing.T) {
 }
 
 func TestOneRankStopsAll(t *testing.T) {
-	torus := newSoup(t, 200, 200, 0.5, 7)
+	torus := tiletest.Soup(200, 200, 0.5, 7)
 	board := naive.From(torus)
 	onRanks(t, torus, 3, func(rank int, band *tile.Torus) error {
 		ctx, cancel := context.WithCancel(t.Context())

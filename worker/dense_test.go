@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/lifebatch/lifebatch/internal/naive"
+	"github.com/lifebatch/lifebatch/internal/tiletest"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
 )
@@ -16,7 +17,7 @@ func TestDenseMatchesNaive(t *testing.T) {
 	for _, kernel := range worker.Kernels() {
 		t.Run(kernel, rapid.MakeCheck(func(t *rapid.T) {
 			side := rapid.OneOf(rapid.IntRange(1, 20), rapid.IntRange(1, 200), rapid.SampledFrom([]int{16, 64, 128, 256}))
-			torus := newSoup(t, side.Draw(t, "width"), side.Draw(t, "height"), 0.4, rapid.Uint64().Draw(t, "seed"))
+			torus := tiletest.Soup(side.Draw(t, "width"), side.Draw(t, "height"), 0.4, rapid.Uint64().Draw(t, "seed"))
 			torus.SetRule(anyRule(t))
 			board := naive.From(torus)
 			got := &everyNth{n: rapid.Int64Range(1, 9).Draw(t, "every")}
@@ -39,9 +40,9 @@ func TestDenseMatchesNaive(t *testing.T) {
 
 func TestEveryWorkerCountAndHalo(t *testing.T) {
 	const generations = 70
-	start := newSoup(t, 1531, 1013, 0.5, 1)
+	start := tiletest.Soup(1531, 1013, 0.5, 1)
 	if testing.Short() {
-		start = newSoup(t, 731, 513, 0.5, 1) // the race detector makes the naive stepper crawl
+		start = tiletest.Soup(731, 513, 0.5, 1) // the race detector makes the naive stepper crawl
 	}
 	board, want := naive.From(start), newTorus(t, start.Width(), start.Height())
 	board.Step(generations)
@@ -55,7 +56,7 @@ func TestEveryWorkerCountAndHalo(t *testing.T) {
 
 func TestLongThinTori(t *testing.T) {
 	for _, size := range [][2]int{{100003, 1}, {70000, 16}, {40001, 37}, {1, 200001}, {9, 100000}, {64, 70001}} {
-		torus := newSoup(t, size[0], size[1], 0.5, 2)
+		torus := tiletest.Soup(size[0], size[1], 0.5, 2)
 		board := naive.From(torus)
 		board.Step(20)
 		check(t, worker.Run(t.Context(), torus, 20, worker.Options{Workers: 3}))
@@ -114,7 +115,7 @@ func (c cancelAt) Record(int64, int64) error {
 }
 
 func TestCancellationLeavesAWholeGeneration(t *testing.T) {
-	torus := newSoup(t, 700, 500, 0.5, 3)
+	torus := tiletest.Soup(700, 500, 0.5, 3)
 	board := naive.From(torus)
 	ctx, cancel := context.WithCancel(t.Context())
 	pool := newPool(t, torus, worker.Options{Halo: 8, Workers: 4, Census: cancelAt{20, cancel}})

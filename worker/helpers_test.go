@@ -39,12 +39,6 @@ func newTorus(t fataler, width, height int) *tile.Torus {
 	return torus
 }
 
-func newSoup(t fataler, width, height int, density float64, seed uint64) *tile.Torus {
-	torus := newTorus(t, width, height)
-	check(t, torus.FillSoup(density, seed))
-	return torus
-}
-
 func newPool(t fataler, torus *tile.Torus, options worker.Options) *worker.Pool {
 	pool, err := worker.New(torus, options)
 	check(t, err)

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/lifebatch/lifebatch/internal/naive"
+	"github.com/lifebatch/lifebatch/internal/tiletest"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
 )
@@ -77,7 +78,7 @@ func settleNaively(torus *tile.Torus, limit int64) worker.Cycle {
 
 func TestSettleMatchesNaive(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		torus := newSoup(t, rapid.IntRange(1, 36).Draw(t, "width"), rapid.IntRange(1, 36).Draw(t, "height"), 0.4, rapid.Uint64().Draw(t, "seed"))
+		torus := tiletest.Soup(rapid.IntRange(1, 36).Draw(t, "width"), rapid.IntRange(1, 36).Draw(t, "height"), 0.4, rapid.Uint64().Draw(t, "seed"))
 		torus.SetRule(anyRule(t))
 		torus.SetGeneration(rapid.Int64Range(0, 1e12).Draw(t, "start"))
 		limit := torus.Generation() + rapid.SampledFrom([]int64{0, 1, 5, 100, 200, 333, 700, 1500}).Draw(t, "generations")
@@ -107,7 +108,7 @@ func expectFirstRecurrence(t *testing.T, start, settled *tile.Torus, cycle worke
 
 func TestSettleSoupsWhileSkippingInStages(t *testing.T) {
 	for seed := range uint64(4) {
-		torus := newSoup(t, 640, 577, 0.5, seed)
+		torus := tiletest.Soup(640, 577, 0.5, seed)
 		start := clone(t, torus)
 		pool := newPool(t, torus, worker.Options{UntilStable: true})
 		defer pool.Close()

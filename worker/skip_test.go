@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/lifebatch/lifebatch/internal/naive"
+	"github.com/lifebatch/lifebatch/internal/tiletest"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
 )
@@ -94,7 +95,7 @@ func TestShipsWakeAshAcrossEveryEdge(t *testing.T) {
 }
 
 func TestSoupTurnsSparseAndSeedsTurnDense(t *testing.T) {
-	soup := newSoup(t, 1500, 1201, 0.5, 4)
+	soup := tiletest.Soup(1500, 1201, 0.5, 4)
 	seeds := place(newTorus(t, 900, 801), 5, 5, "2o$2bo$o")
 	seeds.SetRule(parseRule(t, "Seeds"))
 	for _, c := range []struct {

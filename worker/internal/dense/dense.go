@@ -29,7 +29,7 @@ type Stepper struct {
 	wanted      []int
 	counts      [][]uint64 // for each worker, and each wanted generation
 
-	// Method values are made once, as each would allocate.
+	// The jobs are made once, since making one allocates.
 	stepInterior, stepBorder, commit crew.Job
 }
 

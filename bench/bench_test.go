@@ -12,10 +12,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/lifebatch/lifebatch/internal/cells"
-	"github.com/lifebatch/lifebatch/internal/naive"
-	"github.com/lifebatch/lifebatch/internal/ring"
-	"github.com/lifebatch/lifebatch/internal/ring/ringtest"
+	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/comm/commtest"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/reference/naive"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
 )
@@ -239,7 +239,7 @@ func TestBadOptionsAreRefusedBeforeTiming(t *testing.T) {
 	}
 }
 
-func onRing(r ring.Ring, options Options) Options {
+func onRing(r comm.Comm, options Options) Options {
 	options.NewTorus = func(width, height int) (*tile.Torus, error) {
 		grid, err := cells.New(width, height, r)
 		return (*tile.Torus)(grid), err
@@ -252,7 +252,7 @@ func TestRanksAgree(t *testing.T) {
 	for _, weak := range []bool{false, true} {
 		var reports [ranks]*Report
 		var errs [ranks]error
-		ringtest.Run(ranks, func(r ring.Ring) {
+		commtest.Run(ranks, func(r comm.Comm) {
 			options := small()
 			options.Weak, options.Generations, options.Duration = weak, 0, 20*time.Millisecond
 			reports[r.Rank()], errs[r.Rank()] = Run(t.Context(), onRing(r, options))
@@ -277,7 +277,7 @@ func TestRanksAgree(t *testing.T) {
 
 func TestCancellingOneRankEndsAll(t *testing.T) {
 	for _, weak := range []bool{false, true} {
-		ringtest.Run(2, func(r ring.Ring) {
+		commtest.Run(2, func(r comm.Comm) {
 			ctx, cancel := context.WithCancel(t.Context())
 			defer cancel()
 			options := small()

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/lifebatch/lifebatch/internal/cells"
-	"github.com/lifebatch/lifebatch/internal/naive"
-	"github.com/lifebatch/lifebatch/internal/ring"
+	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/reference/naive"
 	"github.com/lifebatch/lifebatch/worker"
 )
 
@@ -94,7 +94,7 @@ func (s *session) timePool(ctx context.Context, c *timedCase, generations int64)
 	if err := s.fill(torus, c); err != nil {
 		return timing{}, err
 	}
-	ring.Any(s.ring, false) // no rank's clock starts while another still fills
+	comm.Any(s.ranks, false) // no rank's clock starts while another still fills
 
 	before := pool.Status()
 	if err := pool.Run(ctx, generations); err != nil {
@@ -110,7 +110,7 @@ func (s *session) timePool(ctx context.Context, c *timedCase, generations int64)
 		outcome:  outcomeOf(torus),
 	}
 	for _, waiting := range s.fromAllRanks(int64(after.Waiting - before.Waiting)) {
-		got.waiting += time.Duration(waiting) / time.Duration(s.ring.Size())
+		got.waiting += time.Duration(waiting) / time.Duration(s.ranks.Size())
 	}
 	return got, nil
 }
@@ -184,7 +184,7 @@ func (s *session) slowest(d time.Duration) time.Duration {
 
 // fromAllRanks returns the value that each rank passed. It is collective.
 func (s *session) fromAllRanks(value int64) (all []int64) {
-	for _, message := range s.ring.Gather(binary.LittleEndian.AppendUint64(nil, uint64(value))) {
+	for _, message := range s.ranks.Gather(binary.LittleEndian.AppendUint64(nil, uint64(value))) {
 		all = append(all, int64(binary.LittleEndian.Uint64(message)))
 	}
 	return all

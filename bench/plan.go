@@ -8,9 +8,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/lifebatch/lifebatch/internal/cells"
-	"github.com/lifebatch/lifebatch/internal/memory"
-	"github.com/lifebatch/lifebatch/internal/ring"
+	"github.com/lifebatch/lifebatch/internal/base/memory"
+	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
 )
@@ -27,7 +27,7 @@ const (
 // decides alike, because whatever a rank measures is agreed on before it is used.
 type session struct {
 	Options
-	ring     ring.Ring
+	ranks    comm.Comm
 	rule     tile.Rule
 	cpus     int
 	cases    []*timedCase
@@ -80,7 +80,7 @@ func (s *session) fillDefaults() error {
 	if err != nil {
 		return err
 	}
-	s.ring, s.rule = (*cells.Grid)(sample).Ring(), sample.Rule()
+	s.ranks, s.rule = (*cells.Grid)(sample).Comm(), sample.Rule()
 	s.cpus = int(slices.Min(s.fromAllRanks(int64(min(runtime.GOMAXPROCS(0), runtime.NumCPU())))))
 	s.Workers = orDefault(s.Workers, doublingUpTo(s.cpus)...)
 	s.Kernels = orDefault(s.Kernels, "")
@@ -118,14 +118,14 @@ func (s *session) checkOptions() error {
 		return fmt.Errorf("%w: a worker count must be at least 1", worker.ErrOption)
 	case s.Repeats < 0 || s.Duration < 0 || s.Generations < 0:
 		return fmt.Errorf("%w: repeats, duration and generations cannot be negative", worker.ErrOption)
-	case len(s.Baselines) > 0 && s.ring.Size() > 1:
+	case len(s.Baselines) > 0 && s.ranks.Size() > 1:
 		return fmt.Errorf("%w: baselines run on one core; measure them without MPI", worker.ErrOption)
 	}
 	for _, size := range s.Sizes {
-		if err := ring.Agree(s.ring, cells.CheckSize(size.Width, size.Height, s.ring.Size()), tile.ErrSize); err != nil {
+		if err := comm.FirstError(s.ranks, cells.CheckSize(size.Width, size.Height, s.ranks.Size()), tile.ErrSize); err != nil {
 			return err
 		}
-		if s.Weak && slices.Max(s.Workers) > math.MaxInt32/size.Height/s.ring.Size() {
+		if s.Weak && slices.Max(s.Workers) > math.MaxInt32/size.Height/s.ranks.Size() {
 			return fmt.Errorf("%w: %d rows for each of %d workers are too many", tile.ErrSize, size.Height, slices.Max(s.Workers))
 		}
 	}
@@ -143,7 +143,7 @@ func (s *session) addCases(size Size) {
 				c := &timedCase{size: size, copies: 1, series: s.series}
 				c.engine = worker.Options{Dense: true, Workers: workers, Kernel: kernel, Halo: halo}
 				if s.Weak {
-					c.copies = workers * s.ring.Size()
+					c.copies = workers * s.ranks.Size()
 				}
 				batch = append(batch, c)
 				c.reference = batch[first]
@@ -179,14 +179,14 @@ func (s *session) checkCase(c *timedCase) error {
 	}
 	if c.copies > 1 {
 		// The soup is held beside the torus that it is copied to.
-		need := cells.Footprint(c.size.Width, c.height()/s.ring.Size()) + cells.Footprint(c.size.Width, c.size.Height)
-		if ring.Any(s.ring, need > memory.Limit()) {
+		need := cells.Footprint(c.size.Width, c.height()/s.ranks.Size()) + cells.Footprint(c.size.Width, c.size.Height)
+		if comm.Any(s.ranks, need > memory.Limit()) {
 			return fmt.Errorf("%w %dx%d for each of %d workers: it does not fit in memory; choose a smaller size",
 				tile.ErrSize, c.size.Width, c.size.Height, c.engine.Workers)
 		}
 	}
 	// The pool's options are good or bad whatever the size, so the least will do.
-	torus, err := s.NewTorus(1, s.ring.Size())
+	torus, err := s.NewTorus(1, s.ranks.Size())
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,7 @@ func (s *session) summarize() *Report {
 		Platform:  runtime.GOOS + "/" + runtime.GOARCH,
 		CPU:       cmp.Or(strings.TrimSpace(cpuid.CPU.BrandName), "unnamed "+runtime.GOARCH+" CPU"),
 		CPUs:      s.cpus,
-		Ranks:     s.ring.Size(),
+		Ranks:     s.ranks.Size(),
 		Rule:      s.rule.String(),
 		Weak:      s.Weak,
 		Repeats:   s.Repeats,

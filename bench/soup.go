@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"runtime"
 
-	"github.com/lifebatch/lifebatch/internal/cells"
-	"github.com/lifebatch/lifebatch/internal/ring"
+	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
 )
@@ -83,7 +83,7 @@ func (s *session) fillWith(torus *tile.Torus, c *timedCase, step func(soup *tile
 	if err == nil {
 		err = step(soup)
 	}
-	if err := ring.Agree(s.ring, err, context.Canceled, context.DeadlineExceeded, tile.ErrSize); err != nil {
+	if err := comm.FirstError(s.ranks, err, context.Canceled, context.DeadlineExceeded, tile.ErrSize); err != nil {
 		return err
 	}
 	bandTop, _ := grid.Band()

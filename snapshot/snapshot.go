@@ -14,10 +14,10 @@ package snapshot
 import (
 	"io"
 
-	"github.com/lifebatch/lifebatch/internal/ring"
-	"github.com/lifebatch/lifebatch/internal/rundir"
-	"github.com/lifebatch/lifebatch/internal/snapfile"
-	"github.com/lifebatch/lifebatch/internal/vfs"
+	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/store/rundir"
+	"github.com/lifebatch/lifebatch/internal/store/snapfile"
+	"github.com/lifebatch/lifebatch/internal/store/vfs"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
@@ -50,13 +50,13 @@ func Save(path string, t *tile.Torus) error { return snapfile.Save(vfs.OS{}, pat
 
 // Load reads a snapshot file. A torus too large for memory is refused before
 // it is allocated, with an error that matches [tile.ErrSize].
-func Load(path string) (*tile.Torus, error) { return snapfile.Load(vfs.OS{}, path, ring.Solo{}) }
+func Load(path string) (*tile.Torus, error) { return snapfile.Load(vfs.OS{}, path, comm.Solo{}) }
 
 // LoadNewest reads the newest good snapshot in the folder of a run of the
 // lifebatch command, passing over any that are damaged. It changes nothing in
 // the folder, and the run may be going on.
 func LoadNewest(dir string) (*tile.Torus, error) {
-	t, _, err := rundir.LoadNewest(vfs.OS{}, dir, ring.Solo{}, func(string, ...any) {})
+	t, _, err := rundir.LoadNewest(vfs.OS{}, dir, comm.Solo{}, func(string, ...any) {})
 	return t, err
 }
 
@@ -64,7 +64,7 @@ func LoadNewest(dir string) (*tile.Torus, error) {
 func Write(w io.Writer, t *tile.Torus) error { return snapfile.Write(w, t) }
 
 // Read is [Load] for a stream, which must end where the snapshot does.
-func Read(r io.Reader) (*tile.Torus, error) { return snapfile.Read(r, ring.Solo{}) }
+func Read(r io.Reader) (*tile.Torus, error) { return snapfile.Read(r, comm.Solo{}) }
 
 // ReadInfo reads and checks only the start of a snapshot.
 func ReadInfo(r io.Reader) (Info, error) { return infoOf(snapfile.ReadHeader(r)) }

@@ -13,8 +13,8 @@ import (
 	"encoding/hex"
 	"fmt"
 
-	"github.com/lifebatch/lifebatch/internal/cells"
-	"github.com/lifebatch/lifebatch/internal/ring"
+	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
 )
 
 // ErrSize is matched by the error for a torus whose sides are out of range, or
@@ -31,7 +31,7 @@ type Torus cells.Grid
 // from 1 to 2^31-1. A torus that could not be stepped within the machine's
 // memory, or the cgroup's, is refused before anything is allocated.
 func New(width, height int) (*Torus, error) {
-	grid, err := cells.New(width, height, ring.Solo{})
+	grid, err := cells.New(width, height, comm.Solo{})
 	return (*Torus)(grid), err
 }
 

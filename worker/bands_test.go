@@ -8,11 +8,11 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/lifebatch/lifebatch/internal/cells"
-	"github.com/lifebatch/lifebatch/internal/naive"
-	"github.com/lifebatch/lifebatch/internal/ring"
-	"github.com/lifebatch/lifebatch/internal/ring/ringtest"
-	"github.com/lifebatch/lifebatch/internal/tiletest"
+	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/comm/commtest"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/reference/naive"
+	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
 )
@@ -21,7 +21,7 @@ import (
 func onRanks(t fataler, torus *tile.Torus, ranks int, do func(rank int, band *tile.Torus) error) {
 	t.Helper()
 	bands, errs := make([]*cells.Grid, ranks), make([]error, ranks)
-	ringtest.Run(ranks, func(r ring.Ring) {
+	commtest.Run(ranks, func(r comm.Comm) {
 		rank := r.Rank()
 		if bands[rank], errs[rank] = cells.New(torus.Width(), torus.Height(), r); errs[rank] == nil {
 			errs[rank] = do(rank, copyInto((*tile.Torus)(bands[rank]), torus))

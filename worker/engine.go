@@ -7,10 +7,10 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/lifebatch/lifebatch/internal/cells"
+	"github.com/lifebatch/lifebatch/internal/base/memory"
+	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/kernel"
-	"github.com/lifebatch/lifebatch/internal/memory"
-	"github.com/lifebatch/lifebatch/internal/ring"
 	"github.com/lifebatch/lifebatch/worker/internal/checkpoint"
 	"github.com/lifebatch/lifebatch/worker/internal/crew"
 	"github.com/lifebatch/lifebatch/worker/internal/dense"
@@ -83,8 +83,8 @@ func problemOf(grid *cells.Grid, k *kernel.Kernel, options Options) dense.Proble
 		Halo:    options.Halo, OtherRule: grid.Rule() != cells.Life,
 		VectorSize: k.VectorSize(), CacheSize: dense.CacheSize(),
 	}
-	if r := grid.Ring(); r.Size() > 1 {
-		depths := r.Gather([]byte{byte(dense.Choose(problem).Halo)})
+	if ranks := grid.Comm(); ranks.Size() > 1 {
+		depths := ranks.Gather([]byte{byte(dense.Choose(problem).Halo)})
 		problem.Halo = int(slices.Min(slices.Concat(depths...)))
 	}
 	return problem
@@ -213,12 +213,12 @@ func (e *engine) fingerprint() uint64 {
 // idle reports whether the last pass proved that the torus repeats.
 func (e *engine) idle() bool { return e.fullPasses > 0 && e.sparse.Idle() }
 
-func (e *engine) agreeOn(condition bool) bool { return ring.Any(e.grid.Ring(), condition) }
+func (e *engine) agreeOn(condition bool) bool { return comm.Any(e.grid.Comm(), condition) }
 
-// agreeOnError is ring.Agree, made cheap for the usual case of no error.
+// agreeOnError is comm.FirstError, made cheap for the usual case of no error.
 func (e *engine) agreeOnError(err error) error {
 	if !e.agreeOn(err != nil) {
 		return nil
 	}
-	return ring.Agree(e.grid.Ring(), err, context.Canceled, context.DeadlineExceeded)
+	return comm.FirstError(e.grid.Comm(), err, context.Canceled, context.DeadlineExceeded)
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/lifebatch/lifebatch/internal/ring"
+	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker/internal/checkpoint"
 )
@@ -79,5 +79,5 @@ func (p *past) approach(generation int64) error {
 	}
 	p.engine.claim()
 	p.engine.reset()
-	return ring.Agree(grid.Ring(), err, ErrOption, context.Canceled)
+	return comm.FirstError(grid.Comm(), err, ErrOption, context.Canceled)
 }

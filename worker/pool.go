@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/lifebatch/lifebatch/internal/cells"
+	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/kernel"
-	"github.com/lifebatch/lifebatch/internal/ring"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
@@ -39,7 +39,7 @@ func New(t *tile.Torus, options Options) (*Pool, error) {
 	}
 	grid := (*cells.Grid)(t)
 	chosen, err := chooseKernel(options)
-	if err = ring.Agree(grid.Ring(), err, ErrOption); err != nil {
+	if err = comm.FirstError(grid.Comm(), err, ErrOption); err != nil {
 		return nil, err
 	}
 	p := &Pool{options: options, grid: grid, engine: newEngine(grid, chosen, options)}

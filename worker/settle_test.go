@@ -7,8 +7,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/lifebatch/lifebatch/internal/naive"
-	"github.com/lifebatch/lifebatch/internal/tiletest"
+	"github.com/lifebatch/lifebatch/internal/reference/naive"
+	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
 )

@@ -13,14 +13,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lifebatch/lifebatch/bench"
-	"github.com/lifebatch/lifebatch/internal/atomicfile"
-	"github.com/lifebatch/lifebatch/internal/cells"
-	"github.com/lifebatch/lifebatch/internal/exit"
-	"github.com/lifebatch/lifebatch/internal/gridfile"
-	"github.com/lifebatch/lifebatch/internal/progress"
-	"github.com/lifebatch/lifebatch/internal/ring"
-	"github.com/lifebatch/lifebatch/internal/units"
-	"github.com/lifebatch/lifebatch/internal/vfs"
+	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/base/progress"
+	"github.com/lifebatch/lifebatch/internal/base/units"
+	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/store/atomicfile"
+	"github.com/lifebatch/lifebatch/internal/store/gridfile"
+	"github.com/lifebatch/lifebatch/internal/store/vfs"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
@@ -78,7 +78,7 @@ func parseBenchSize(text string) (bench.Size, error) {
 func (a *app) bench(ctx context.Context, f benchFlags) error {
 	toFile := f.csv != "" && f.csv != gridfile.Standard
 	if toFile {
-		if err := exit.OnFirstRank(a.ring, func() error { return atomicfile.Check(vfs.OS{}, f.csv) }); err != nil {
+		if err := comm.OnFirstRank(a.ranks, func() error { return atomicfile.Check(vfs.OS{}, f.csv) }); err != nil {
 			return err
 		}
 	}
@@ -97,16 +97,16 @@ func (a *app) bench(ctx context.Context, f benchFlags) error {
 	} else {
 		err = errors.Join(err, printBench(out, report))
 	}
-	if toFile && a.ring.Rank() == 0 {
+	if toFile && a.ranks.Rank() == 0 {
 		err = errors.Join(err, atomicfile.Write(vfs.OS{}, f.csv, func(w io.Writer) error { return writeBenchCSV(w, report) }))
 	}
-	return exit.Agree(a.ring, err)
+	return comm.FirstError(a.ranks, err)
 }
 
 func (a *app) measure(ctx context.Context, f benchFlags) (*bench.Report, error) {
 	line := progress.New(a.stderr)
 	f.options.Baselines = chooseBaselines(f.baselines, line)
-	f.options.NewTorus = func(width, height int) (*tile.Torus, error) { return newBand(a.ring, width, height, f.rule) }
+	f.options.NewTorus = func(width, height int) (*tile.Torus, error) { return newBand(a.ranks, width, height, f.rule) }
 
 	var status atomic.Pointer[string]
 	status.Store(new("warming up"))
@@ -127,9 +127,9 @@ func (a *app) measure(ctx context.Context, f benchFlags) (*bench.Report, error) 
 }
 
 // newBand returns this rank's part of an empty torus. It is collective.
-func newBand(r ring.Ring, width, height int, rule tile.Rule) (*tile.Torus, error) {
-	grid, err := cells.New(width, height, r)
-	if err := exit.Agree(r, err); err != nil {
+func newBand(ranks comm.Comm, width, height int, rule tile.Rule) (*tile.Torus, error) {
+	grid, err := cells.New(width, height, ranks)
+	if err := comm.FirstError(ranks, err); err != nil {
 		return nil, err
 	}
 	torus := (*tile.Torus)(grid)

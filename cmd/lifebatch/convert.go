@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/lifebatch/lifebatch/internal/gridfile"
+	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 )
 
 func (a *app) convertCommand() *cobra.Command {

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/lifebatch/lifebatch/internal/exit"
-	"github.com/lifebatch/lifebatch/internal/gridfile"
-	"github.com/lifebatch/lifebatch/internal/units"
+	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/base/units"
+	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
@@ -91,7 +91,7 @@ func (s *sourceFlags) addSoupFlags(flags *pflag.FlagSet) {
 // fileSource returns the source for a path and the flags of addFileFlags.
 func (a *app) fileSource(path string, flags *sourceFlags) gridfile.Source {
 	return gridfile.Source{
-		Path: path, Stdin: a.stdin, Size: flags.size, Rule: flags.rule, Invert: flags.invert, Ring: a.ring,
+		Path: path, Stdin: a.stdin, Size: flags.size, Rule: flags.rule, Invert: flags.invert, Comm: a.ranks,
 		Note: func(message string) { a.notef("%s", message) },
 	}
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lifebatch/lifebatch/internal/gridfile"
+	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 )
 
 func (a *app) infoCommand() *cobra.Command {

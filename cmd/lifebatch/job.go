@@ -12,13 +12,13 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/lifebatch/lifebatch/internal/gridfile"
-	"github.com/lifebatch/lifebatch/internal/job"
-	"github.com/lifebatch/lifebatch/internal/progress"
-	"github.com/lifebatch/lifebatch/internal/rundir"
-	"github.com/lifebatch/lifebatch/internal/stats"
-	"github.com/lifebatch/lifebatch/internal/units"
-	"github.com/lifebatch/lifebatch/internal/vfs"
+	"github.com/lifebatch/lifebatch/internal/base/progress"
+	"github.com/lifebatch/lifebatch/internal/base/units"
+	"github.com/lifebatch/lifebatch/internal/batch/job"
+	"github.com/lifebatch/lifebatch/internal/batch/stats"
+	"github.com/lifebatch/lifebatch/internal/store/gridfile"
+	"github.com/lifebatch/lifebatch/internal/store/rundir"
+	"github.com/lifebatch/lifebatch/internal/store/vfs"
 )
 
 // jobFlags are the flags that run and resume share.
@@ -74,7 +74,7 @@ func (a *app) runJob(command *cobra.Command, flags *jobFlags) error {
 			request.Start.Source.Stdin = stoppable(ctx, a.stdin)
 		}
 	}
-	env := job.Env{FS: vfs.OS{}, Ring: a.ring, Stdout: a.stdout, Line: progress.New(a.stderr)}
+	env := job.Env{FS: vfs.OS{}, Comm: a.ranks, Stdout: a.stdout, Line: progress.New(a.stderr)}
 	summary, err := job.Run(ctx, env, request)
 	if summary == nil {
 		return err

@@ -12,10 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lifebatch/lifebatch/internal/exit"
-	"github.com/lifebatch/lifebatch/internal/mpi"
-	"github.com/lifebatch/lifebatch/internal/ring"
-	"github.com/lifebatch/lifebatch/internal/units"
+	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/base/units"
+	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/comm/mpi"
 	"github.com/lifebatch/lifebatch/worker"
 )
 
@@ -27,7 +27,7 @@ func main() {
 }
 
 func start(world mpi.World, launchErr error) int {
-	a := &app{os.Stdin, io.Discard, io.Discard, world.Ring}
+	a := &app{os.Stdin, io.Discard, io.Discard, world.Comm}
 	if world.Speaks {
 		a.stdout, a.stderr = os.Stdout, os.Stderr
 	}
@@ -45,7 +45,7 @@ func start(world mpi.World, launchErr error) int {
 type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer // discarded on every rank but the first
-	ring           ring.Ring
+	ranks          comm.Comm
 }
 
 // commands lists the commands in the order of the help.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/lifebatch/lifebatch/internal/progress"
-	"github.com/lifebatch/lifebatch/internal/units"
+	"github.com/lifebatch/lifebatch/internal/base/progress"
+	"github.com/lifebatch/lifebatch/internal/base/units"
 )
 
 // notef prints a note or a warning. Only an error starts with the program's name.

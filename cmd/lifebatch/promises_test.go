@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/tools/go/packages"
 
-	"github.com/lifebatch/lifebatch/internal/ring"
+	"github.com/lifebatch/lifebatch/internal/comm"
 )
 
 const module = "github.com/lifebatch/lifebatch/"
@@ -48,7 +48,7 @@ func expectListing(t *testing.T, name string, present []string) {
 
 func TestCommandsAndFlagsAreKept(t *testing.T) {
 	var present []string
-	for _, command := range (&app{stdout: io.Discard, stderr: io.Discard, ring: ring.Solo{}}).commands() {
+	for _, command := range (&app{stdout: io.Discard, stderr: io.Discard, ranks: comm.Solo{}}).commands() {
 		present = append(present, command.Name())
 		command.Flags().VisitAll(func(flag *pflag.Flag) {
 			value := " VALUE"
@@ -125,12 +125,12 @@ func describe(object types.Object) (lines []string) {
 // The layers are drawn in docs/architecture.md.
 func TestImportsRunOneWay(t *testing.T) {
 	forbidden := map[string][]string{
-		"tile":             {"worker", "snapshot", "bench", "internal/kernel", "internal/vfs"},
-		"worker":           {"snapshot", "bench", "internal/vfs"},
-		"snapshot":         {"worker", "bench", "snapshot/pattern"},
-		"snapshot/pattern": {"worker", "bench", "snapshot"},
-		"bench":            {"internal/job", "internal/chart", "internal/mpi"},
-		"internal/naive":   {"worker", "internal/kernel"},
+		"tile":                     {"worker", "snapshot", "bench", "internal/kernel", "internal/store/vfs"},
+		"worker":                   {"snapshot", "bench", "internal/store/vfs"},
+		"snapshot":                 {"worker", "bench", "snapshot/pattern"},
+		"snapshot/pattern":         {"worker", "bench", "snapshot"},
+		"bench":                    {"internal/batch/job", "internal/view/chart", "internal/comm/mpi"},
+		"internal/reference/naive": {"worker", "internal/kernel"},
 	}
 	for _, p := range loadModule(t, packages.NeedImports|packages.NeedDeps) {
 		name := strings.TrimPrefix(p.PkgPath, module)

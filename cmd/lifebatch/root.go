@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lifebatch/lifebatch/internal/exit"
-	"github.com/lifebatch/lifebatch/internal/ring"
+	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/comm"
 )
 
 // errUsage marks a command line that was refused before its command began.
@@ -43,13 +43,13 @@ Flags:
 // A root is the tree of commands.
 type root struct {
 	*cobra.Command
-	ring  ring.Ring
+	ranks comm.Comm
 	began bool // whether the command line was accepted
 }
 
 func (a *app) rootCommand() *root {
 	cobra.EnableCommandSorting = false
-	r := &root{ring: a.ring, Command: &cobra.Command{
+	r := &root{ranks: a.ranks, Command: &cobra.Command{
 		Use:     "lifebatch",
 		Short:   "Run Life, or any other B/S rule, on a torus of any size",
 		Example: rootExamples,
@@ -70,11 +70,11 @@ func (a *app) rootCommand() *root {
 		run := command.RunE
 		command.RunE = func(command *cobra.Command, args []string) error {
 			r.began = true
-			if err := exit.Agree(a.ring, nil); err != nil {
+			if err := comm.FirstError(a.ranks, nil); err != nil {
 				return err
 			}
-			if a.ring.Size() > 1 && command.Annotations[sharesRanks] == "" {
-				return exit.Inputf("%s works in one process, not on %d ranks; start it without the MPI launcher", command.Name(), a.ring.Size())
+			if a.ranks.Size() > 1 && command.Annotations[sharesRanks] == "" {
+				return exit.Inputf("%s works in one process, not on %d ranks; start it without the MPI launcher", command.Name(), a.ranks.Size())
 			}
 			return run(command, args)
 		}
@@ -99,7 +99,7 @@ func (r *root) execute(args []string) (*cobra.Command, error) {
 	command, err := r.ExecuteC()
 	if !r.began {
 		// Ranks on other CPUs may have accepted a --kernel that this one lacks.
-		err = exit.Agree(r.ring, exit.Input(exit.Mark(errUsage, err)))
+		err = comm.FirstError(r.ranks, exit.Input(exit.Mark(errUsage, err)))
 	}
 	return command, err
 }

@@ -5,11 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lifebatch/lifebatch/internal/exit"
-	"github.com/lifebatch/lifebatch/internal/gridfile"
-	"github.com/lifebatch/lifebatch/internal/job"
-	"github.com/lifebatch/lifebatch/internal/rundir"
-	"github.com/lifebatch/lifebatch/internal/units"
+	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/base/units"
+	"github.com/lifebatch/lifebatch/internal/batch/job"
+	"github.com/lifebatch/lifebatch/internal/store/gridfile"
+	"github.com/lifebatch/lifebatch/internal/store/rundir"
 )
 
 func (a *app) runCommand() *cobra.Command {

@@ -12,12 +12,12 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/lifebatch/lifebatch/internal/exit"
-	"github.com/lifebatch/lifebatch/internal/gridfile"
-	"github.com/lifebatch/lifebatch/internal/progress"
-	"github.com/lifebatch/lifebatch/internal/sweep"
-	"github.com/lifebatch/lifebatch/internal/units"
-	"github.com/lifebatch/lifebatch/internal/vfs"
+	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/base/progress"
+	"github.com/lifebatch/lifebatch/internal/base/units"
+	"github.com/lifebatch/lifebatch/internal/batch/sweep"
+	"github.com/lifebatch/lifebatch/internal/store/gridfile"
+	"github.com/lifebatch/lifebatch/internal/store/vfs"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
@@ -89,7 +89,7 @@ func (a *app) sweep(ctx context.Context, f sweepFlags) error {
 	}
 
 	meter := &sweepMeter{line: progress.New(a.stderr)}
-	job := sweep.Job{Plan: f.plan, Engine: f.engine.options, Ring: a.ring, FS: vfs.OS{}, Path: f.out, Progress: meter.update, Note: meter.line.Notef}
+	job := sweep.Job{Plan: f.plan, Engine: f.engine.options, Comm: a.ranks, FS: vfs.OS{}, Path: f.out, Progress: meter.update, Note: meter.line.Notef}
 	out := a.stdout
 	if f.out == gridfile.Standard {
 		job.Stream, out = a.stdout, a.stderr

@@ -6,8 +6,8 @@ import (
 	"math"
 	"time"
 
-	"github.com/lifebatch/lifebatch/internal/sweep"
-	"github.com/lifebatch/lifebatch/internal/units"
+	"github.com/lifebatch/lifebatch/internal/base/units"
+	"github.com/lifebatch/lifebatch/internal/batch/sweep"
 )
 
 type sweepReport struct {

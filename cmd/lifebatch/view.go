@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/lifebatch/lifebatch/internal/gridfile"
-	"github.com/lifebatch/lifebatch/internal/raster"
-	"github.com/lifebatch/lifebatch/internal/units"
+	"github.com/lifebatch/lifebatch/internal/base/units"
+	"github.com/lifebatch/lifebatch/internal/store/gridfile"
+	"github.com/lifebatch/lifebatch/internal/view/raster"
 	"github.com/lifebatch/lifebatch/tile"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lifebatch/lifebatch/internal/raster"
-	"github.com/lifebatch/lifebatch/internal/units"
-	"github.com/lifebatch/lifebatch/internal/watch"
+	"github.com/lifebatch/lifebatch/internal/base/units"
+	"github.com/lifebatch/lifebatch/internal/view/raster"
+	"github.com/lifebatch/lifebatch/internal/view/watch"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/lifebatch/lifebatch/internal/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
 )
 
 // BenchmarkBoard times the loops alone, on boards that fit the L1 and L2 caches.

@@ -23,8 +23,8 @@ import (
 	"math/bits"
 	"sync"
 
-	"github.com/lifebatch/lifebatch/internal/cells"
-	"github.com/lifebatch/lifebatch/internal/memory"
+	"github.com/lifebatch/lifebatch/internal/base/memory"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lifebatch/lifebatch/internal/cells"
-	"github.com/lifebatch/lifebatch/internal/naive"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/reference/naive"
 	"github.com/lifebatch/lifebatch/tile"
 )
 

@@ -1,6 +1,6 @@
 package kernel
 
-import "github.com/lifebatch/lifebatch/internal/cells"
+import "github.com/lifebatch/lifebatch/internal/grid/cells"
 
 // A cellFunction is a function of one cell: bit 0 is its value for a dead cell,
 // and bit 1 for a live one.

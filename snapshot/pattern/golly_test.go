@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lifebatch/lifebatch/internal/tiletest"
+	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
 )

@@ -10,8 +10,8 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/lifebatch/lifebatch/internal/snapfile"
-	"github.com/lifebatch/lifebatch/internal/spool"
+	"github.com/lifebatch/lifebatch/internal/store/snapfile"
+	"github.com/lifebatch/lifebatch/internal/store/spool"
 )
 
 const (

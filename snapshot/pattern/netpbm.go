@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/lifebatch/lifebatch/internal/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
 )
 
 const maxGrey = 1<<16 - 1

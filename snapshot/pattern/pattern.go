@@ -17,9 +17,9 @@ import (
 	"io"
 	"os"
 
-	"github.com/lifebatch/lifebatch/internal/atomicfile"
-	"github.com/lifebatch/lifebatch/internal/spool"
-	"github.com/lifebatch/lifebatch/internal/vfs"
+	"github.com/lifebatch/lifebatch/internal/store/atomicfile"
+	"github.com/lifebatch/lifebatch/internal/store/spool"
+	"github.com/lifebatch/lifebatch/internal/store/vfs"
 	"github.com/lifebatch/lifebatch/tile"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"image"
 
-	"github.com/lifebatch/lifebatch/internal/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/tile"
 )
 

@@ -13,8 +13,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/lifebatch/lifebatch/internal/snapfile"
-	"github.com/lifebatch/lifebatch/internal/tiletest"
+	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
+	"github.com/lifebatch/lifebatch/internal/store/snapfile"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
 )

@@ -7,7 +7,7 @@ import (
 	"image"
 	"regexp"
 
-	"github.com/lifebatch/lifebatch/internal/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
 )
 
 var (

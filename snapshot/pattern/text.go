@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/lifebatch/lifebatch/internal/anytext"
+	"github.com/lifebatch/lifebatch/internal/store/anytext"
 )
 
 // maxCoordinate keeps sums and doubles of coordinates clear of overflow.

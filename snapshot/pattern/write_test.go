@@ -13,7 +13,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/lifebatch/lifebatch/internal/tiletest"
+	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
 )

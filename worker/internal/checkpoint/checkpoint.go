@@ -11,9 +11,9 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"github.com/zeebo/xxh3"
 
-	"github.com/lifebatch/lifebatch/internal/cells"
-	"github.com/lifebatch/lifebatch/internal/memory"
-	"github.com/lifebatch/lifebatch/internal/ring"
+	"github.com/lifebatch/lifebatch/internal/base/memory"
+	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/worker/internal/crew"
 )
 
@@ -54,7 +54,7 @@ type Checkpoint struct {
 // shared among as many copies as the caller will hold at once.
 func NewKeeper(grid *cells.Grid, c *crew.Crew, copies int) *Keeper {
 	k := &Keeper{grid: grid, crew: c, copies: copies, codecs: make([]codec, c.Size())}
-	place := uint64(grid.Ring().Rank()) << 32
+	place := uint64(grid.Comm().Rank()) << 32
 	k.hashPiece = func(_, i int) { k.hash.Add(xxh3.HashSeed(k.piece(i), place+uint64(i))) }
 	return k
 }
@@ -62,7 +62,7 @@ func NewKeeper(grid *cells.Grid, c *crew.Crew, copies int) *Keeper {
 // Cheap reports whether the grid is small enough to be copied as it is. All
 // ranks get the same answer.
 func (k *Keeper) Cheap() bool {
-	return int64(k.grid.Stride())*int64(k.grid.Height()/k.grid.Ring().Size()) <= largestPlain
+	return int64(k.grid.Stride())*int64(k.grid.Height()/k.grid.Comm().Size()) <= largestPlain
 }
 
 // Take copies the band. It fails if ctx ends first, or with [ErrNoRoom].
@@ -84,7 +84,7 @@ func (k *Keeper) Take(ctx context.Context) (*Checkpoint, error) {
 		if room.Load() < 0 {
 			err = ErrNoRoom
 		}
-		err = ring.Agree(k.grid.Ring(), err, ErrNoRoom, context.Canceled, context.DeadlineExceeded)
+		err = comm.FirstError(k.grid.Comm(), err, ErrNoRoom, context.Canceled, context.DeadlineExceeded)
 	}
 	if err != nil {
 		return nil, err
@@ -97,7 +97,7 @@ func (k *Keeper) Hash() uint64 {
 	k.hash.Store(0)
 	k.crew.Each(k.pieces(), k.hashPiece)
 	k.total[0] = k.hash.Load()
-	k.grid.Ring().Sum(k.total[:])
+	k.grid.Comm().Sum(k.total[:])
 	return k.total[0]
 }
 
@@ -109,7 +109,7 @@ func (k *Keeper) Matches(c *Checkpoint) bool {
 			differs.Store(true)
 		}
 	})
-	return !ring.Any(k.grid.Ring(), differs.Load())
+	return !comm.Any(k.grid.Comm(), differs.Load())
 }
 
 // Restore takes the grid back to a checkpoint.

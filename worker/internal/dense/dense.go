@@ -7,7 +7,7 @@
 package dense
 
 import (
-	"github.com/lifebatch/lifebatch/internal/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 	"github.com/lifebatch/lifebatch/worker/internal/crew"
 )
@@ -62,7 +62,7 @@ func New(grid *cells.Grid, c *crew.Crew, boards []*kernel.Board, p Problem, plan
 	s.stepInterior = func(worker, i int) {
 		s.step(worker, s.tiles[i])
 		if worker == 0 {
-			grid.Ring().Poll()
+			grid.Comm().Poll()
 		}
 	}
 	s.stepBorder = func(worker, i int) { s.step(worker, s.tiles[s.interior+i]) }
@@ -94,16 +94,16 @@ func (s *Stepper) Pass(generations int, wanted []int, populations []uint64) {
 		}
 	}
 
-	r := s.grid.Ring()
-	if r.Size() > 1 {
-		r.Post(s.grid.Halos(generations))
+	ranks := s.grid.Comm()
+	if ranks.Size() > 1 {
+		ranks.Post(s.grid.Halos(generations))
 	}
 	s.crew.Each(s.interior, s.stepInterior)
-	if r.Size() > 1 {
-		s.crew.Exchange(r.Wait)
+	if ranks.Size() > 1 {
+		s.crew.Exchange(ranks.Wait)
 		s.crew.Each(len(s.tiles)-s.interior, s.stepBorder)
 	}
-	if len(s.tiles) > 1 || r.Size() > 1 {
+	if len(s.tiles) > 1 || ranks.Size() > 1 {
 		s.crew.Exchange(func() { s.crew.Each(len(s.tiles), s.commit) })
 	}
 
@@ -117,7 +117,7 @@ func (s *Stepper) Pass(generations int, wanted []int, populations []uint64) {
 			counts[i] = 0
 		}
 	}
-	r.Sum(populations)
+	ranks.Sum(populations)
 }
 
 func (s *Stepper) step(worker int, t *tile) {

@@ -9,11 +9,11 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/lifebatch/lifebatch/internal/cells"
+	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/comm/commtest"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/kernel"
-	"github.com/lifebatch/lifebatch/internal/naive"
-	"github.com/lifebatch/lifebatch/internal/ring"
-	"github.com/lifebatch/lifebatch/internal/ring/ringtest"
+	"github.com/lifebatch/lifebatch/internal/reference/naive"
 	public "github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker/internal/crew"
 )
@@ -50,7 +50,7 @@ func TestAnyPlanMatchesNaive(t *testing.T) {
 		board.CopyTo(want)
 
 		digests, populations := make([]string, ranks), make([]uint64, ranks)
-		ringtest.Run(ranks, func(r ring.Ring) {
+		commtest.Run(ranks, func(r comm.Comm) {
 			grid, _ := cells.New(width, height, r)
 			grid.FillSoup(0.4, 1)
 			c, boards := crew.New(plan.Workers), make([]*kernel.Board, plan.Workers)
@@ -107,7 +107,7 @@ func TestLargeToriFeedManyWorkers(t *testing.T) {
 func BenchmarkSerialShare(b *testing.B) {
 	const side = 16384
 	k, _ := kernel.Choose("auto")
-	grid, _ := cells.New(side, side, ring.Solo{})
+	grid, _ := cells.New(side, side, comm.Solo{})
 	grid.FillSoup(0.5, 1)
 	p := Problem{Width: side, Rows: side, Workers: 1, VectorSize: k.VectorSize(), CacheSize: CacheSize()}
 	plan, all := Choose(p), crew.New(runtime.GOMAXPROCS(0))

@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"sync/atomic"
 
-	"github.com/lifebatch/lifebatch/internal/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/worker/internal/crew"
 )
 
@@ -43,9 +43,9 @@ func (s *scanner) scan(occupied *set) uint64 {
 	s.occupied = occupied
 	s.sum.Store(0)
 	s.crew.Each((s.grid.Rows()-1)/s.rowsInTask+1, s.scanRows)
-	if r := s.grid.Ring(); r.Size() > 1 {
+	if ranks := s.grid.Comm(); ranks.Size() > 1 {
 		sums := []uint64{s.sum.Load()}
-		r.Sum(sums)
+		ranks.Sum(sums)
 		return sums[0]
 	}
 	return s.sum.Load()

@@ -1,8 +1,8 @@
 package sparse
 
 import (
+	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/kernel"
-	"github.com/lifebatch/lifebatch/internal/ring"
 )
 
 // Promising steps a sample of blocks, and guesses whether [Stepper.Begin] will
@@ -26,5 +26,5 @@ func (s *Stepper) Promising(brief bool) bool {
 			}
 		}
 	}
-	return !ring.Any(s.grid.Ring(), allowed < 0)
+	return !comm.Any(s.grid.Comm(), allowed < 0)
 }

@@ -13,7 +13,7 @@ package sparse
 import (
 	"math"
 
-	"github.com/lifebatch/lifebatch/internal/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 	"github.com/lifebatch/lifebatch/worker/internal/crew"
 )
@@ -27,7 +27,7 @@ const costOfBlock = 10
 // Suits reports whether skipping can pay on a grid. All ranks get the same answer.
 func Suits(grid *cells.Grid) bool {
 	const leastBlocks = 100
-	rows := grid.Height() / grid.Ring().Size()
+	rows := grid.Height() / grid.Comm().Size()
 	blocks := int64(grid.Width()/blockWidth+1) * int64(rows/blockHeight+2)
 	return grid.Width() >= 64 && rows >= 2*Period && blocks >= leastBlocks && blocks <= math.MaxInt32
 }
@@ -166,7 +166,7 @@ func (s *Stepper) endPass() bool {
 	if len(s.awake) > s.limit {
 		sums[totalCrowded] = 1
 	}
-	s.grid.Ring().Sum(sums[:])
+	s.grid.Comm().Sum(sums[:])
 	clear(s.totals[totalChanged:totalPopulation])
 	s.totals.add(sums)
 	*sums = totals{}
@@ -187,5 +187,5 @@ func (s *Stepper) Idle() bool { return s.totals[totalChanged] == 0 }
 
 // Active returns the share of the torus that is awake.
 func (s *Stepper) Active() float64 {
-	return min(1, float64(s.totals[totalAwake])/float64(s.blocks()*s.grid.Ring().Size()))
+	return min(1, float64(s.totals[totalAwake])/float64(s.blocks()*s.grid.Comm().Size()))
 }

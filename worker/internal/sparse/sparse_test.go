@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/lifebatch/lifebatch/internal/cells"
+	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/kernel"
-	"github.com/lifebatch/lifebatch/internal/ring"
 	"github.com/lifebatch/lifebatch/worker/internal/crew"
 )
 
@@ -31,7 +31,7 @@ func TestSetListsItsMembersOnceInOrder(t *testing.T) {
 
 // gliderField returns a stepper for a torus with a glider every so many cells.
 func gliderField(t testing.TB, width, height, spacing int) *Stepper {
-	grid, _ := cells.New(width, height, ring.Solo{})
+	grid, _ := cells.New(width, height, comm.Solo{})
 	for y := 0; y+spacing <= height; y += spacing {
 		for x := 0; x+spacing <= width; x += spacing {
 			for _, cell := range [][2]int{{1, 0}, {2, 1}, {0, 2}, {1, 2}, {2, 2}} {

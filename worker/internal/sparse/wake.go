@@ -48,9 +48,9 @@ func (s *Stepper) exchange() {
 	if s.grid.Ghosts() == 0 {
 		return
 	}
-	r := s.grid.Ring()
-	r.Post(s.grid.Halos(Period))
-	s.crew.Exchange(r.Wait)
+	ranks := s.grid.Comm()
+	ranks.Post(s.grid.Halos(Period))
+	s.crew.Exchange(ranks.Wait)
 
 	stirred := false
 	for i := range 2 * Period {

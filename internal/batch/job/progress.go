@@ -1,0 +1,36 @@
+package job
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/lifebatch/lifebatch/internal/base/progress"
+	"github.com/lifebatch/lifebatch/internal/store/rundir"
+	"github.com/lifebatch/lifebatch/worker"
+)
+
+// showProgress follows the present pool until stop is called.
+func (j *job) showProgress(prefix string) (stop func()) {
+	pool, plan, pace := j.pool, j.plan, progress.NewPace(j.torus.Generation(), time.Now())
+	return j.Line.Show(func() string { return prefix + describe(pool.Status(), plan, pace, time.Now()) })
+}
+
+func describe(status worker.Status, plan rundir.Plan, pace *progress.Pace, now time.Time) string {
+	rate := pace.Update(status.Generation, now)
+	digits := 0
+	if rate < 100 {
+		digits = 2
+	}
+	parts := []string{"generation " + humanize.Comma(status.Generation), humanize.CommafWithDigits(rate, digits) + " gen/s"}
+	if !plan.Dense {
+		parts = append(parts, fmt.Sprintf("%.3g%% active", 100*status.Active))
+	}
+	if plan.To != nil {
+		parts[0] += " of " + humanize.Comma(*plan.To)
+		parts = append(parts, pace.Left(*plan.To))
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,94 @@
+package stats
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/lifebatch/lifebatch/internal/store/vfs/vfstest"
+)
+
+func TestSchedules(t *testing.T) {
+	for text, want := range map[string][]int64{
+		"1e3":   {1000, 2000, 3000},
+		"log:3": {1, 2, 5, 10, 22, 46, 100, 215, 464, 1000, 2154, 4642, 10000, 21540},
+		"LOG":   {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 13, 14, 16},
+	} {
+		spacing, err := ParseSpacing(text)
+		var got []int64
+		for g := int64(0); len(got) < len(want); got = append(got, g) {
+			g = spacing.Schedule().Next(g)
+		}
+		if err != nil || !slices.Equal(got, want) {
+			t.Errorf("%s gave %v, %v", text, got, err)
+		}
+		if last := spacing.Schedule().Next(math.MaxInt64 - 5); last >= 0 || !slices.IsSorted(spacing.Schedule().listed) {
+			t.Errorf("%s overflows, to %d", text, last)
+		}
+	}
+	for _, text := range []string{"", "0", "log3", "log:", "log:0", "log:1000"} {
+		if _, err := ParseSpacing(text); err == nil {
+			t.Errorf("%q was accepted", text)
+		}
+	}
+}
+
+// at30 is a leg that begins at generation 30 of a run with a row every 10.
+var at30 = Run{Cells: 8, Schedule: Spacing{Every: 10}.Schedule(), First: Row{0, 4}, Now: Row{30, 1}}
+
+func TestGoingOnWithWhatTheFileHolds(t *testing.T) {
+	const rows, now = header + "0,4,0.5\n10,2,0.25\n20,2,0.25\n", "30,1,0.125\n"
+	resaved := "\uFEFF" + strings.ReplaceAll(rows, "\n", "\r\n")
+	for _, c := range []struct {
+		name, before, after string
+		incomplete          bool
+		refusal             string
+	}{
+		{name: "rows past the snapshot", before: rows + now + "40,1,0.125\n45,1,0.125\n", after: rows + now},
+		{name: "a torn row", before: rows + "3", after: rows + now},
+		{name: "zeros from a crash", before: rows + strings.Repeat("\x00", 1e5) + "\n", after: rows + now},
+		{name: "saved by a spreadsheet", before: resaved, after: resaved + now},
+		{name: "an empty file", after: header + now, incomplete: true},
+		{name: "missing rows", before: header + "0,4,0.5\n", after: header + "0,4,0.5\n" + now, incomplete: true},
+		{name: "another run's", before: header + "0,5,0.625\n", refusal: "not hold this run's"},
+		{name: "another kind of file", before: "my thesis", refusal: "not hold this run's"},
+		{name: "an edited row", before: strings.Replace(rows, "10,", "ten,", 1), refusal: "line 3"},
+	} {
+		fsys := vfstest.New()
+		fsys.Put("s.csv", c.before)
+		w, incomplete, err := Open(fsys, "s.csv", at30)
+		if c.refusal != "" {
+			if err == nil || !strings.Contains(err.Error(), c.refusal) || fsys.Files()["s.csv"] != c.before {
+				t.Errorf("%s: got %v, and %q", c.name, err, fsys.Files())
+			}
+			continue
+		}
+		if err == nil {
+			err = w.End(at30.Now)
+		}
+		if got := fsys.Files()["s.csv"]; err != nil || got != c.after || incomplete != c.incomplete {
+			t.Errorf("%s: got %q, incomplete %v, %v", c.name, got, incomplete, err)
+		}
+	}
+}
+
+func TestRowsOutlastADiskThatIsFullForAWhile(t *testing.T) {
+	var files [2]string
+	for i, failure := range []error{nil, syscall.ENOSPC} {
+		fsys := vfstest.New()
+		w, _, err := Open(fsys, "s.csv", at30)
+		fsys.Before = func(string, string) error { return failure }
+		for g := int64(40); g < 2e5 && err == nil; g += 10 {
+			err = w.Add(Row{g, g % 7})
+		}
+		if fsys.Before = nil; err != nil || w.Sync() != nil {
+			t.Fatal(err)
+		}
+		files[i] = fsys.Files()["s.csv"]
+	}
+	if files[0] != files[1] {
+		t.Error("the files differ")
+	}
+}

@@ -1,0 +1,46 @@
+package sweep
+
+import (
+	"github.com/lifebatch/lifebatch/internal/base/units"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
+)
+
+const (
+	// cellsPerWorker is the largest torus that gets one core. Soups side by side
+	// never wait for each other, but past this size they leave the cache, and
+	// take long enough to be worth finishing one by one.
+	cellsPerWorker = 4096 * 4096
+
+	// laneBytes allows for a pool's buffers and garbage, whatever its torus.
+	laneBytes = 4 << 20
+)
+
+// A stage is the soups [first, end), which are run so many at a time.
+type stage struct {
+	first, end int64
+	lanes      int
+}
+
+// planStages joins neighbouring sizes that can run equally many at a time.
+// Cores idle only at the end of a stage, and all small sizes make one.
+func planStages(o *order, workers int, budget int64) (stages []stage) {
+	for i, size := range o.Sizes {
+		first := int64(i) * o.perSize
+		lanes := lanesFor(size, workers, budget)
+		if n := len(stages); n > 0 && stages[n-1].lanes == lanes {
+			stages[n-1].end += o.perSize
+		} else {
+			stages = append(stages, stage{first, first + o.perSize, lanes})
+		}
+	}
+	return stages
+}
+
+func lanesFor(size units.Size, workers int, budget int64) int {
+	// To find where its torus settled, a pool keeps earlier states: several of a
+	// small torus, and a few compressed ones of a large.
+	torus := cells.Footprint(size.Width, size.Height)
+	byMemory := budget / (3*torus + min(6*torus, 32<<20) + laneBytes)
+	byCores := int64(float64(workers) * min(cellsPerWorker/area(size), 1))
+	return int(max(min(byMemory, byCores), 1))
+}

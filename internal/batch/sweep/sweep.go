@@ -1,0 +1,147 @@
+// Package sweep runs many soups into one CSV, and sums them up.
+//
+// A plan numbers its soups, and rank r of n takes those whose number leaves r
+// when divided by n. On each rank a crew of goroutines runs them, sharing
+// nothing but a counter. Ten times a second the ranks pool what has finished,
+// and the first one puts it in order and appends it to the file. So no soup
+// ever waits for the disk or for another rank, and one machine is just a job
+// of one rank.
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/store/vfs"
+	"github.com/lifebatch/lifebatch/worker"
+)
+
+// A Job is a plan, and where and how to carry it out.
+type Job struct {
+	Plan
+	Engine worker.Options // Workers is for all soups of one rank together
+	Comm   comm.Comm
+
+	// The rows go to Stream if it is set, and else to the file at Path, which
+	// is continued if an earlier run of the same plan left it unfinished.
+	Stream io.Writer
+	FS     vfs.FS
+	Path   string
+
+	// Progress, if set, is called on the first rank: once before any soup is
+	// run, and then after every meeting of the ranks.
+	Progress func(Progress)
+
+	// Note, if set, is given warnings, on the first rank.
+	Note func(format string, args ...any)
+
+	pace pace // zero but in tests
+}
+
+// Progress says how far a sweep has come, earlier runs included.
+type Progress struct {
+	Done, Total int64   // soups
+	Share       float64 // of the cells, which foretells time better than soups do
+}
+
+// A pace sets how closely the file follows the work.
+type pace struct {
+	meet time.Duration // between meetings, and so the work that a killed process loses
+	save time.Duration // between syncs, and so the work that a dead machine loses
+	lead int64         // how many soups each rank may run past the first unfinished one
+}
+
+var usualPace = pace{meet: 100 * time.Millisecond, save: time.Second, lead: 1 << 17}
+
+// Run does what is missing of the job, and gives the first rank the summary of
+// all rows. It is collective. If ctx ends first on any rank, all stop, and the
+// error matches [exit.ErrStopped].
+func Run(ctx context.Context, job Job) (*Summary, error) {
+	job.pace = cmp.Or(job.pace, usualPace)
+	order, err := newOrder(job.Plan)
+	if err == nil {
+		err = checkEngine(job.Engine)
+	}
+	if err := comm.FirstError(job.Comm, err); err != nil {
+		return nil, err
+	}
+
+	// The other ranks' ledgers stay empty.
+	book := &ledger{order: order, store: stream{io.Discard}}
+	if err := comm.OnFirstRank(job.Comm, func() error { return book.open(job) }); err != nil {
+		return nil, err
+	}
+	job.tell(book)
+	cause, err := job.carryOut(ctx, book)
+	err = cmp.Or(err, book.close())
+	if err := comm.FirstError(job.Comm, err); err != nil {
+		return nil, err
+	}
+	cause = comm.FirstError(job.Comm, cause)
+	return &book.summary, comm.OnFirstRank(job.Comm, func() error {
+		if book.written == order.total {
+			return nil
+		}
+		return exit.Mark(exit.ErrStopped, fmt.Errorf("stopped by %v, with %d of %d soups done", cause, book.progress().Done, order.total))
+	})
+}
+
+// carryOut runs this rank's crew and attends the meetings, until every crew has
+// ended. It returns why this rank asked to stop, if it did, and its error.
+func (job Job) carryOut(ctx context.Context, book *ledger) (cause, err error) {
+	ranks := job.Comm
+	first := []uint64{uint64(book.written)}
+	ranks.Sum(first)
+	crew := newCrew(job, book.order, int64(first[0]), appendDecoded(nil, comm.Broadcast(ranks, encodeResults(book.ahead))))
+
+	work, halt := context.WithCancel(ctx)
+	defer halt()
+	ended := make(chan error, 1)
+	go func() { ended <- crew.run(work) }()
+	meetings := time.NewTicker(job.pace.meet)
+	defer meetings.Stop()
+
+	for busy := true; ; {
+		select {
+		case <-meetings.C:
+		case crewErr := <-ended:
+			if busy = false; work.Err() == nil {
+				err = crewErr
+			}
+		}
+		finished := ranks.Gather(encodeResults(crew.collect()))
+		votes := []uint64{count(busy), count(err != nil || ctx.Err() != nil), uint64(book.written)}
+		ranks.Sum(votes)
+		// Waits are timed from the meeting, so that the ranks stay in step.
+		meetings.Reset(job.pace.meet)
+		if ranks.Rank() == 0 {
+			err = cmp.Or(err, book.enter(finished))
+			job.tell(book)
+		}
+		if votes[0] == 0 {
+			return context.Cause(ctx), err
+		}
+		if votes[1] > 0 {
+			halt()
+		}
+		crew.allowFrom(int64(votes[2]))
+	}
+}
+
+func (job Job) tell(book *ledger) {
+	if job.Comm.Rank() == 0 && job.Progress != nil {
+		job.Progress(book.progress())
+	}
+}
+
+func count(condition bool) uint64 {
+	if condition {
+		return 1
+	}
+	return 0
+}

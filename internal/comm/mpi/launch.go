@@ -1,0 +1,82 @@
+// Package mpi joins the processes that an MPI launcher started.
+// Only a build with the tag "mpi" links to MPI. The default build is pure Go,
+// and knows just enough to refuse a launcher.
+package mpi
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"runtime"
+	"strconv"
+
+	"github.com/lifebatch/lifebatch/internal/base/memory"
+	"github.com/lifebatch/lifebatch/internal/comm"
+)
+
+// A World is this process's place among those that were launched together.
+type World struct {
+	Comm    comm.Comm
+	Speaks  bool   // whether this is the one process that prints
+	Warning string // about how the process was launched, or ""
+	Close   func() // waits for every rank, and must be called before exiting
+}
+
+// Open joins the world. Its Comm must be used from the calling goroutine only.
+// Speaks and Close are valid even if there is an error.
+func Open() (World, error) {
+	w := World{Comm: comm.Solo{}, Speaks: true, Close: func() {}}
+	if os.Getenv("LIFEBATCH_MPI") == "off" {
+		return w, nil
+	}
+	var err error
+	if w.Comm, w.Close, err = connect(); err != nil {
+		return w, err
+	}
+	w.Speaks = w.Comm.Rank() == 0
+	if w.Comm.Size() > 1 {
+		w.Warning = shareMachine(w.Comm)
+	} else if size, rank := launched(os.Getenv); size > 1 {
+		// Left alone, each would do the whole job, and all would exit 0.
+		w.Speaks = rank == 0
+		err = fmt.Errorf("%d processes were launched, but %s; or set LIFEBATCH_MPI=off if they are meant to work apart", size, whyAlone)
+	}
+	return w, err
+}
+
+// launched returns what a launcher has said of the job, or a size of 1.
+func launched(getenv func(string) string) (size, rank int) {
+	for _, names := range [][2]string{
+		{"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK"},
+		{"PMI_SIZE", "PMI_RANK"},
+		{"SLURM_STEP_NUM_TASKS", "SLURM_PROCID"}, // SLURM_NTASKS is set without srun too
+	} {
+		if size, err := strconv.Atoi(getenv(names[0])); err == nil {
+			rank, _ = strconv.Atoi(getenv(names[1]))
+			return size, rank
+		}
+	}
+	return 1, 0
+}
+
+// shareMachine divides the memory and the CPUs among the ranks on this machine.
+// It returns a warning if the launcher has left most of the CPUs idle.
+func shareMachine(ranks comm.Comm) (warning string) {
+	host, _ := os.Hostname()
+	local := 0
+	for _, other := range ranks.Gather([]byte(host)) {
+		if bytes.Equal(other, []byte(host)) {
+			local++
+		}
+	}
+	memory.ShareAmong(local)
+	mine, all := runtime.GOMAXPROCS(0), machineCPUs()
+	switch {
+	case os.Getenv("GOMAXPROCS") != "":
+	case mine*local > all:
+		runtime.GOMAXPROCS(max(1, all/local))
+	case mine*local <= all/2 && os.Getenv("OMPI_COMM_WORLD_SIZE") != "":
+		return fmt.Sprintf("each of %d ranks on this machine may use %d of its %d CPUs; give mpirun --bind-to none to use them all", local, mine, all)
+	}
+	return ""
+}

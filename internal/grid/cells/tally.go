@@ -1,0 +1,93 @@
+package cells
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/lifebatch/lifebatch/internal/comm"
+)
+
+// A Tally is the population and checksum of some rows. Tallies add up in any
+// order, so the digest cannot depend on workers, frames or ranks.
+//
+// Digests are stored in snapshots and promised to scripts: the method here
+// must never change.
+type Tally struct {
+	Population int64
+	high, low  uint64
+}
+
+// AddRow counts row y, given packed with zero padding.
+func (t *Tally) AddRow(y int, packed []byte) {
+	hash := xxh3.Hash128Seed(packed, uint64(y))
+	t.Add(Tally{Population: CountBits(packed), high: hash.Hi, low: hash.Lo})
+}
+
+// Add counts the rows of another tally.
+func (t *Tally) Add(other Tally) {
+	t.Population += other.Population
+	t.high += other.high
+	t.low += other.low
+}
+
+// Total returns the sum of every rank's tally. It is collective.
+func (t Tally) Total(ranks comm.Comm) Tally {
+	sums := []uint64{uint64(t.Population), t.high, t.low}
+	ranks.Sum(sums)
+	return Tally{int64(sums[0]), sums[1], sums[2]}
+}
+
+// Digest identifies a torus of that size, once all its rows are counted.
+func (t Tally) Digest(width, height int) [16]byte {
+	var message []byte
+	for _, value := range []uint64{uint64(width), uint64(height), t.high, t.low} {
+		message = binary.LittleEndian.AppendUint64(message, value)
+	}
+	return xxh3.Hash128(message).Bytes()
+}
+
+// Tally counts the whole torus. It is collective.
+func (g *Grid) Tally() Tally {
+	var total Tally
+	var mu sync.Mutex
+	g.InParallel(func(top, end int) {
+		var part Tally
+		packed := make([]byte, g.PackedSize())
+		for y := g.top + top; y < g.top+end; y++ {
+			g.Pack(y, packed)
+			part.AddRow(y, packed)
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		total.Add(part)
+	})
+	return total.Total(g.ranks)
+}
+
+// Population counts the live cells of the whole torus. It is collective.
+func (g *Grid) Population() int64 {
+	var total Tally
+	var mu sync.Mutex
+	g.InParallel(func(top, end int) {
+		count := CountBits(g.Lines(top, end))
+		mu.Lock()
+		defer mu.Unlock()
+		total.Population += count
+	})
+	return total.Total(g.ranks).Population
+}
+
+// CountBits returns the number of bits that are set.
+func CountBits(data []byte) int64 {
+	var count int64
+	for ; len(data) >= 8; data = data[8:] {
+		count += int64(bits.OnesCount64(binary.LittleEndian.Uint64(data)))
+	}
+	for _, b := range data {
+		count += int64(bits.OnesCount8(b))
+	}
+	return count
+}

@@ -1,0 +1,56 @@
+package gridfile
+
+import (
+	"image"
+
+	"github.com/lifebatch/lifebatch/snapshot/pattern"
+	"github.com/lifebatch/lifebatch/tile"
+)
+
+// Convert rewrites a source. A pattern that has no torus is written without
+// one, where the format allows, and keeps its position. Invert is satisfied by
+// a picture at either end.
+func Convert(source Source, target Target) error {
+	target.Input, target.Comm = source.Path, source.Comm
+	out, err := NewOutput(target)
+	if err != nil {
+		return err
+	}
+	invertOutput := source.Invert && isPicture(out.format)
+	source.Invert = source.Invert && !invertOutput
+	t, facts, err := Load(source)
+	if err != nil {
+		return err
+	}
+	if err := CheckNotInput(target.Path, facts.File); err != nil {
+		return err
+	}
+	if err := out.Check(t); err != nil {
+		return err
+	}
+	if invertOutput {
+		invert(t)
+	}
+	var corner *image.Point
+	if facts.Sizing == pattern.SizedToBox {
+		corner = &facts.Corner
+	}
+	if err := out.write(t, corner); err != nil {
+		return err
+	}
+	if t.Rule() != tile.Life() && out.format != pattern.RLE && out.format != Snapshot {
+		source.notef("the %s format does not keep the rule; give --rule %v when you run the file", out.format, t.Rule())
+	}
+	return nil
+}
+
+func invert(t *tile.Torus) {
+	packed := make([]byte, (t.Width()+7)/8)
+	for y := range t.Height() {
+		t.Row(y, packed)
+		for i := range packed {
+			packed[i] = ^packed[i]
+		}
+		t.SetRow(y, packed)
+	}
+}

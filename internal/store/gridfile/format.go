@@ -1,0 +1,64 @@
+package gridfile
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/store/snapfile"
+	"github.com/lifebatch/lifebatch/snapshot/pattern"
+)
+
+// Snapshot is the one format that package pattern does not have.
+const Snapshot pattern.Format = "snapshot"
+
+var (
+	textFormats    = []pattern.Format{pattern.RLE, pattern.Cells, pattern.Stars, pattern.Life106, pattern.Matrix, pattern.CSV}
+	pictureFormats = []pattern.Format{pattern.PBM, pattern.PGM, pattern.PNG}
+	formats        = slices.Concat(textFormats, []pattern.Format{pattern.NPY}, pictureFormats, []pattern.Format{Snapshot})
+)
+
+// isPicture reports whether --invert applies to a format.
+func isPicture(format pattern.Format) bool { return slices.Contains(pictureFormats, format) }
+
+// FormatNames lists the values of --format, for help and messages.
+func FormatNames() (names []string) {
+	for _, format := range formats {
+		names = append(names, string(format))
+	}
+	return names
+}
+
+// ParseFormat reads the value of --format.
+func ParseFormat(name string) (pattern.Format, error) {
+	if format := pattern.Format(strings.ToLower(name)); slices.Contains(formats, format) {
+		return format, nil
+	}
+	return "", fmt.Errorf("the formats that are written are %s", strings.Join(FormatNames(), ", "))
+}
+
+// chooseFormat returns the format for a target, and the extension of the
+// compression that goes round it, if any.
+func chooseFormat(target Target) (format pattern.Format, wrapper string, err error) {
+	name := strings.ToLower(target.Path)
+	if strings.HasSuffix(name, snapfile.Extension) && target.Format == "" || target.Format == Snapshot {
+		return Snapshot, "", nil
+	}
+	for extension := range wrappers {
+		if strings.HasSuffix(name, extension) {
+			wrapper = extension
+		}
+	}
+	switch {
+	case target.Format != "":
+		return target.Format, wrapper, nil
+	case target.Path == Standard:
+		return pattern.RLE, "", nil
+	}
+	if format, err = pattern.FormatOf(strings.TrimSuffix(name, wrapper)); err != nil {
+		return "", "", exit.Inputf("cannot tell which format to write to %q; end the name in .rle, .cells, .lif, .txt, .csv, .npy, .pbm, .pgm, .png or %s, or give --format",
+			target.Path, snapfile.Extension)
+	}
+	return format, wrapper, nil
+}

@@ -1,0 +1,40 @@
+package gridfile
+
+import (
+	"io"
+
+	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/store/snapfile"
+	"github.com/lifebatch/lifebatch/internal/store/vfs"
+	"github.com/lifebatch/lifebatch/snapshot/pattern"
+	"github.com/lifebatch/lifebatch/tile"
+)
+
+// IsSnapshot reports whether [Input.Describe] needs to read only a header.
+func (in *Input) IsSnapshot() bool { return in.snapshot != notSnapshot }
+
+// Reload reads the input again, into the torus that [Input.Load] made of it,
+// so that no second grid is needed. The file may have changed since.
+func (in *Input) Reload(t *tile.Torus) error {
+	if in.IsSnapshot() {
+		defer t.SetRule(t.Rule())
+		_, err := in.withSnapshot(
+			func(path string) error { return snapfile.Restore(vfs.OS{}, path, t) },
+			func(r io.Reader) error { return snapfile.ReadInto(r, t) })
+		return err
+	}
+	options := in.patternOptions()
+	options.New = func(width, height int) (*tile.Torus, error) {
+		if width != t.Width() || height != t.Height() {
+			return nil, exit.Inputf("it has changed since it was first read")
+		}
+		grid := (*cells.Grid)(t)
+		clear(grid.Lines(0, grid.Rows()))
+		t.SetGeneration(0)
+		return t, nil
+	}
+	_, info, err := pattern.Read(in.data.Reader(), options)
+	_, err = in.patternFacts(info, err)
+	return err
+}

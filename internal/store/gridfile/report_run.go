@@ -1,0 +1,93 @@
+package gridfile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/lifebatch/lifebatch/internal/store/rundir"
+	"github.com/lifebatch/lifebatch/internal/store/snapfile"
+	"github.com/lifebatch/lifebatch/internal/store/vfs"
+)
+
+// A RunReport is what a run's folder adds to the [Report] on its newest good snapshot.
+type RunReport struct {
+	Start      string           `json:"start,omitempty"` // the soup or the file, in words
+	PlaneUntil *int64           `json:"plane_until,omitempty"`
+	To         *int64           `json:"to,omitempty"`
+	SettledAt  *int64           `json:"settled_at,omitempty"`
+	Period     int64            `json:"period,omitempty"`
+	Snapshots  []SnapshotReport `json:"snapshots"`           // the oldest first
+	SetAside   []string         `json:"set_aside,omitempty"` // files that a run found damaged
+}
+
+// A SnapshotReport has either a population or an error.
+type SnapshotReport struct {
+	File       string `json:"file"`
+	Generation int64  `json:"generation"`
+	Population *int64 `json:"population,omitempty"`
+	Error      string `json:"error,omitempty"`
+}
+
+func (in *Input) examineRun(verify bool) (*Report, error) {
+	header, newest, err := in.snapshotHeader(verify)
+	if err != nil {
+		return nil, err
+	}
+	report, err := in.snapshotReport(header, newest, verify)
+	if err != nil {
+		return nil, err
+	}
+	report.Run = &RunReport{}
+	settingsErr := report.Run.addSettings(in.source.Path)
+	if settingsErr != nil && !verify {
+		in.source.notef("%v", settingsErr)
+	}
+	snapshotsErr := report.Run.addSnapshots(in.source.Path, func(file string) (snapfile.Header, error) {
+		if file == newest {
+			return header, nil
+		}
+		return readHeader(file, verify)
+	})
+	if err := cmp.Or(snapshotsErr, settingsErr); err != nil && verify {
+		report.Verified = false
+		return report, fmt.Errorf("%s fails the check: %w", in.name(), err)
+	}
+	return report, nil
+}
+
+func (r *RunReport) addSettings(dir string) error {
+	settings, err := rundir.ReadSettings(vfs.OS{}, dir)
+	if errors.Is(err, rundir.ErrNoRun) {
+		return nil // snapshots are of use without settings
+	} else if err != nil {
+		return err
+	}
+	r.Start, r.PlaneUntil, r.To = settings.Origin.Source(), settings.Origin.PlaneUntil, settings.Plan.To
+	if verdict := settings.Verdict; verdict != nil && verdict.Period > 0 {
+		r.SettledAt, r.Period = &verdict.Generation, verdict.Period
+	}
+	return nil
+}
+
+// addSnapshots lists them all, and returns the first fault.
+func (r *RunReport) addSnapshots(dir string, read func(file string) (snapfile.Header, error)) error {
+	listing, fault := rundir.List(vfs.OS{}, dir)
+	for _, snapshot := range listing.Snapshots {
+		entry := SnapshotReport{File: snapshot.Path, Generation: snapshot.Generation}
+		switch header, err := read(snapshot.Path); {
+		case errors.Is(err, fs.ErrNotExist):
+			continue // pruned by a run that is under way
+		case err != nil:
+			entry.Error, fault = err.Error(), cmp.Or(fault, err)
+		default:
+			entry.Population = &header.Population
+		}
+		r.Snapshots = append(r.Snapshots, entry)
+	}
+	for _, snapshot := range listing.SetAside {
+		r.SetAside = append(r.SetAside, snapshot.Path)
+	}
+	return fault
+}

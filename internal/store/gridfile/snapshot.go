@@ -1,0 +1,121 @@
+package gridfile
+
+import (
+	"image"
+	"io"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+
+	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/base/units"
+	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/store/rundir"
+	"github.com/lifebatch/lifebatch/internal/store/snapfile"
+	"github.com/lifebatch/lifebatch/internal/store/vfs"
+	"github.com/lifebatch/lifebatch/snapshot/pattern"
+	"github.com/lifebatch/lifebatch/tile"
+)
+
+// A snapshotKind tells how an input's snapshot is reached, if it has one.
+type snapshotKind int
+
+const (
+	notSnapshot snapshotKind = iota
+	snapshotFile
+	snapshotStream
+	snapshotInGzip
+	runFolder
+)
+
+func (in *Input) sniffSnapshot(isFile bool) snapshotKind {
+	start := func(r io.Reader) []byte {
+		// A failure here is met again, and reported, by the reader proper.
+		start, _ := io.ReadAll(io.LimitReader(r, int64(snapfile.SniffSize)))
+		return start
+	}
+	plain := start(in.data.Reader())
+	// A snapshot may be cut too short to be known by anything but its name.
+	stump := len(plain) < snapfile.SniffSize && strings.HasSuffix(in.source.Path, snapfile.Extension)
+	if snapfile.Sniff(plain) || stump {
+		if isFile {
+			return snapshotFile
+		}
+		return snapshotStream
+	}
+	if unzipped, err := gzip.NewReader(in.data.Reader()); err == nil && snapfile.Sniff(start(unzipped)) {
+		return snapshotInGzip
+	}
+	return notSnapshot
+}
+
+// withSnapshot gives the input's snapshot to one of two functions, and returns
+// the name of its file. Of a folder it takes the newest that is not damaged.
+func (in *Input) withSnapshot(fromFile func(path string) error, fromStream func(io.Reader) error) (file string, err error) {
+	switch in.snapshot {
+	case runFolder:
+		newest, err := rundir.Newest(vfs.OS{}, in.source.Path, in.source.Comm, in.source.notef, func(s rundir.Snapshot) error {
+			return comm.FirstError(in.source.Comm, fromFile(s.Path))
+		})
+		return newest.Path, err
+	case snapshotFile:
+		return in.source.Path, comm.FirstError(in.source.Comm, fromFile(in.source.Path))
+	}
+	var stream io.Reader = in.data.Reader()
+	if in.snapshot == snapshotInGzip {
+		stream, err = gzip.NewReader(stream)
+	}
+	if err == nil {
+		err = fromStream(stream)
+	}
+	return in.source.Path, comm.FirstError(in.source.Comm, in.blame(err))
+}
+
+func (in *Input) loadSnapshot() (t *tile.Torus, facts Facts, err error) {
+	// The header is enough to refuse these flags, before a large grid is read.
+	if in.source.Invert || in.source.Size != (units.Size{}) {
+		if _, err := in.Describe(); err != nil {
+			return nil, facts, err
+		}
+	}
+	file, err := in.withSnapshot(
+		func(path string) (err error) { t, err = snapfile.Load(vfs.OS{}, path, in.source.Comm); return err },
+		func(r io.Reader) (err error) { t, err = snapfile.Read(r, in.source.Comm); return err })
+	if err != nil {
+		return nil, facts, err
+	}
+	header := snapfile.Header{Width: t.Width(), Height: t.Height(), Rule: t.Rule(), Generation: t.Generation()}
+	if facts, err = in.snapshotFacts(header, file); err != nil {
+		return nil, facts, err
+	}
+	t.SetRule(facts.Rule)
+	return t, facts, nil
+}
+
+func (in *Input) snapshotHeader(verify bool) (header snapfile.Header, file string, err error) {
+	fromStream := snapfile.ReadHeader
+	if verify {
+		fromStream = snapfile.Verify
+	}
+	file, err = in.withSnapshot(
+		func(path string) (err error) { header, err = readHeader(path, verify); return err },
+		func(r io.Reader) (err error) { header, err = fromStream(r); return err })
+	return header, file, err
+}
+
+// snapshotFacts applies the flags to a header, or refuses them.
+func (in *Input) snapshotFacts(header snapfile.Header, file string) (Facts, error) {
+	if in.source.Invert {
+		return Facts{}, in.blame(notPicture(Snapshot))
+	}
+	if size, own := in.source.Size, (units.Size{Width: header.Width, Height: header.Height}); size != own && size != (units.Size{}) {
+		return Facts{}, in.blame(exit.Inputf("the snapshot is a whole torus of %v, not %v; leave --size out, or convert it to .rle to put it on another torus", own, size))
+	}
+	if in.source.Rule != nil {
+		header.Rule = *in.source.Rule
+	}
+	return Facts{File: file, Info: pattern.Info{
+		Format: Snapshot, Width: header.Width, Height: header.Height, Rule: header.Rule, Generation: header.Generation,
+		Sizing: pattern.SizedByFile, Corner: image.Pt(-header.Width/2, -header.Height/2),
+	}}, nil
+}

@@ -1,0 +1,149 @@
+package rundir
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"runtime/debug"
+	"slices"
+
+	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/store/snapfile"
+	"github.com/lifebatch/lifebatch/internal/store/vfs"
+	"github.com/lifebatch/lifebatch/tile"
+)
+
+// A Notef tells the user something, on a line of its own.
+type Notef func(format string, args ...any)
+
+// errForeign marks a file that has a snapshot's name, but is not the run's own.
+var errForeign = exit.Input(errors.New("is not this run's snapshot of that generation"))
+
+// LoadNewest is [Newest] for loading the snapshot. It is collective.
+func LoadNewest(fsys vfs.FS, dir string, ranks comm.Comm, notef Notef) (t *tile.Torus, from Snapshot, err error) {
+	from, err = Newest(fsys, dir, ranks, notef, func(s Snapshot) (err error) {
+		if t, err = snapfile.Load(fsys, s.Path, ranks); err != nil {
+			debug.FreeOSMemory() // so that the next grid does not come on top of this one
+		}
+		return err
+	})
+	return t, from, err
+}
+
+// Newest calls read on a run's snapshots, from the newest down, for as long as
+// it finds them damaged, and returns the one that it accepted. It takes no
+// lock and changes nothing, so the run may be going on. It is collective.
+func Newest(fsys vfs.FS, dir string, ranks comm.Comm, notef Notef, read func(Snapshot) error) (Snapshot, error) {
+	// The snapshots are of use even without their settings.
+	settings, _ := fromFirstRank(ranks, func() (*Settings, error) { return ReadSettings(fsys, dir) })
+	v := view{fsys, dir, ranks, settings}
+	for tries := 1; ; tries++ {
+		anyDamaged := false
+		s, err := v.newest(notef, read, func(_ Snapshot, damage error) error {
+			anyDamaged = true
+			notef("%v; trying the one before", damage)
+			return nil
+		})
+		// A run that is going on may prune a snapshot between listing and reading.
+		const mostTries = 20
+		if comm.Any(ranks, errors.Is(err, fs.ErrNotExist)) && tries < mostTries {
+			continue
+		}
+		switch {
+		case err != nil || s.Path != "":
+			return s, err
+		case anyDamaged || settings != nil && settings.Saved:
+			return s, noneLeft(dir)
+		case settings != nil:
+			return s, exit.Inputf("the run in %s has saved no snapshot yet", dir)
+		}
+		return s, fmt.Errorf("%s %w", dir, ErrNoRun)
+	}
+}
+
+func noneLeft(dir string) error {
+	return exit.Mark(exit.ErrDamaged, fmt.Errorf("the run in %s has no good snapshot left; restore one from a copy, or start again in another folder", dir))
+}
+
+// A view is a folder as the ranks of a ring see it together.
+type view struct {
+	fsys     vfs.FS
+	dir      string
+	ranks    comm.Comm
+	settings *Settings // nil if there are none
+}
+
+// newest returns the zero Snapshot if read accepts none. It is collective.
+func (v view) newest(notef Notef, read func(Snapshot) error, onDamage func(Snapshot, error) error) (Snapshot, error) {
+	snapshots, err := v.snapshots()
+	if err != nil {
+		return Snapshot{}, err
+	}
+	for _, s := range slices.Backward(snapshots) {
+		foreign, err := fromFirstRank(v.ranks, func() (bool, error) {
+			if err := v.identify(s); !errors.Is(err, errForeign) {
+				return false, err
+			}
+			notef("%s %v, and is left alone", s.Path, errForeign)
+			return true, nil
+		})
+		if foreign {
+			continue
+		}
+		if err == nil {
+			err = read(s)
+		}
+		if !errors.Is(err, exit.ErrDamaged) {
+			return s, err
+		}
+		if err := onDamage(s, err); err != nil {
+			return Snapshot{}, err
+		}
+	}
+	return Snapshot{}, nil
+}
+
+func (v view) snapshots() ([]Snapshot, error) {
+	generations, err := fromFirstRank(v.ranks, func() (generations []int64, err error) {
+		listing, err := List(v.fsys, v.dir)
+		for _, s := range listing.Snapshots {
+			generations = append(generations, s.Generation)
+		}
+		return generations, err
+	})
+	snapshots := make([]Snapshot, len(generations))
+	for i, generation := range generations {
+		snapshots[i] = snapshotAt(v.dir, generation)
+	}
+	return snapshots, err
+}
+
+// identify returns nil if a snapshot's header shows that it is the run's own.
+func (v view) identify(s Snapshot) error {
+	h, err := snapfile.Peek(v.fsys, s.Path)
+	if err == nil && (h.Generation != s.Generation || v.settings != nil && h.Run != v.settings.Origin.RunID()) {
+		return fmt.Errorf("%s %w", s.Path, errForeign)
+	}
+	return err
+}
+
+// fromFirstRank gives every rank what get returns on rank 0. It is collective.
+func fromFirstRank[T any](ranks comm.Comm, get func() (T, error)) (value T, err error) {
+	if ranks.Size() == 1 {
+		return get()
+	}
+	var message []byte
+	err = comm.OnFirstRank(ranks, func() error {
+		value, err := get()
+		if err == nil {
+			message, err = json.Marshal(value)
+		}
+		return err
+	})
+	if err == nil {
+		err = json.Unmarshal(comm.Broadcast(ranks, message), &value)
+	}
+	return value, err
+}

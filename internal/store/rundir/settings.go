@@ -1,0 +1,141 @@
+package rundir
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"time"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/store/vfs"
+)
+
+const settingsFormat = 1
+
+// ErrNoRun is matched by the error for a folder that has no settings.
+var ErrNoRun = exit.Input(errors.New("holds no run"))
+
+// Settings are all that a folder knows of its run, beyond the snapshots.
+type Settings struct {
+	Origin Origin `json:"origin"`
+	Plan   Plan   `json:"plan"`
+	// Saved tells a run that has lost its snapshots from one that has yet to make any.
+	Saved bool `json:"saved"`
+	// Verdict spares a repeated --until-stable from searching again.
+	Verdict *Verdict `json:"verdict,omitempty"`
+}
+
+// A Plan is what a run is to do. Each leg may change it.
+type Plan struct {
+	To               *int64        `json:"to,omitempty"` // nil runs until stopped
+	UntilStable      bool          `json:"until_stable,omitempty"`
+	Dense            bool          `json:"dense,omitempty"`
+	SnapshotInterval time.Duration `json:"snapshot_interval_ns"`
+	SnapshotEvery    int64         `json:"snapshot_every,omitempty"`
+	Keep             int64         `json:"keep"` // or KeepAll
+
+	// Out and Stats are stored relative to the folder if they are inside it,
+	// so that they move with it, and are otherwise absolute.
+	Out    string `json:"out,omitempty"`
+	Format string `json:"format,omitempty"`
+	Stats  string `json:"stats,omitempty"`
+
+	StatsEvery     int64 `json:"stats_every,omitempty"`
+	StatsPerDecade int   `json:"stats_per_decade,omitempty"` // if set, in place of StatsEvery
+}
+
+// KeepAll is the value of [Plan.Keep] that prunes nothing.
+const KeepAll = -1
+
+// A Verdict is how a search for stability ended.
+type Verdict struct {
+	Generation int64 `json:"generation"` // the first that recurs, or else the limit
+	Period     int64 `json:"period"`     // 0 if none had recurred
+}
+
+// settingsFile is the stored form. The checksum is of the settings without
+// white space, so it does not depend on which fields a release knows.
+type settingsFile struct {
+	Format   int             `json:"format"`
+	Settings json.RawMessage `json:"settings"`
+	Checksum string          `json:"checksum"`
+}
+
+func (f settingsFile) checksum() string {
+	var compact bytes.Buffer
+	if json.Compact(&compact, f.Settings) != nil {
+		return "none"
+	}
+	return fmt.Sprintf("%016x", xxh3.HashSeed(compact.Bytes(), uint64(f.Format)))
+}
+
+func (s Settings) encode(dir string) ([]byte, error) {
+	s.Plan.Out, s.Plan.Stats = storedPath(dir, s.Plan.Out), storedPath(dir, s.Plan.Stats)
+	settings, err := json.Marshal(s)
+	if err != nil {
+		return nil, err
+	}
+	file := settingsFile{Format: settingsFormat, Settings: settings}
+	file.Checksum = file.checksum()
+	text, err := json.MarshalIndent(file, "", "  ")
+	return append(text, '\n'), err
+}
+
+// ReadSettings needs no lock.
+func ReadSettings(fsys vfs.FS, dir string) (*Settings, error) {
+	const longest = 1 << 20
+	path := filepath.Join(dir, settingsName)
+	text, err := vfs.ReadFile(fsys, path, longest)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s %w: it has no %s", dir, ErrNoRun, settingsName)
+	} else if err != nil {
+		return nil, err
+	}
+
+	var file settingsFile
+	var s Settings
+	sound := json.Unmarshal(text, &file) == nil && file.Checksum == file.checksum()
+	if sound && file.Format > settingsFormat {
+		return nil, exit.Inputf("%s is of a newer format: version %d, and this lifebatch reads up to %d; use a newer lifebatch", path, file.Format, settingsFormat)
+	}
+	if !sound || json.Unmarshal(file.Settings, &s) != nil || !s.Plan.valid() {
+		return nil, exit.Mark(exit.ErrDamaged, fmt.Errorf("%s is damaged or was edited; remove it and repeat the original run command, which will find the snapshots", path))
+	}
+	s.Plan.Out, s.Plan.Stats = usablePath(dir, s.Plan.Out), usablePath(dir, s.Plan.Stats)
+	return &s, nil
+}
+
+func (p Plan) valid() bool {
+	return p.SnapshotInterval > 0 && (p.Keep > 0 || p.Keep == KeepAll) &&
+		min(p.SnapshotEvery, p.StatsEvery, int64(p.StatsPerDecade)) >= 0 && (p.To == nil || *p.To >= 0)
+}
+
+func storedPath(dir, path string) string {
+	if path == "" {
+		return ""
+	}
+	path = absolute(path)
+	if inside, err := filepath.Rel(absolute(dir), path); err == nil && filepath.IsLocal(inside) {
+		return filepath.ToSlash(inside)
+	}
+	return path
+}
+
+func usablePath(dir, stored string) string {
+	if stored == "" || filepath.IsAbs(stored) {
+		return stored
+	}
+	return filepath.Join(dir, stored)
+}
+
+func absolute(path string) string {
+	if whole, err := filepath.Abs(path); err == nil {
+		return whole
+	}
+	return path
+}

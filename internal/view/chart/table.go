@@ -1,0 +1,179 @@
+package chart
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/store/anytext"
+)
+
+const (
+	longestLine     = 1 << 16
+	mostTitleLines  = 100
+	knownSeparators = ",;\t| "
+)
+
+// A table is a CSV as lifebatch wrote it, or as a spreadsheet saved it again.
+// Reading a cell that is wrong sets err, which ends the rows.
+type table struct {
+	reader     *csv.Reader
+	names      []string
+	headerLine int
+	cells      []string
+	decimal    byte // the decimal mark, once a cell has shown it
+	err        error
+}
+
+// openTable finds the header: the first line whose names are wanted.
+func openTable(in io.Reader, wanted func(names []string) bool) (*table, error) {
+	raw := bufio.NewReader(in)
+	start, _ := raw.Peek(4)
+	if bytes.HasPrefix(start, []byte("PK\x03\x04")) || bytes.HasPrefix(start, []byte("\xd0\xcf\x11\xe0")) {
+		return nil, exit.Inputf("this is a workbook or an archive; save the sheet as CSV")
+	}
+	lines := bufio.NewReader(&shortLines{from: anytext.Reader(raw)})
+	for number := 1; number <= mostTitleLines; number++ {
+		line, err := lines.ReadString('\n')
+		for _, separator := range knownSeparators {
+			fields, _ := newReader(strings.NewReader(strings.TrimLeft(line, "# ")), separator).Read()
+			if names := columnNames(fields); wanted(names) {
+				return &table{reader: newReader(lines, separator), names: names, headerLine: number}, nil
+			}
+		}
+		if err == io.EOF || errors.Is(err, errLongLine) {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	return nil, exit.Inputf("it has no header that plot knows; give it the CSV of run --stats (generation, population), " +
+		"bench --csv (workers, speedup) or sweep (width, height, soup, population)")
+}
+
+func newReader(in io.Reader, separator rune) *csv.Reader {
+	reader := csv.NewReader(in)
+	reader.Comma = separator
+	reader.FieldsPerRecord, reader.LazyQuotes, reader.ReuseRecord = -1, true, true
+	reader.TrimLeadingSpace = separator != '\t'
+	return reader
+}
+
+func columnNames(fields []string) []string {
+	names := make([]string, len(fields))
+	for i, field := range fields {
+		names[i] = strings.ToLower(strings.Join(strings.Fields(strings.NewReplacer("-", " ", "\ufeff", "").Replace(field)), "_"))
+	}
+	return names
+}
+
+func (t *table) has(column string) bool { return slices.Contains(t.names, column) }
+
+// rows moves from row to row, given the columns that must be there. Afterwards
+// err says whether all went well, and it is an error if there were no rows.
+func (t *table) rows(needed ...string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for _, column := range needed {
+			if first := slices.Index(t.names, column); first < 0 {
+				t.err = exit.Inputf("line %d: the column %s is missing", t.headerLine, column)
+			} else if slices.Contains(t.names[first+1:], column) {
+				t.err = exit.Inputf("line %d: two columns are named %s", t.headerLine, column)
+			}
+		}
+		count := 0
+		for ; t.next() && yield(count); count++ {
+		}
+		if t.err == nil && count == 0 {
+			t.err = exit.Inputf("it has no rows below its header")
+		}
+	}
+}
+
+// next passes over empty rows, comments, and the header again where files were joined.
+func (t *table) next() bool {
+	filled := func(cell string) bool { return strings.TrimSpace(strings.Trim(cell, "\x1a")) != "" }
+	for t.err == nil {
+		var err error
+		if t.cells, err = t.reader.Read(); err != nil {
+			if err != io.EOF {
+				t.err = err
+			}
+			return false
+		}
+		first := slices.IndexFunc(t.cells, filled)
+		if first < 0 || !startsWithDigit(t.cells[first]) && (isComment(t.cells) || slices.Equal(columnNames(t.cells), t.names)) {
+			continue
+		}
+		if len(t.cells) > len(t.names) && slices.ContainsFunc(t.cells[len(t.names):], filled) {
+			t.fail("it has %d cells, and the header has %d", len(t.cells), len(t.names))
+		}
+		t.learnDecimalMark()
+		return t.err == nil
+	}
+	return false
+}
+
+// spreadsheetError matches "#REF!", "#N/A", and the "###" of a narrow column.
+var spreadsheetError = regexp.MustCompile(`^#(#+|[A-Z][A-Z/0]+[!?]?)$`)
+
+func isComment(cells []string) bool {
+	return strings.HasPrefix(cells[0], "#") && (len(cells) == 1 || !spreadsheetError.MatchString(cells[0]))
+}
+
+func startsWithDigit(text string) bool { return '0' <= text[0] && text[0] <= '9' }
+
+// text returns a cell of this row, which is empty if the column is missing.
+func (t *table) text(column string) string {
+	if i := slices.Index(t.names, column); i >= 0 && i < len(t.cells) {
+		return strings.TrimSpace(t.cells[i])
+	}
+	return ""
+}
+
+// filled is false for the ways in which programs write a missing value.
+func (t *table) filled(column string) bool {
+	return !slices.Contains([]string{"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}, strings.ToLower(t.text(column)))
+}
+
+// yes reads true and false, in the words of the commonest spreadsheets.
+func (t *table) yes(column string) bool {
+	return slices.Contains([]string{"true", "1", "yes", "wahr", "vrai", "verdadero", "vero", "waar"}, strings.ToLower(t.text(column)))
+}
+
+func (t *table) fail(format string, args ...any) {
+	if t.err == nil {
+		line, _ := t.reader.FieldPos(0)
+		t.err = exit.Inputf("line %d: %s", t.headerLine+line, fmt.Sprintf(format, args...))
+	}
+}
+
+var errLongLine = exit.Inputf("a line is longer than %d bytes, so this is not a CSV of lifebatch", longestLine)
+
+// shortLines fails with errLongLine, so that no line has to be held whole.
+type shortLines struct {
+	from   io.Reader
+	length int
+}
+
+func (l *shortLines) Read(p []byte) (int, error) {
+	if l.length > longestLine {
+		return 0, errLongLine
+	}
+	n, err := l.from.Read(p)
+	for i, b := range p[:n] {
+		if b == '\n' {
+			l.length = 0
+		} else if l.length++; l.length > longestLine {
+			return i, errLongLine
+		}
+	}
+	return n, err
+}

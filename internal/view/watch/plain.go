@@ -1,0 +1,85 @@
+package watch
+
+import (
+	"bytes"
+	"context"
+	"image"
+	"io"
+	"time"
+
+	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/view/raster"
+	"github.com/lifebatch/lifebatch/tile"
+	"github.com/lifebatch/lifebatch/worker"
+)
+
+var (
+	// plainRoom is the characters that a plain frame is fitted to.
+	plainRoom = image.Pt(1024, 1024)
+	// largestFrame is the most that it takes at a scale that was asked for.
+	largestFrame = image.Pt(4096, 4096)
+)
+
+// printFrames writes one frame after another, with no escape sequences.
+func printFrames(ctx context.Context, out io.Writer, t *tile.Torus, pool *worker.Pool, options Options) error {
+	survivePipe()
+	camera, pace := newCamera(t, options), options.pace()
+	// Frames without end are a live feed, and would fill a disk at full speed.
+	paced := options.FPS > 0 || options.To == Forever
+	for {
+		began := time.Now()
+		frame, err := plainFrame(t, camera)
+		if err != nil {
+			return err
+		}
+		if err := writeUnlessStopped(ctx, out, frame); err != nil || t.Generation() == options.To {
+			return err
+		}
+		if err := pool.Run(ctx, pace.after(t.Generation(), options.To)); err != nil {
+			return err
+		}
+		if paced {
+			if err := sleep(ctx, pace.interval()-time.Since(began)); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func plainFrame(t *tile.Torus, c *camera) ([]byte, error) {
+	c.focus(plainRoom)
+	if size := c.characters(c.home.Size()); !fits(size, largestFrame) {
+		return nil, exit.Inputf("at scale %v a frame would be %dx%d characters, and the limit is %dx%d; use a smaller --scale or --region",
+			c.scale, size.X, size.Y, largestFrame.X, largestFrame.Y)
+	}
+	frame := bytes.NewBufferString(caption(t))
+	if c.scale != raster.Actual {
+		frame.WriteString("  scale " + c.scale.String())
+	}
+	frame.WriteByte('\n')
+	for _, line := range c.draw(t, c.home) {
+		frame.WriteString(string(line) + "\n")
+	}
+	return frame.Bytes(), nil
+}
+
+// writeUnlessStopped gives up on a reader that has stalled, such as a pager,
+// once ctx ends.
+func writeUnlessStopped(ctx context.Context, out io.Writer, frame []byte) error {
+	written := make(chan error, 1)
+	go func() {
+		_, err := out.Write(frame)
+		written <- err
+	}()
+	select {
+	case err := <-written:
+		return err
+	case <-ctx.Done():
+	}
+	const grace = 250 * time.Millisecond // so that a reader who keeps up gets a whole frame
+	select {
+	case <-written:
+	case <-time.After(grace):
+	}
+	return ctx.Err()
+}

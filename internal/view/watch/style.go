@@ -1,0 +1,158 @@
+package watch
+
+import (
+	"errors"
+	"image"
+	"sort"
+	"strings"
+
+	"github.com/lifebatch/lifebatch/internal/view/raster"
+	"github.com/lifebatch/lifebatch/tile"
+)
+
+// A Style is a way to draw cells with characters.
+type Style int
+
+const (
+	Stars   Style = iota // a cell to a character
+	Blocks               // two cells, one above the other
+	Braille              // eight cells, two across and four down
+)
+
+// An alphabet is the characters of a style.
+type alphabet struct {
+	name   string
+	dots   image.Point // in one character
+	bits   []uint8     // each dot's part in an index of glyphs, row by row
+	glyphs []rune
+	// ramp shows density when zoomed out, from faint to full. Without one, the
+	// dots are dithered.
+	ramp []rune
+}
+
+var alphabets = []alphabet{
+	Stars:   {"stars", image.Pt(1, 1), []uint8{1}, []rune(" *"), []rune(".:+**##")},
+	Blocks:  {"blocks", image.Pt(1, 2), []uint8{1, 2}, []rune(" ▀▄█"), []rune("░░▒▒▓▓█")},
+	Braille: {"braille", image.Pt(2, 4), []uint8{1, 8, 2, 16, 4, 32, 64, 128}, brailleGlyphs(), nil},
+}
+
+func brailleGlyphs() []rune {
+	glyphs := []rune{' '}
+	for glyph := '\u2801'; glyph <= '\u28ff'; glyph++ {
+		glyphs = append(glyphs, glyph)
+	}
+	return glyphs
+}
+
+// ParseStyle returns the style of a name.
+func ParseStyle(name string) (Style, error) {
+	for style, a := range alphabets {
+		if strings.EqualFold(name, a.name) {
+			return Style(style), nil
+		}
+	}
+	return 0, errors.New("want stars, blocks or braille")
+}
+
+func (s Style) String() string { return alphabets[s].name }
+
+func (s Style) next() Style { return (s + 1) % Style(len(alphabets)) }
+
+// A lens is a style at a scale.
+type lens struct {
+	style Style
+	scale raster.Scale
+}
+
+// fittedLens returns the closest lens, short of enlarging, through which an
+// area of cells fits in a room of characters.
+func fittedLens(style Style, area, room image.Point) lens {
+	reduced := func(i int) lens { return lens{style, raster.Scale{Dots: 1, Cells: i + 1}} }
+	return reduced(sort.Search(2*max(area.X, area.Y), func(i int) bool { return fits(reduced(i).characters(area), room) }))
+}
+
+func fits(size, room image.Point) bool { return size.X <= room.X && size.Y <= room.Y }
+
+// ratio returns the cells that share a dot, and the dots that repeat a cell.
+// A star is twice as tall as it is wide, which any scale but 1 makes up for.
+func (l lens) ratio() (block, repeat image.Point) {
+	block, repeat = l.scale.Block(), image.Pt(l.scale.Dots, l.scale.Dots)
+	if l.style == Stars {
+		block.X, repeat.Y = (block.X+1)/2, (repeat.Y+1)/2
+	}
+	return block, repeat
+}
+
+// characters returns the room that an area of cells takes.
+func (l lens) characters(area image.Point) image.Point {
+	block, repeat := l.ratio()
+	return raster.Blocks(times(raster.Blocks(area, block), repeat), alphabets[l.style].dots)
+}
+
+// cells returns the area that covers a room of characters.
+func (l lens) cells(room image.Point) image.Point {
+	block, repeat := l.ratio()
+	return times(raster.Blocks(times(room, alphabets[l.style].dots), repeat), block)
+}
+
+func times(a, b image.Point) image.Point { return image.Pt(a.X*b.X, a.Y*b.Y) }
+
+// draw returns a region as lines of equal length.
+func (l lens) draw(t *tile.Torus, region image.Rectangle) [][]rune {
+	glyphAt := l.sample(t, region)
+	size := l.characters(region.Size())
+	lines := make([][]rune, size.Y)
+	for y := range lines {
+		lines[y] = make([]rune, size.X)
+		for x := range lines[y] {
+			lines[y][x] = glyphAt(x, y)
+		}
+	}
+	return lines
+}
+
+// sample reads a region, and returns the character for each place.
+func (l lens) sample(t *tile.Torus, region image.Rectangle) func(x, y int) rune {
+	a := alphabets[l.style]
+	block, repeat := l.ratio()
+	reduced := l.scale.Cells > 1
+	ramped := reduced && a.ramp != nil
+	if ramped {
+		block = times(block, a.dots)
+	}
+	shades := raster.Shade(t, region, block)
+	if reduced {
+		raster.Emphasise(shades)
+	}
+	if ramped {
+		return func(x, y int) rune { return a.rampGlyph(shades.AlphaAt(x, y).A) }
+	}
+	return func(x, y int) rune { return a.dotGlyph(shades, times(image.Pt(x, y), a.dots), repeat) }
+}
+
+func (a *alphabet) rampGlyph(shade uint8) rune {
+	if shade == 0 {
+		return ' '
+	}
+	return a.ramp[int(shade-raster.Faintest)*len(a.ramp)/(raster.Full-raster.Faintest+1)]
+}
+
+// thresholds is an ordered dither.
+var thresholds = [4][4]uint8{{8, 136, 40, 168}, {200, 72, 232, 104}, {56, 184, 24, 152}, {248, 120, 216, 88}}
+
+// dotGlyph returns the character whose top left dot is at corner. If any of
+// its cells is alive, it has at least its darkest dot.
+func (a *alphabet) dotGlyph(shades *image.Alpha, corner, repeat image.Point) rune {
+	var index, darkestBit, darkest uint8
+	for i, bit := range a.bits {
+		x, y := corner.X+i%a.dots.X, corner.Y+i/a.dots.X
+		shade := shades.AlphaAt(x/repeat.X, y/repeat.Y).A
+		if shade > thresholds[y%4][x%4] {
+			index |= bit
+		}
+		if shade > darkest {
+			darkest, darkestBit = shade, bit
+		}
+	}
+	return a.glyphs[index|darkestBit]
+}

@@ -1,0 +1,116 @@
+// Package watch animates a torus with characters: in a terminal's window,
+// where it answers to keys, or as plain frames for a pipe or a file.
+package watch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"math"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/view/raster"
+	"github.com/lifebatch/lifebatch/tile"
+	"github.com/lifebatch/lifebatch/worker"
+)
+
+// Forever, as the last generation, goes on until stopped.
+const Forever = math.MaxInt64
+
+// Options says what to show. Every field but To may be left zero.
+type Options struct {
+	To     int64           // the last generation
+	Every  int64           // generations from one frame to the next; by default 1
+	FPS    float64         // frames a second
+	Paused bool            // whether to wait for a key at the first frame
+	Region image.Rectangle // the cells to show; by default all
+	Follow bool            // whether the region grows to hold every live cell
+	Scale  raster.Scale    // by default the region is fitted to the window
+	Style  Style
+	Engine worker.Options
+}
+
+func (o Options) pace() pace { return pace{cmp.Or(o.FPS, DefaultFPS), cmp.Or(o.Every, 1)} }
+
+// Fill returns the size of the torus that fills out's window, or a standard
+// window if out has none, in a style and at a scale that may be zero.
+func Fill(out io.Writer, style Style, scale raster.Scale) image.Point {
+	window := standardWindow
+	if file, ok := asTerminal(out); ok {
+		window = windowSize(file)
+	}
+	return lens{style, cmp.Or(scale, raster.Actual)}.cells(roomIn(window))
+}
+
+// Run animates a torus on out. It is no error to be ended by ctx, by a key or
+// by the reader going away. However it ends, a terminal is left as it was found.
+func Run(ctx context.Context, out io.Writer, t *tile.Torus, options Options) error {
+	if options.To < t.Generation() {
+		return exit.Inputf("--to %d is in the past: the input is at generation %d", options.To, t.Generation())
+	}
+	if options.Scale.Dots > closest {
+		return exit.Inputf("--scale %v is too large for characters; use at most %d", options.Scale, closest)
+	}
+	if err := raster.CheckRegion(t, options.Region); err != nil {
+		return exit.Input(err)
+	}
+	pool, err := worker.New(t, options.Engine)
+	if err != nil {
+		return err
+	}
+	defer pool.Close()
+
+	file, onTerminal := asTerminal(out)
+	if onTerminal {
+		err = animate(ctx, file, t, pool, options)
+	} else {
+		err = printFrames(ctx, out, t, pool, options)
+	}
+	if errors.Is(err, ctx.Err()) || readerGone(err, onTerminal) {
+		return nil
+	}
+	return err
+}
+
+// animate plays a session. What it leaves in the window is the last frame, if
+// that was reached, and otherwise a line that says how far it came.
+func animate(ctx context.Context, out *os.File, t *tile.Torus, pool *worker.Pool, options Options) error {
+	window, err := openTerminal(out)
+	if err != nil {
+		return err
+	}
+	defer window.close()
+	s := newSession(window, t, pool, options)
+	finished, err := s.play(ctx)
+	if err != nil {
+		return err
+	}
+	window.leave()
+
+	var parting strings.Builder
+	if finished {
+		for _, line := range s.shown[:len(s.shown)-1] {
+			parting.WriteString(strings.TrimRight(string(line), " ") + "\n")
+		}
+	}
+	_, err = io.WriteString(out, parting.String()+caption(t)+"\n")
+	return err
+}
+
+func caption(t *tile.Torus) string {
+	return fmt.Sprintf("generation %d  population %d", t.Generation(), t.Population())
+}
+
+func sleep(ctx context.Context, duration time.Duration) error {
+	select {
+	case <-ctx.Done():
+	case <-time.After(duration):
+	}
+	return ctx.Err()
+}

@@ -2,7 +2,9 @@ package cells
 
 import (
 	"encoding/binary"
+	"iter"
 	"math/bits"
+	"slices"
 	"sync"
 
 	"github.com/zeebo/xxh3"
@@ -24,6 +26,27 @@ type Tally struct {
 func (t *Tally) AddRow(y int, packed []byte) {
 	hash := xxh3.Hash128Seed(packed, uint64(y))
 	t.Add(Tally{Population: CountBits(packed), high: hash.Hi, low: hash.Lo})
+}
+
+// A RowTally is [Tally.AddRow] for a row that comes in pieces.
+type RowTally struct {
+	hash       *xxh3.Hasher128
+	population int64
+}
+
+// NewRowTally starts on row y.
+func NewRowTally(y int) *RowTally { return &RowTally{hash: xxh3.NewSeed128(uint64(y))} }
+
+// Add counts the row's next bytes.
+func (r *RowTally) Add(piece []byte) {
+	r.hash.Write(piece)
+	r.population += CountBits(piece)
+}
+
+// Tally returns the tally of the row, once all its pieces are added.
+func (r *RowTally) Tally() Tally {
+	hash := r.hash.Sum128()
+	return Tally{Population: r.population, high: hash.Hi, low: hash.Lo}
 }
 
 // Add counts the rows of another tally.
@@ -55,16 +78,55 @@ func (g *Grid) Tally() Tally {
 	var mu sync.Mutex
 	g.InParallel(func(top, end int) {
 		var part Tally
-		packed := make([]byte, g.PackedSize())
+		buffer := g.NewPieceBuffer()
 		for y := g.top + top; y < g.top+end; y++ {
-			g.Pack(y, packed)
-			part.AddRow(y, packed)
+			g.addRowTo(&part, y, buffer)
 		}
 		mu.Lock()
 		defer mu.Unlock()
 		total.Add(part)
 	})
 	return total.Total(g.ranks)
+}
+
+func (g *Grid) addRowTo(t *Tally, y int, buffer []byte) {
+	if len(buffer) == g.PackedSize() {
+		g.Pack(y, buffer)
+		t.AddRow(y, buffer)
+		return
+	}
+	row := NewRowTally(y)
+	for piece := range g.Pieces(y, buffer) {
+		row.Add(piece)
+	}
+	t.Add(row.Tally())
+}
+
+// NewPieceBuffer returns a buffer for [Grid.Pieces]: a packed row, or part of a
+// long one. On a flat torus a whole row would be a second copy of the cells.
+func (g *Grid) NewPieceBuffer() []byte { return make([]byte, min(g.PackedSize(), 256<<10)) }
+
+// Pieces is [Grid.Pack], a bufferful at a time, for a row that this rank owns.
+func (g *Grid) Pieces(y int, buffer []byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for stored := range slices.Chunk(g.Line(y - g.top)[:g.PackedSize()], len(buffer)) {
+			mirrorBytes(buffer, stored)
+			if !yield(buffer[:len(stored)]) {
+				return
+			}
+		}
+	}
+}
+
+// UnpackPiece is [Grid.Unpack] for the bytes of a row from offset on.
+func (g *Grid) UnpackPiece(y, offset int, piece []byte) {
+	if !g.owns(y) {
+		return
+	}
+	g.markEdited()
+	line := g.Line(y - g.top)
+	mirrorBytes(line[offset:], piece)
+	g.ClearPadding(line)
 }
 
 // Population counts the live cells of the whole torus. It is collective.

@@ -34,10 +34,13 @@ type frame struct {
 // from top to end. If g is not nil they are put in it.
 func (fr *frameReader) decompress(top, end int, g *cells.Grid) (cells.Tally, error) {
 	rowSize := fr.header.rowSize()
+	if rowSize > maxFrameBytes {
+		return fr.decompressLongRows(end, g)
+	}
 	lanes := laneCount(rowSize, end-top)
 	decoder, err := zstd.NewReader(nil,
 		zstd.WithDecoderConcurrency(lanes),
-		zstd.WithDecoderMaxMemory(uint64(2*max(maxFrameBytes, rowSize))),
+		zstd.WithDecoderMaxMemory(2*maxFrameBytes),
 		zstd.WithDecodeAllCapLimit(true))
 	if err != nil {
 		return cells.Tally{}, err
@@ -97,23 +100,32 @@ func (fr *frameReader) next(f *frame, end int) (more bool, err error) {
 	return err == nil, err
 }
 
-func (fr *frameReader) read(f *frame) error {
-	label := make([]byte, labelSize)
-	if err := readFull(fr.source, label); err != nil {
+func (fr *frameReader) read(f *frame) (err error) {
+	f.top = fr.row
+	if f.entry, err = fr.readLabel(); err != nil {
 		return err
 	}
-	f.entry, f.top = parseEntry(label[prefixSize:]), fr.row
-	if le.Uint32(label) != labelMagic || le.Uint32(label[4:]) != entrySize {
-		return damaged("the frame at row %d has no label", f.top)
-	}
-	if err := f.check(fr.header, f.top); err != nil {
-		return err
-	}
-	fr.row += int(f.rows)
-	fr.length += labelSize + int64(f.length)
-	fr.labels.add(label[prefixSize:])
 	f.compressed = slices.Grow(f.compressed[:0], int(f.length))[:f.length]
 	return readFull(fr.source, f.compressed)
+}
+
+// readLabel counts the next frame as read, and leaves its bytes to the caller.
+func (fr *frameReader) readLabel() (entry, error) {
+	label := make([]byte, labelSize)
+	if err := readFull(fr.source, label); err != nil {
+		return entry{}, err
+	}
+	if le.Uint32(label) != labelMagic || le.Uint32(label[4:]) != entrySize {
+		return entry{}, damaged("the frame at row %d has no label", fr.row)
+	}
+	e := parseEntry(label[prefixSize:])
+	if err := e.check(fr.header, fr.row); err != nil {
+		return entry{}, err
+	}
+	fr.row += int(e.rows)
+	fr.length += labelSize + int64(e.length)
+	fr.labels.add(label[prefixSize:])
+	return e, nil
 }
 
 // decode returns a frame's rows, reusing the buffer rows.
@@ -127,11 +139,9 @@ func (f *frame) decode(decoder *zstd.Decoder, h Header, rows []byte) ([]byte, er
 	if err != nil || len(rows) != size {
 		return nil, damaged("the frame at row %d does not decompress to its rows", f.top)
 	}
-	if used := h.Width % 8; used != 0 {
-		for last := h.rowSize() - 1; last < size; last += h.rowSize() {
-			if rows[last]<<used != 0 {
-				return nil, damaged("the frame at row %d has cells beyond the width", f.top)
-			}
+	for last := h.rowSize() - 1; last < size; last += h.rowSize() {
+		if h.hasCellsBeyondWidth(rows[last]) {
+			return nil, damaged("the frame at row %d has cells beyond the width", f.top)
 		}
 	}
 	return rows, nil

@@ -28,7 +28,7 @@ var (
 	// ErrDamaged marks bytes that are not a whole, correct snapshot. A failure
 	// to read them is not damage.
 	ErrDamaged = exit.ErrDamaged
-	// ErrNewer marks a sound header of a format that this release does not know.
+	// ErrNewer marks a sound header of a format or a rule that this release does not know.
 	ErrNewer = exit.Input(errors.New("the snapshot is of a newer format"))
 )
 

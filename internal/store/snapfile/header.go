@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	// Version is the format that this release writes, and the newest it reads.
+	// Version is the newest format that this release reads. A file is written in
+	// the lowest that can hold it: see [Header.version].
 	Version = 1
 
 	// SniffSize is how many bytes [Sniff] wants.
@@ -52,7 +53,10 @@ func Sniff(start []byte) bool {
 }
 
 // ReadHeader reads and checks the header alone.
-func ReadHeader(r io.Reader) (Header, error) {
+func ReadHeader(r io.Reader) (Header, error) { return readHeader(r, Version) }
+
+// readHeader accepts the formats up to newest.
+func readHeader(r io.Reader, newest uint32) (Header, error) {
 	prefix := make([]byte, prefixSize)
 	if err := readFull(r, prefix); err != nil {
 		return Header{}, err
@@ -70,35 +74,53 @@ func ReadHeader(r io.Reader) (Header, error) {
 	if le.Uint64(body[len(payload):]) != xxh3.Hash(payload) || string(payload[:len(signature)]) != signature {
 		return Header{}, damaged("its header fails its checksum")
 	}
-	if version := le.Uint32(payload[len(signature):]); version > Version {
-		return Header{}, fmt.Errorf("%w: version %d, and this lifebatch reads up to %d; use a newer lifebatch", ErrNewer, version, Version)
+	if version := le.Uint32(payload[len(signature):]); version > newest {
+		return Header{}, fmt.Errorf("%w: version %d, and this lifebatch reads up to %d; use a newer lifebatch", ErrNewer, version, newest)
 	}
-	// Writing the fields back rejects every spelling but the one right one.
-	if h, ok := parseFields(payload[len(signature)+4:]); ok && string(h.payload()) == string(payload) {
-		return h, nil
+	h, err := parseFields(payload[len(signature)+4:])
+	if err != nil {
+		return Header{}, err
 	}
-	return Header{}, damaged("its header has impossible values")
+	// The end mark is checked against the header as written back, so the two must agree.
+	if string(h.payload()) != string(payload) {
+		return Header{}, errImpossibleHeader
+	}
+	return h, nil
 }
 
-func parseFields(b []byte) (h Header, ok bool) {
-	if len(b) < fixedSize {
-		return h, false
+var errImpossibleHeader = damaged("its header has impossible values")
+
+// parseFields reads what follows the version, in a header whose checksum is right.
+func parseFields(b []byte) (Header, error) {
+	if len(b) <= fixedSize {
+		return Header{}, errImpossibleHeader
 	}
 	width, height := uint64(le.Uint32(b)), uint64(le.Uint32(b[4:]))
 	generation, population := le.Uint64(b[8:]), le.Uint64(b[16:])
-	rule, err := tile.ParseRule(string(b[fixedSize:]))
-	h = Header{
+	if min(width, height) < 1 || max(width, height) > cells.MaxSide || generation > math.MaxInt64 || population > width*height {
+		return Header{}, errImpossibleHeader
+	}
+	// A later release may know more rules. Taken for damaged, its file would be set aside.
+	notation := string(b[fixedSize:])
+	rule, err := tile.ParseRule(notation)
+	if err != nil || rule.String() != notation {
+		return Header{}, fmt.Errorf("%w: this lifebatch does not know its rule, %.60q; use a newer lifebatch", ErrNewer, notation)
+	}
+	return Header{
 		Width: int(width), Height: int(height), Rule: rule,
 		Generation: int64(generation), Population: int64(population),
 		Digest: hex.EncodeToString(b[24:40]), Run: le.Uint64(b[40:]),
-	}
-	return h, err == nil && min(width, height) >= 1 && max(width, height) <= cells.MaxSide &&
-		generation <= math.MaxInt64 && population <= width*height
+	}, nil
 }
+
+// version returns the lowest format that can hold h, so that as many releases as
+// possible read the file. It is part of the header's checksum: for a header that
+// an earlier release could write, the answer must never change.
+func (h Header) version() uint32 { return 1 }
 
 func (h Header) payload() []byte {
 	digest, _ := hex.DecodeString(h.Digest)
-	b := le.AppendUint32([]byte(signature), Version)
+	b := le.AppendUint32([]byte(signature), h.version())
 	b = le.AppendUint32(le.AppendUint32(b, uint32(h.Width)), uint32(h.Height))
 	b = le.AppendUint64(le.AppendUint64(b, uint64(h.Generation)), uint64(h.Population))
 	b = le.AppendUint64(append(b, digest...), h.Run)
@@ -119,13 +141,18 @@ func (h Header) withTally(tally cells.Tally) Header {
 
 func (h Header) rowSize() int { return (h.Width-1)/8 + 1 }
 
+// hasCellsBeyondWidth checks the last byte of a row.
+func (h Header) hasCellsBeyondWidth(last byte) bool { return h.Width%8 != 0 && last<<(h.Width%8) != 0 }
+
 // opening returns all that comes before the first label.
 func (h Header) opening() []byte { return append(seal(headerMagic, h.payload()), h.imageHeader()...) }
 
 // imageHeader returns the PBM's header as a zstd frame of one stored block.
 func (h Header) imageHeader() []byte {
 	const singleSegment = 0x20
-	text := fmt.Sprintf("P4\n%d %d\n", h.Width, h.Height)
+	text := pbmHeader(h.Width, h.Height)
 	frame := append(le.AppendUint32(nil, zstdMagic), singleSegment, byte(len(text)))
 	return append(appendBlockHeader(frame, rawBlock, len(text), true), text...)
 }
+
+func pbmHeader(width, height int) string { return fmt.Sprintf("P4\n%d %d\n", width, height) }

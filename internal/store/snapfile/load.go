@@ -62,7 +62,8 @@ func load(fsys vfs.FS, path string, ranks comm.Comm, provide gridFor) (*tile.Tor
 	if err == nil && ranks.Size() == 1 {
 		err = readBody(file, h, g)
 	} else if err == nil {
-		tally, err = readShare(file, h, g)
+		top, end := g.Band()
+		tally, err = readShare(file, h, top, end, g)
 	}
 	if err = comm.FirstError(ranks, naming(path, err)); err == nil && ranks.Size() > 1 {
 		err = comm.FirstError(ranks, naming(path, h.checkTally(tally.Total(ranks))))
@@ -73,12 +74,12 @@ func load(fsys vfs.FS, path string, ranks comm.Comm, provide gridFor) (*tile.Tor
 	return h.label(g), nil
 }
 
-// readShare reads the frames that hold g's band, after the header.
-func readShare(file vfs.File, h Header, g *cells.Grid) (cells.Tally, error) {
+// readShare reads the frames that hold the rows from top to end, after the
+// header, into g unless that is nil.
+func readShare(file vfs.File, h Header, top, end int, g *cells.Grid) (cells.Tally, error) {
 	if err := expect(file, h.imageHeader(), "image header"); err != nil {
 		return cells.Tally{}, err
 	}
-	top, end := g.Band()
 	s, err := findShare(file, h, top, end)
 	if err != nil {
 		return cells.Tally{}, err

@@ -60,10 +60,6 @@ func Verify(source io.Reader) (Header, error) {
 	if err != nil {
 		return h, err
 	}
-	// A row is held twice: compressed, and plain.
-	if err := cells.CheckSize(h.Width, min(h.Height, 2), 1); err != nil {
-		return h, err
-	}
 	return h, readBody(source, h, nil)
 }
 

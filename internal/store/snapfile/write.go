@@ -2,7 +2,9 @@ package snapfile
 
 import (
 	"errors"
+	"fmt"
 	"io"
+	"os"
 	"slices"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
@@ -23,19 +25,22 @@ func Write(w io.Writer, t *tile.Torus) error {
 }
 
 // Save writes a snapshot file, whole or not at all. It is collective: each
-// rank writes its own band.
+// rank writes its own band, and the file is read back before it takes its name.
 func Save(fsys vfs.FS, path string, t *tile.Torus) error { return SaveForRun(fsys, path, t, 0) }
 
 // SaveForRun is [Save] with a value for [Header.Run].
 func SaveForRun(fsys vfs.FS, path string, t *tile.Torus, run uint64) error {
 	g := (*cells.Grid)(t)
-	return atomicfile.WriteShared(fsys, g.Comm(), path, func(file vfs.File) error {
-		if g.Comm().Size() == 1 {
-			return writeWhole(file, g, headerOf(t, run))
-		}
-		return writeShare(file, g, headerOf(t, run))
-	})
+	h := headerOf(t, run)
+	if g.Comm().Size() == 1 {
+		return atomicfile.Write(fsys, path, func(w io.Writer) error { return writeWhole(w, g, h) })
+	}
+	return atomicfile.WriteVerified(fsys, g.Comm(), path,
+		func(file vfs.File) error { return writeShare(file, g, h) },
+		func(draft string) error { return readBack(fsys, draft, g.Comm(), h) })
 }
+
+var errUnrepeatable = errors.New("the same cells compressed differently the second time")
 
 func writeWhole(w io.Writer, g *cells.Grid, h Header) error {
 	opening := h.opening()
@@ -63,25 +68,58 @@ func writeShare(file io.WriterAt, g *cells.Grid, h Header) error {
 	if ranks.Rank() > 0 {
 		start = int64(len(opening)) + bytesOfFrames(slices.Concat(indexes[:ranks.Rank()]...))
 	}
-	w := io.NewOffsetWriter(file, start)
-	if ranks.Rank() == 0 {
-		if _, err := w.Write(opening); err != nil {
-			return err
+	return writePart(file, ranks, start, func(w io.Writer) error {
+		if ranks.Rank() == 0 {
+			if _, err := w.Write(opening); err != nil {
+				return err
+			}
 		}
+		switch written, err := writeBand(w, g); {
+		case err != nil:
+			return err
+		case !slices.Equal(written, measured):
+			return errUnrepeatable
+		case ranks.Rank() == ranks.Size()-1:
+			return writeClosing(w, h, slices.Concat(indexes...))
+		}
+		return nil
+	})
+}
+
+// readBack checks every byte of a file that the ranks have written together. It
+// is collective. Each reads the next rank's band, since its own could come from
+// its machine's cache, whatever the file server holds.
+func readBack(fsys vfs.FS, path string, ranks comm.Comm, h Header) error {
+	var tally cells.Tally
+	file, err := fsys.OpenFile(path, os.O_RDONLY)
+	if err == nil {
+		defer file.Close()
+		err = expect(file, seal(headerMagic, h.payload()), "header")
 	}
-	switch written, err := writeBand(w, g); {
-	case err != nil:
-		return err
-	case !slices.Equal(written, measured):
-		return errors.New("the same cells compressed differently the second time")
-	case ranks.Rank() == ranks.Size()-1:
-		return writeClosing(w, h, slices.Concat(indexes...))
+	if err == nil {
+		top, end := comm.Band(nextRank{ranks}, h.Height)
+		tally, err = readShare(file, h, top, end, nil)
+	}
+	if err = comm.FirstError(ranks, vfs.Cause(err)); err == nil {
+		err = h.checkTally(tally.Total(ranks))
+	}
+	if err != nil {
+		// Not wrapped: this is a failure to write, and no stored snapshot is damaged.
+		return fmt.Errorf("it could not be read back as the ranks wrote it (%v); check the shared file system", err)
 	}
 	return nil
 }
 
+// nextRank takes the number of the following rank.
+type nextRank struct{ comm.Comm }
+
+func (n nextRank) Rank() int { return (n.Comm.Rank() + 1) % n.Size() }
+
 // writeBand writes a band's labels and frames, and returns their index entries.
 func writeBand(w io.Writer, g *cells.Grid) (index []byte, err error) {
+	if g.PackedSize() > maxFrameBytes {
+		return writeLongRows(w, g)
+	}
 	err = compressBand(g, func(labelled []byte) error {
 		index = append(index, labelled[prefixSize:labelSize]...)
 		_, err := w.Write(labelled)

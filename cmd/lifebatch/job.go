@@ -74,7 +74,7 @@ func (a *app) runJob(command *cobra.Command, flags *jobFlags) error {
 			request.Start.Source.Stdin = stoppable(ctx, a.stdin)
 		}
 	}
-	env := job.Env{FS: vfs.OS{}, Comm: a.ranks, Stdout: a.stdout, Line: progress.New(a.stderr)}
+	env := job.Env{FS: vfs.OS{}, Comm: a.ranks, Stdout: a.stdout, Line: progress.New(a.stderr), Loaded: limitGarbage}
 	summary, err := job.Run(ctx, env, request)
 	if summary == nil {
 		return err

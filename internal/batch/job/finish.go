@@ -3,36 +3,60 @@ package job
 import (
 	"errors"
 	"fmt"
-	"regexp"
-	"runtime"
 	"strings"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/store/rundir"
 )
+
+// An ending is why stepping ended. The zero value says that the target was reached.
+type ending struct {
+	stopped error           // what stopped the run short of its goal
+	verdict *rundir.Verdict // of --until-stable, if it came to one
+	bound   bool            // the verdict's generation is only an upper bound
+}
+
+func (e ending) status() Status {
+	switch {
+	case e.stopped != nil:
+		return Stopped
+	case e.verdict != nil && e.verdict.Period > 0:
+		return Stable
+	}
+	return Done
+}
+
+// exactVerdict returns the verdict, unless a later command could improve on it.
+func (e ending) exactVerdict() *rundir.Verdict {
+	if e.bound {
+		return nil
+	}
+	return e.verdict
+}
 
 // finish delivers the torus as it stands: to the folder, to the statistics and
 // to -o. A failure of one does not keep the others from being tried.
-func (j *job) finish(reason error) (*Summary, error) {
-	summary := j.summarize(reason)
+func (e ending) finish(stepper *stepper, store *store, outputs outputs) (*Summary, error) {
+	t, plan, summary := stepper.torus, stepper.plan, e.summarize(stepper)
 	var saveErr, statsErr, outErr error
-	if j.folder != nil || reason != nil {
-		saveErr = j.saveLast(summary.Status)
+	if store.folder != nil || e.stopped != nil {
+		saveErr = store.saveLast(t, e)
 	}
 	// Rows may be taken back only once no snapshot relies on them.
-	if saveErr == nil || j.folder == nil || summary.Status != Stable {
-		statsErr = j.endStats(summary.Status)
+	if saveErr == nil || store.folder == nil || summary.Status != Stable {
+		statsErr = store.statistics.end(t, summary.Status)
 	}
 	// A stopped run's grid is not the one that was asked for. It is written
 	// only if no other will come, or if it would otherwise be lost.
-	if j.output != nil && (reason == nil || j.endless() || saveErr != nil) {
-		if outErr = j.output.Write(j.torus); outErr == nil {
-			summary.Out = j.plan.Out
-		} else if j.folder == nil && saveErr == nil && !j.isStream(j.plan.Out) && j.saveLast(summary.Status) == nil {
-			outErr = fmt.Errorf("%w; the result is safe in %s", outErr, j.folder.Dir())
+	if outputs.grid != nil && (e.stopped == nil || plan.Endless() || saveErr != nil) {
+		if outErr = outputs.grid.Write(t); outErr == nil {
+			summary.Out = plan.Out
+		} else if store.folder == nil && saveErr == nil && !isStream(store.env.FS, plan.Out) && store.saveLast(t, e) == nil {
+			outErr = fmt.Errorf("%w; the result is safe in %s", outErr, store.folder.Dir())
 		}
 	}
-	if j.folder != nil {
-		summary.Dir = j.folder.Dir()
+	if store.folder != nil {
+		summary.Dir = store.folder.Dir()
 	}
 
 	if saveErr != nil {
@@ -47,74 +71,32 @@ func (j *job) finish(reason error) (*Summary, error) {
 	if err := errors.Join(saveErr, statsErr, outErr); err != nil {
 		return nil, errors.New(err.Error()) // the request was accepted, so whatever its kind this is a failure
 	}
-	if reason != nil {
-		return summary, exit.Mark(exit.ErrStopped, fmt.Errorf("stopped by %w, and saved at generation %d; go on with:\n  %s", reason, summary.Generation, j.resumeCommand()))
+	if e.stopped != nil {
+		return summary, exit.Mark(exit.ErrStopped, fmt.Errorf("stopped by %w, and saved at generation %d; go on with:\n  %s", e.stopped, summary.Generation, resumeCommand(summary.Dir)))
 	}
 	return summary, nil
 }
 
-// saveLast leaves the present generation as the folder's newest. The verdict
-// is stored before anything is removed, so a crash in between costs nothing.
-func (j *job) saveLast(status Status) error {
-	if err := j.save(); err != nil {
-		return err
-	}
-	if err := j.store(); err != nil {
-		return err
-	}
-	if j.verdict != nil && j.verdict.Period > 0 {
-		if err := j.folder.RemoveAfter(j.verdict.Generation); err != nil {
-			return err
-		}
-	}
-	if status == Stopped && j.plan.UntilStable && j.origin.Soup == nil {
-		j.prune(j.oldestSnapshot()) // resume has no other way back to before the cycle
-	} else {
-		j.prune()
-	}
-	return nil
-}
-
-func (j *job) summarize(reason error) *Summary {
-	t, pool := j.torus, j.pool.Status()
+func (e ending) summarize(stepper *stepper) *Summary {
+	t, pool := stepper.torus, stepper.status()
 	s := &Summary{
 		Width: t.Width(), Height: t.Height(), Rule: t.Rule().String(),
-		Generation: t.Generation(), Population: t.Population(), Digest: t.Digest(), Status: Done,
-		StepSeconds: (j.stepping + pool.Stepping).Seconds(),
-		Workers:     pool.Workers, Kernel: pool.Kernel, Halo: pool.Halo, Ranks: j.Comm.Size(),
+		Generation: t.Generation(), Population: t.Population(), Digest: t.Digest(), Status: e.status(),
+		StepSeconds: pool.Stepping.Seconds(),
+		Workers:     pool.Workers, Kernel: pool.Kernel, Halo: pool.Halo, Ranks: stepper.env.Comm.Size(),
 	}
-	s.Density = float64(s.Population) / j.cells()
+	s.Density = float64(s.Population) / area(t)
 	if s.StepSeconds > 0 && !pool.Repeats {
-		s.Rate = float64(max(s.Generation-j.from, 0)) * j.cells() / s.StepSeconds
+		s.Rate = float64(max(s.Generation-stepper.from, 0)) * area(t) / s.StepSeconds
 	}
-	switch {
-	case reason != nil:
-		s.Status = Stopped
-	case j.verdict != nil && j.verdict.Period > 0:
-		s.Status, s.Period, s.SettledAt, s.Bound = Stable, j.verdict.Period, &j.verdict.Generation, j.bound
-	default:
-		s.Unsettled = j.plan.UntilStable
+	switch s.Status {
+	case Stable:
+		s.Period, s.SettledAt, s.Bound = e.verdict.Period, &e.verdict.Generation, e.bound
+	case Done:
+		s.Unsettled = stepper.plan.UntilStable
 	}
 	if s.Bound {
-		j.Line.Notef("settled_at is only an upper bound: the torus was already in its cycle at generation %d, and no earlier one could be examined", s.Generation)
+		stepper.env.Line.Notef("settled_at is only an upper bound: the torus was already in its cycle at generation %d, and no earlier one could be examined", s.Generation)
 	}
 	return s
-}
-
-func (j *job) resumeCommand() string { return "lifebatch resume " + quote(j.folder.Dir()) }
-
-var plainWord = regexp.MustCompile(`^[\pL\pN_@+=:,./-]+$`)
-
-// quote makes a path one word of a command line.
-func quote(path string) string {
-	if strings.HasPrefix(path, "-") {
-		path = "./" + path
-	}
-	switch {
-	case plainWord.MatchString(path):
-		return path
-	case runtime.GOOS == "windows":
-		return `"` + path + `"`
-	}
-	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }

@@ -14,115 +14,123 @@ import (
 	"github.com/lifebatch/lifebatch/tile"
 )
 
-// findOrigin learns where the run began, and makes a torus of its size. That
-// holds the first cells, unless they would have to be made only to be replaced
-// by a snapshot's.
-func (j *job) findOrigin() (err error) {
-	start, stored := j.request.Start, j.stored()
+// An origin is the run's first generation, and the means to load it again.
+type origin struct {
+	rundir.Origin
+	input *gridfile.Input // nil unless this command names a file
+	file  string          // what input read: of a run's folder, one of its snapshots
+}
+
+// openOrigin learns where the run began, and makes a torus of its size. The
+// torus holds the first generation if the run is new or a file had to be read.
+// Otherwise it is empty, since a snapshot is about to fill it.
+func openOrigin(env Env, requested *Start, plan rundir.Plan, folder *rundir.Folder) (o *origin, t *tile.Torus, err error) {
+	stored := folder.Settings()
 	switch {
-	case start == nil && stored == nil:
-		return fmt.Errorf("%s %w", j.request.Dir, rundir.ErrNoRun)
-	case start == nil:
-		j.origin = stored.Origin
-	case start.Soup != nil:
-		j.origin = rundir.Origin{Width: start.Source.Size.Width, Height: start.Source.Size.Height, Rule: tile.Life().String(), Soup: start.Soup}
-		if start.Source.Rule != nil {
-			j.origin.Rule = start.Source.Rule.String()
-		}
+	case requested == nil && stored == nil:
+		return nil, nil, fmt.Errorf("%s %w", folder.Dir(), rundir.ErrNoRun)
+	case requested == nil:
+		o = &origin{Origin: stored.Origin}
+	case requested.Soup != nil:
+		o = soupOrigin(*requested)
 	default:
-		if err := j.readInput(start.Source); err != nil {
-			return err
+		if o, t, err = readOrigin(env, requested.Source, plan, stored); err != nil {
+			return nil, nil, err
 		}
 	}
 	if stored != nil {
-		if differences := stored.Origin.Differences(j.origin); len(differences) > 0 {
-			return exit.Inputf("%s holds another run, which has %s; choose another --dir, or go on with that run: %s",
-				j.folder.Dir(), strings.Join(differences, ", and "), j.resumeCommand())
+		if differences := stored.Origin.Differences(o.Origin); len(differences) > 0 {
+			o.close()
+			return nil, nil, exit.Inputf("%s holds another run, which has %s; choose another --dir, or go on with that run: %s",
+				folder.Dir(), strings.Join(differences, ", and "), resumeCommand(folder.Dir()))
 		}
-		j.origin = stored.Origin
+		o.Origin = stored.Origin
 	}
-	if j.torus != nil {
-		return nil
+	if t != nil {
+		return o, t, nil
 	}
-	grid, err := cells.New(j.origin.Width, j.origin.Height, j.Comm)
-	j.torus = (*tile.Torus)(grid)
-	if err = comm.FirstError(j.Comm, err); err != nil || stored != nil {
-		return err
+	grid, err := cells.New(o.Width, o.Height, env.Comm)
+	if err := comm.FirstError(env.Comm, err); err != nil {
+		return nil, nil, err
 	}
-	return j.loadOrigin(j.torus)
+	if t = (*tile.Torus)(grid); stored == nil {
+		if err := o.load(t); err != nil {
+			return nil, nil, err
+		}
+		o.Population = t.Population()
+	}
+	return o, t, nil
 }
 
-func (j *job) readInput(source gridfile.Source) (err error) {
-	source.To, source.Stepped, source.Comm = j.plan.To, true, j.Comm
-	source.Note = func(message string) { j.Line.Notef("%s", message) }
-	if stored := j.stored(); stored != nil && stored.Origin.PlaneUntil != nil {
+func soupOrigin(requested Start) *origin {
+	size, rule := requested.Source.Size, cmp.Or(requested.Source.Rule, new(tile.Life()))
+	return &origin{Origin: rundir.Origin{Width: size.Width, Height: size.Height, Rule: rule.String(), Soup: requested.Soup}}
+}
+
+// readOrigin reads the file that the command names.
+func readOrigin(env Env, source gridfile.Source, plan rundir.Plan, stored *rundir.Settings) (_ *origin, _ *tile.Torus, err error) {
+	source.To, source.Stepped, source.Comm = plan.To, true, env.Comm
+	source.Note = func(message string) { env.Line.Notef("%s", message) }
+	if stored != nil && stored.Origin.PlaneUntil != nil {
 		// A later --to extends the run on the torus that the first one chose.
 		source.To, source.Note = stored.Origin.PlaneUntil, nil
 	}
-	if j.input, err = gridfile.Open(source); err != nil {
-		return err
+	input, err := gridfile.Open(source)
+	if err != nil {
+		return nil, nil, err
 	}
-	if j.input.IsSnapshot() {
+	defer func() {
+		if err != nil {
+			input.Close()
+		}
+	}()
+	if input.IsSnapshot() {
 		// Its header is enough to refuse the target, before a large grid is read.
-		if facts, err := j.input.Describe(); err != nil {
-			return err
-		} else if err := j.checkTarget(facts.Generation); err != nil {
-			return err
+		if facts, err := input.Describe(); err != nil {
+			return nil, nil, err
+		} else if err := checkTarget(plan, facts.Generation); err != nil {
+			return nil, nil, err
 		}
 	}
-	t, facts, err := j.input.Load()
+	t, facts, err := input.Load()
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	j.torus = t
-	j.origin = rundir.Origin{
+	o := &origin{input: input, file: facts.File, Origin: rundir.Origin{
 		Width: t.Width(), Height: t.Height(), Rule: t.Rule().String(), Generation: t.Generation(),
 		Population: t.Population(), Digest: t.Digest(), File: source.Path,
-	}
+	}}
 	if facts.Sizing == pattern.SizedForPlane {
-		j.origin.PlaneUntil = source.To
+		o.PlaneUntil = source.To
 	}
-	return comm.OnFirstRank(j.Comm, func() error {
-		// Of a run's folder, only now is the file known.
-		return cmp.Or(gridfile.CheckNotInput(j.plan.Out, facts.File), gridfile.CheckNotInput(j.plan.Stats, facts.File))
-	})
+	return o, t, nil
 }
 
-// hasOrigin reports whether the run's first cells can be had again.
-func (j *job) hasOrigin() bool { return j.origin.Soup != nil || j.input != nil }
+// canLoad reports whether this command can make the first generation again.
+func (o *origin) canLoad() bool { return o.Soup != nil || o.input != nil }
 
-// loadOrigin puts the run's first cells in t.
-func (j *job) loadOrigin(t *tile.Torus) error {
-	rule, err := tile.ParseRule(j.origin.Rule)
+// load puts the first generation in t.
+func (o *origin) load(t *tile.Torus) error {
+	rule, err := tile.ParseRule(o.Rule)
 	if err != nil {
 		return exit.Input(err)
 	}
-	if soup := j.origin.Soup; soup != nil {
-		if err := t.FillSoup(soup.Density, soup.Seed); err != nil {
+	if o.Soup != nil {
+		if err := t.FillSoup(o.Soup.Density, o.Soup.Seed); err != nil {
 			return exit.Input(err)
 		}
-		j.origin.Population = t.Population()
-	} else if err := j.input.Reload(t); err != nil {
+	} else if err := o.input.Reload(t); err != nil {
 		return err
-	} else if t.Digest() != j.origin.Digest {
-		return exit.Inputf("%s has changed since the run read it", j.origin.File)
+	} else if t.Digest() != o.Digest {
+		return exit.Inputf("%s has changed since the run read it", o.File)
 	}
 	t.SetRule(rule)
-	t.SetGeneration(j.origin.Generation)
+	t.SetGeneration(o.Generation)
 	return nil
 }
 
-// rewindTo returns a way to load a generation again, which is the origin's or
-// a snapshot's. It spares the pool from keeping a copy of a large torus.
-func (j *job) rewindTo(generation int64) func(*tile.Torus) error {
-	return func(t *tile.Torus) error {
-		if generation != j.origin.Generation || !j.hasOrigin() {
-			return j.folder.Restore(generation, t)
-		}
-		err := j.loadOrigin(t)
-		if err != nil && j.folder != nil && j.folder.Restore(generation, t) == nil {
-			return nil
-		}
-		return err
+func (o *origin) close() {
+	if o.input != nil {
+		o.input.Close()
 	}
 }

@@ -15,61 +15,89 @@ import (
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 )
 
-// checkOutputs finds out before the run whether its results can be written.
-func (j *job) checkOutputs() (err error) {
-	if j.request.Out == "" {
-		j.plan.Out = j.rehome(j.plan.Out, "-o")
-	}
-	if j.request.Stats == "" {
-		j.plan.Stats = j.rehome(j.plan.Stats, "--stats")
-	}
-	var input string
-	if j.request.Start != nil {
-		input = j.request.Start.Source.Path
-	}
-	if err := comm.OnFirstRank(j.Comm, func() error { return j.checkNames(input) }); err != nil || j.plan.Out == "" {
-		return err
-	}
-	j.output, err = gridfile.NewOutput(gridfile.Target{
-		Path: j.plan.Out, Format: pattern.Format(j.plan.Format), Stdout: j.Stdout, Input: input, Comm: j.Comm, FS: j.FS,
-		Force: j.request.Force || j.request.Out == "", // a stored output was accepted before
-	})
-	return err
+// outputs are where a run's results go, apart from its folder.
+type outputs struct {
+	env  Env
+	plan rundir.Plan
+	grid *gridfile.Output // nil without -o
 }
 
-// rehome moves a stored output into the run's folder if its own has gone, as
-// when the run was copied to another machine. It takes no name that is in use.
-func (j *job) rehome(path, flag string) string {
-	if path == "" {
-		return ""
+// newOutputs finds out before the run whether its results can be written.
+func newOutputs(env Env, request Request, plan rundir.Plan, folder *rundir.Folder) (outputs, error) {
+	o := outputs{env: env, plan: plan}
+	var input string
+	if request.Start != nil {
+		input = request.Start.Source.Path
 	}
-	inside := filepath.Join(j.folder.Dir(), filepath.Base(path))
-	_, errHome := j.FS.Stat(filepath.Dir(path))
-	_, errInside := j.FS.Stat(inside)
-	if comm.Any(j.Comm, !errors.Is(errHome, fs.ErrNotExist) || !errors.Is(errInside, fs.ErrNotExist)) {
-		return path
+	err := comm.OnFirstRank(env.Comm, func() error { return o.checkNames(folder, input) })
+	if err == nil && plan.Out != "" {
+		o.grid, err = gridfile.NewOutput(gridfile.Target{
+			Path: plan.Out, Format: pattern.Format(plan.Format), Stdout: env.Stdout, Input: input, Comm: env.Comm, FS: env.FS,
+			Force: request.Force || request.Out == "", // a stored output was accepted before
+		})
 	}
-	j.Line.Notef("warning: the folder of %s has gone, so %s now writes %s", path, flag, inside)
-	return inside
+	return o, err
 }
 
 // checkNames refuses outputs that would overwrite something that the run needs.
-func (j *job) checkNames(input string) error {
-	out, stats := j.plan.Out, j.plan.Stats
+func (o outputs) checkNames(folder *rundir.Folder, input string) error {
+	fsys, out, stats := o.env.FS, o.plan.Out, o.plan.Stats
 	for _, path := range []string{out, stats} {
-		if j.folder != nil && rundir.Reserves(j.FS, j.folder.Dir(), path) {
+		if folder != nil && rundir.Reserves(fsys, folder.Dir(), path) {
 			return exit.Inputf("the run needs the name %s for itself; choose another", path)
 		}
 	}
 	switch {
 	case stats == "":
 		return nil
-	case out != "" && vfs.SameFile(j.FS, out, stats) && (out == gridfile.Standard || !j.isStream(out)):
+	case out != "" && vfs.SameFile(fsys, out, stats) && (out == gridfile.Standard || !isStream(fsys, out)):
 		return exit.Inputf("-o and --stats both name %s; choose two files", out)
-	case !j.isStream(stats):
-		return cmp.Or(gridfile.CheckNotInput(stats, input), atomicfile.Check(j.FS, stats))
-	case j.plan.UntilStable:
+	case !isStream(fsys, stats):
+		return cmp.Or(gridfile.CheckNotInput(stats, input), atomicfile.Check(fsys, stats))
+	case o.plan.UntilStable:
 		return exit.Inputf("--until-stable takes back the rows after the torus settled, so --stats needs a file, not %s", stats)
 	}
 	return nil
+}
+
+// check makes the checks that need the loaded torus.
+func (o outputs) check(s start) error {
+	err := comm.OnFirstRank(o.env.Comm, func() error {
+		return cmp.Or(gridfile.CheckNotInput(o.plan.Out, s.origin.file), gridfile.CheckNotInput(o.plan.Stats, s.origin.file))
+	})
+	if err != nil || o.grid == nil {
+		return err
+	}
+	return o.grid.Check(s.torus)
+}
+
+// relocateOutputs moves a stored output into the run's folder if its own folder
+// has gone, as when the run was copied to another machine. It takes no name
+// that is in use.
+func relocateOutputs(env Env, request Request, plan rundir.Plan, folder *rundir.Folder) rundir.Plan {
+	relocate := func(path, flag string) string {
+		inside := filepath.Join(folder.Dir(), filepath.Base(path))
+		_, errOwn := env.FS.Stat(filepath.Dir(path))
+		_, errInside := env.FS.Stat(inside)
+		if comm.Any(env.Comm, !errors.Is(errOwn, fs.ErrNotExist) || !errors.Is(errInside, fs.ErrNotExist)) {
+			return path
+		}
+		env.Line.Notef("warning: the folder of %s has gone, so %s now writes %s", path, flag, inside)
+		return inside
+	}
+	if request.Out == "" && plan.Out != "" {
+		plan.Out = relocate(plan.Out, "-o")
+	}
+	if request.Stats == "" && plan.Stats != "" {
+		plan.Stats = relocate(plan.Stats, "--stats")
+	}
+	return plan
+}
+
+func isStream(fsys vfs.FS, path string) bool {
+	if path == "" || path == gridfile.Standard {
+		return path != ""
+	}
+	info, err := fsys.Stat(path)
+	return err == nil && atomicfile.IsStream(info)
 }

@@ -12,10 +12,10 @@ import (
 	"github.com/lifebatch/lifebatch/worker"
 )
 
-// showProgress follows the present pool until stop is called.
-func (j *job) showProgress(prefix string) (stop func()) {
-	pool, plan, pace := j.pool, j.plan, progress.NewPace(j.torus.Generation(), time.Now())
-	return j.Line.Show(func() string { return prefix + describe(pool.Status(), plan, pace, time.Now()) })
+// showProgress follows the present pool until hide is called.
+func (s *stepper) showProgress(prefix string) (hide func()) {
+	pool, pace := s.pool, progress.NewPace(s.torus.Generation(), time.Now())
+	return s.env.Line.Show(func() string { return prefix + describe(pool.Status(), s.plan, pace, time.Now()) })
 }
 
 func describe(status worker.Status, plan rundir.Plan, pace *progress.Pace, now time.Time) string {

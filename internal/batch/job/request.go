@@ -1,23 +1,13 @@
-// Package job is the batch run: it takes a torus from a file, a soup or a
-// run's folder to its target, and keeps the work safe on the way.
-//
-// On several ranks every rank runs the same job. Each decision that could
-// differ between them, because it rests on a clock, a signal or a file, is
-// agreed before anyone acts on it.
 package job
 
 import (
 	"cmp"
-	"io"
 	"time"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
-	"github.com/lifebatch/lifebatch/internal/base/progress"
 	"github.com/lifebatch/lifebatch/internal/batch/stats"
-	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
-	"github.com/lifebatch/lifebatch/internal/store/vfs"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/worker"
 )
@@ -25,6 +15,10 @@ import (
 const (
 	defaultSnapshotInterval = 10 * time.Minute
 	defaultKeep             = 3
+
+	// A request that exceeds one of these is taken for a typing mistake.
+	maxRows      = 10_000_000_000
+	maxSnapshots = 10_000_000
 )
 
 // A Request is one command. A field left zero takes the folder's stored
@@ -56,14 +50,6 @@ type Request struct {
 type Start struct {
 	Source gridfile.Source
 	Soup   *rundir.Soup
-}
-
-// An Env is the world that a job works in.
-type Env struct {
-	FS     vfs.FS
-	Comm   comm.Comm
-	Stdout io.Writer
-	Line   *progress.Line
 }
 
 // plan lays the request over the stored settings, if there are any.
@@ -102,40 +88,25 @@ func (r Request) plan(stored *rundir.Settings) (rundir.Plan, error) {
 	return p, nil
 }
 
-// A Status is how a run ended.
-type Status string
+// checkTarget refuses a plan whose target is behind the given generation.
+func checkTarget(plan rundir.Plan, generation int64) error {
+	if plan.Target() < generation {
+		return exit.Inputf("--to %d is before the current generation, %d; --to is the generation to reach, not a number of steps", plan.Target(), generation)
+	}
+	return nil
+}
 
-const (
-	Done    Status = "done"
-	Stable  Status = "stable"
-	Stopped Status = "stopped"
-)
-
-// A Summary is a run's result. Scripts depend on its keys.
-type Summary struct {
-	Width      int     `json:"width"`
-	Height     int     `json:"height"`
-	Rule       string  `json:"rule"`
-	Generation int64   `json:"generation"`
-	Population int64   `json:"population"`
-	Density    float64 `json:"density"`
-	Digest     string  `json:"digest"`
-	Status     Status  `json:"status"`
-
-	Period    int64  `json:"period,omitempty"`
-	SettledAt *int64 `json:"settled_at,omitempty"`
-	// Bound says that the torus may have settled before SettledAt.
-	Bound bool `json:"settled_at_is_bound,omitempty"`
-
-	StepSeconds float64 `json:"step_seconds"`
-	Workers     int     `json:"workers"`
-	Kernel      string  `json:"kernel"`
-	Halo        int     `json:"halo"`
-	Ranks       int     `json:"ranks"`
-
-	Dir string `json:"dir,omitempty"`
-	Out string `json:"out,omitempty"` // set if it was written
-
-	Rate      float64 `json:"-"` // cell updates a second; 0 after a jump, which has none
-	Unsettled bool    `json:"-"` // stability was sought, and the limit came first
+// checkPlan refuses a plan that makes no sense from the given generation.
+func checkPlan(p rundir.Plan, from int64) error {
+	if err := checkTarget(p, from); err != nil || p.To == nil || p.UntilStable {
+		return err
+	}
+	span := *p.To - from
+	if rows := span / max(p.StatsEvery, 1); p.Stats != "" && p.StatsPerDecade == 0 && rows > maxRows {
+		return exit.Inputf("--stats would write %d rows; give a larger --stats-every, or --stats-every log", rows)
+	}
+	if p.Keep == rundir.KeepAll && p.SnapshotEvery > 0 && span/p.SnapshotEvery > maxSnapshots {
+		return exit.Inputf("--keep all would keep %d snapshots; give a larger --snapshot-every", span/p.SnapshotEvery)
+	}
+	return nil
 }

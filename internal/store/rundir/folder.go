@@ -121,8 +121,14 @@ func (f *Folder) makeAll(dir string) error {
 // Dir returns the folder's path.
 func (f *Folder) Dir() string { return f.dir }
 
-// Settings returns what the folder holds, or nil if it has no run yet.
-func (f *Folder) Settings() *Settings { return f.settings }
+// Settings returns what the folder holds. It returns nil if the folder has no
+// run yet, or if f is nil.
+func (f *Folder) Settings() *Settings {
+	if f == nil {
+		return nil
+	}
+	return f.settings
+}
 
 // CheckWritable reports whether every rank could write to a new file here.
 func (f *Folder) CheckWritable() error {
@@ -166,8 +172,12 @@ func (f *Folder) Tidy(outputs ...string) {
 	}
 }
 
-// Close releases the lock. If no run was stored, it leaves no trace.
-func (f *Folder) Close() { f.release(f.settings == nil) }
+// Close releases the lock, unless f is nil. If no run was stored, it leaves no trace.
+func (f *Folder) Close() {
+	if f != nil {
+		f.release(f.settings == nil)
+	}
+}
 
 // release ignores errors, since it only tidies: a lock ends with its process.
 func (f *Folder) release(erase bool) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"path/filepath"
 	"time"
 
@@ -48,6 +49,17 @@ type Plan struct {
 	StatsEvery     int64 `json:"stats_every,omitempty"`
 	StatsPerDecade int   `json:"stats_per_decade,omitempty"` // if set, in place of StatsEvery
 }
+
+// Target returns the generation at which stepping ends.
+func (p Plan) Target() int64 {
+	if p.To == nil {
+		return math.MaxInt64
+	}
+	return *p.To
+}
+
+// Endless reports whether only being stopped can end the run.
+func (p Plan) Endless() bool { return p.To == nil && !p.UntilStable }
 
 // KeepAll is the value of [Plan.Keep] that prunes nothing.
 const KeepAll = -1

@@ -17,6 +17,16 @@
 # A requeued job starts from the top, and would otherwise empty its log.
 #SBATCH --open-mode=append
 
+# Without a folder nothing is saved, and every requeued job would start afresh.
+has_dir=false
+for argument; do
+	case $argument in --dir | --dir=*) has_dir=true ;; esac
+done
+if ! $has_dir; then
+	echo "slurm.sh: give --dir, a folder on a shared file system, so that a requeued job can carry on" >&2
+	exit 2
+fi
+
 # pmix suits Open MPI, and pmi2 suits MPICH. srun does not inherit --cpus-per-task.
 srun --mpi="${SLURM_MPI_TYPE:-pmix}" --cpus-per-task="$SLURM_CPUS_PER_TASK" "${LIFEBATCH:-./lifebatch}" run "$@"
 status=$?

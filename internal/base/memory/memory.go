@@ -12,16 +12,19 @@ import (
 // CacheLine is the alignment of what [Allocate] returns.
 const CacheLine = 64
 
-// Limit returns the most bytes that the process can hold: the machine's
-// memory, or less under a cgroup or an address-space limit.
-func Limit() int64 { return limit() / (others.Load() + 1) }
+// Limit returns the most bytes that the process can hold: its share of the
+// machine's memory or of its cgroup's, or less under a resource limit.
+func Limit() int64 { return min(sharedLimit()/(others.Load()+1), ownLimit(), math.MaxInt) }
 
-// ShareAmong divides the limit among that many processes on one machine.
+// ShareAmong divides the machine's memory among that many processes. A resource
+// limit is for each process, and is not divided.
 func ShareAmong(processes int) { others.Store(int64(processes - 1)) }
 
-var others atomic.Int64
-
-var limit = sync.OnceValue(func() int64 { return min(systemLimit(), math.MaxInt) })
+var (
+	others      atomic.Int64
+	sharedLimit = sync.OnceValue(systemLimit)
+	ownLimit    = sync.OnceValue(resourceLimit)
+)
 
 // Allocate returns zeroed, cache-aligned bytes. Pages of a large buffer are
 // left untouched, so that those filled in parallel spread over the machine's

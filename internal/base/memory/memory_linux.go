@@ -18,26 +18,7 @@ func systemLimit() int64 {
 	if unix.Sysinfo(&info) == nil {
 		limit = min(limit, int64(info.Totalram)*int64(info.Unit))
 	}
-	for _, resource := range []int{unix.RLIMIT_AS, unix.RLIMIT_DATA} {
-		var bound unix.Rlimit
-		if unix.Getrlimit(resource, &bound) == nil && bound.Cur < math.MaxInt64 {
-			limit = min(limit, max(0, int64(bound.Cur)-mapped(resource)))
-		}
-	}
 	return limit
-}
-
-// mapped returns what already counts against a resource limit. The Go runtime
-// reserves about a gigabyte of addresses before the program starts.
-func mapped(resource int) int64 {
-	field := map[int]int{unix.RLIMIT_AS: 0, unix.RLIMIT_DATA: 5}[resource]
-	statm, _ := os.ReadFile("/proc/self/statm")
-	fields := strings.Fields(string(statm))
-	if field >= len(fields) {
-		return 0
-	}
-	pages, _ := strconv.ParseInt(fields[field], 10, 64)
-	return pages * int64(os.Getpagesize())
 }
 
 // cgroupLimit returns the tightest memory limit on the process's cgroup and

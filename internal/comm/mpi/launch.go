@@ -4,13 +4,10 @@
 package mpi
 
 import (
-	"bytes"
 	"fmt"
 	"os"
-	"runtime"
 	"strconv"
 
-	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/comm"
 )
 
@@ -57,26 +54,4 @@ func launched(getenv func(string) string) (size, rank int) {
 		}
 	}
 	return 1, 0
-}
-
-// shareMachine divides the memory and the CPUs among the ranks on this machine.
-// It returns a warning if the launcher has left most of the CPUs idle.
-func shareMachine(ranks comm.Comm) (warning string) {
-	host, _ := os.Hostname()
-	local := 0
-	for _, other := range ranks.Gather([]byte(host)) {
-		if bytes.Equal(other, []byte(host)) {
-			local++
-		}
-	}
-	memory.ShareAmong(local)
-	mine, all := runtime.GOMAXPROCS(0), machineCPUs()
-	switch {
-	case os.Getenv("GOMAXPROCS") != "":
-	case mine*local > all:
-		runtime.GOMAXPROCS(max(1, all/local))
-	case mine*local <= all/2 && os.Getenv("OMPI_COMM_WORLD_SIZE") != "":
-		return fmt.Sprintf("each of %d ranks on this machine may use %d of its %d CPUs; give mpirun --bind-to none to use them all", local, mine, all)
-	}
-	return ""
 }

@@ -36,14 +36,20 @@ type cluster struct {
 	dir           string
 }
 
+// require skips a test for want of an outside tool, except in CI.
+func require(t *testing.T, tool string) {
+	t.Helper()
+	if _, err := exec.LookPath(tool); err != nil && os.Getenv("CI") != "true" {
+		t.Skip(err)
+	}
+}
+
 func build(t *testing.T, compiler string, flags ...string) string {
 	t.Helper()
 	binary := filepath.Join(t.TempDir(), "lifebatch")
 	command := exec.Command("go", append(append([]string{"build", "-o", binary}, flags...), "../../../../cmd/lifebatch")...)
 	if compiler != "" {
-		if _, err := exec.LookPath(compiler); err != nil && os.Getenv("CI") != "true" {
-			t.Skip(err)
-		}
+		require(t, compiler)
 		command.Env = append(os.Environ(), "CC="+compiler, "CGO_ENABLED=1")
 	}
 	if output, err := command.CombinedOutput(); err != nil {
@@ -73,6 +79,7 @@ func (c cluster) start(name string, args ...string) *process {
 // launch starts a binary on some ranks, each of which leaves its process id in a file.
 func (c cluster) launch(ranks int, binary, commandLine string) *process {
 	c.Helper()
+	require(c.T, "mpirun."+c.name)
 	args := append([]string{"-n", strconv.Itoa(ranks), "sh", "-c", `echo $$ >pid.$` + c.rankVariable + `; exec "$@"`, "sh", binary}, strings.Fields(commandLine)...)
 	return c.start("mpirun."+c.name, append(c.launchFlags, args...)...)
 }

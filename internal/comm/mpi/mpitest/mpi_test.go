@@ -21,6 +21,7 @@ func TestUnderMPI(t *testing.T) {
 			for name, test := range map[string]func(cluster){
 				"uneven bands": unevenBands, "gliders": glidersWakeRanks, "resume": resumeOnOtherRanks,
 				"signal": signalStopsAll, "kill": killedRank, "refusals": refusals, "measure": sweepAndBench,
+				"other launcher": otherLauncher,
 			} {
 				t.Run(name, func(t *testing.T) { test(cluster{t, mpi, plain, linked, t.TempDir()}) })
 			}
@@ -90,22 +91,28 @@ func killedRank(c cluster) {
 	}
 }
 
+const smallJob = "run --size 64x3 --soup 0.5 --to 1"
+
 func refusals(c cluster) {
-	const job = "run --size 64x3 --soup 0.5 --to 1"
+	c.expectRefusal(c.launch(4, c.linked, smallJob), "needs a row")
+	c.expectRefusal(c.launch(2, c.plain, smallJob), "built without MPI")
+	c.expectRefusal(c.launch(2, c.linked, "run missing.rle --to 1"), "missing.rle")
+	c.expectRefusal(c.launch(2, c.linked, smallJob+" -o out.rle"), "pbm")
+}
+
+// otherLauncher is the one test that needs both implementations.
+func otherLauncher(c cluster) {
 	other := c
 	if other.implementation = implementations[0]; c.name == other.name {
 		other.implementation = implementations[1]
 	}
-	for cause, p := range map[string]*process{
-		"needs a row":       c.expectExit(c.launch(4, c.linked, job), 2),
-		"built without MPI": c.expectExit(c.launch(2, c.plain, job), 2),
-		"use the launcher":  c.expectExit(other.launch(2, c.linked, job), 2),
-		"missing.rle":       c.expectExit(c.launch(2, c.linked, "run missing.rle --to 1"), 2),
-		"pbm":               c.expectExit(c.launch(2, c.linked, job+" -o out.rle"), 2),
-	} {
-		if text := p.stderr.String(); strings.Count(text, "lifebatch: ") != 1 || !strings.Contains(strings.ToLower(text), strings.ToLower(cause)) {
-			c.Errorf("want one message with %q, got:\n%s", cause, text)
-		}
+	c.expectRefusal(other.launch(2, c.linked, smallJob), "use the launcher")
+}
+
+func (c cluster) expectRefusal(p *process, cause string) {
+	c.Helper()
+	if text := c.expectExit(p, 2).stderr.String(); strings.Count(text, "lifebatch: ") != 1 || !strings.Contains(strings.ToLower(text), strings.ToLower(cause)) {
+		c.Errorf("want one message with %q, got:\n%s", cause, text)
 	}
 }
 

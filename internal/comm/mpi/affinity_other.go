@@ -1,0 +1,10 @@
+//go:build !linux
+
+package mpi
+
+import (
+	"math/big"
+	"runtime"
+)
+
+func allowedCPUs() *big.Int { return firstCPUs(runtime.NumCPU()) }

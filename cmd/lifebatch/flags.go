@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -25,12 +26,31 @@ func (v parsedValue) Set(text string) error { return v(text) }
 func (v parsedValue) String() string        { return "" }
 func (v parsedValue) Type() string          { return "value" }
 
+// A singleValue is a flag that takes one value.
+type singleValue struct {
+	parsedValue
+	same func(a, b string) bool // whether two texts mean the same, as 1e3 and 1000 do
+}
+
 // parsed stores a flag in target, which keeps its value if the flag is absent.
 func parsed[T any](target *T, parse func(string) (T, error)) pflag.Value {
-	return parsedValue(func(text string) (err error) {
-		*target, err = parse(text)
+	return applied(func(value T) { *target = value }, parse)
+}
+
+// applied is parsed for a flag that sets more than one variable.
+func applied[T any](apply func(T), parse func(string) (T, error)) pflag.Value {
+	set := func(text string) error {
+		value, err := parse(text)
+		if err == nil {
+			apply(value)
+		}
 		return err
-	})
+	}
+	return singleValue{set, func(a, b string) bool {
+		first, errFirst := parse(a)
+		second, errSecond := parse(b)
+		return errFirst == nil && errSecond == nil && reflect.DeepEqual(first, second)
+	}}
 }
 
 // optional is parsed for a flag whose absence matters: target then stays nil.
@@ -71,16 +91,23 @@ type sourceFlags struct {
 // addFileFlags declares the flags that say how a file is read.
 func (s *sourceFlags) addFileFlags(flags *pflag.FlagSet) {
 	flags.Var(parsed(&s.size, units.ParseSize), "size", "the torus, as `WxH`, or one number for a square")
-	flags.Var(parsedValue(s.setRule), "rule", "a B/S `RULE` or its name (default: the file's, else B3/S23)")
+	flags.Var(applied(s.setRule, parseSizedRule), "rule", "a B/S `RULE` or its name (default: the file's, else B3/S23)")
 	flags.BoolVar(&s.invert, "invert", false, "swap alive and dead in a picture that is read")
 }
 
-// setRule takes Golly's :T suffix for the size, unless --size is given too.
-func (s *sourceFlags) setRule(text string) error {
-	rule, width, height, err := pattern.ParseRule(text)
-	s.rule, s.size = &rule, cmp.Or(s.size, units.Size{Width: width, Height: height})
-	return err
+// A sizedRule is a rule with the size in Golly's :T suffix, if it has one.
+type sizedRule struct {
+	rule tile.Rule
+	size units.Size
 }
+
+func parseSizedRule(text string) (r sizedRule, err error) {
+	r.rule, r.size.Width, r.size.Height, err = pattern.ParseRule(text)
+	return r, err
+}
+
+// setRule takes the rule's size, unless --size is given too.
+func (s *sourceFlags) setRule(r sizedRule) { s.rule, s.size = &r.rule, cmp.Or(s.size, r.size) }
 
 // addSoupFlags declares the flags that make a soup in place of a file.
 func (s *sourceFlags) addSoupFlags(flags *pflag.FlagSet) {

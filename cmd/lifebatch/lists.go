@@ -12,10 +12,16 @@ import (
 // thousands matches what is left of "1,000" once it is split as a list.
 var thousands = regexp.MustCompile(`^0\d\d\b`)
 
+// A listValue is a flag that takes several values.
+type listValue struct {
+	parsedValue
+	couldBeOneItem func(text string) bool // as 16,384 could
+}
+
 // listOf is parsed for a flag with several values, which are separated by
 // commas or given by repeating the flag.
 func listOf[T any](target *[]T, parse func(string) (T, error)) pflag.Value {
-	return parsedValue(func(text string) error {
+	set := func(text string) error {
 		items := strings.Split(text, ",")
 		for i, item := range items {
 			if i > 0 && thousands.MatchString(item) {
@@ -30,5 +36,9 @@ func listOf[T any](target *[]T, parse func(string) (T, error)) pflag.Value {
 			*target = append(*target, value)
 		}
 		return nil
-	})
+	}
+	return listValue{set, func(text string) bool {
+		_, err := parse(text)
+		return err == nil
+	}}
 }

@@ -79,7 +79,7 @@ func (a *app) render(ctx context.Context, args []string, f *renderFlags) error {
 		}
 		onPlane = true
 	}
-	options.Crop = f.live || onPlane && f.region.Empty()
+	options.Crop = f.region.live || onPlane && f.region.cells.Empty()
 
 	ctx, release := untilSignal(ctx)
 	defer release()
@@ -114,7 +114,7 @@ func (f *renderFlags) check() error {
 func (f *renderFlags) options(t *tile.Torus) (options render.Options, err error) {
 	options = render.Options{
 		Animated: f.picture.format == "gif", FPS: f.fps,
-		Region: f.region, Scale: f.scale, Pixels: f.pixels, Engine: f.engine.options,
+		Region: f.region.cells, Scale: f.scale, Pixels: f.pixels, Engine: f.engine.options,
 	}
 	if options.Animated {
 		options.Timeline, err = render.Animation(t.Generation(), f.from, f.to, f.every)

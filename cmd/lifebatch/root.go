@@ -2,10 +2,13 @@ package main
 
 import (
 	"errors"
+	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/comm"
 )
 
@@ -67,6 +70,7 @@ func (a *app) rootCommand() *root {
 	for _, command := range a.commands() {
 		command.Flags().SortFlags = false
 		completeFlags(command)
+		recordFlags(command.Flags())
 		run := command.RunE
 		command.RunE = func(command *cobra.Command, args []string) error {
 			r.began = true
@@ -76,6 +80,10 @@ func (a *app) rootCommand() *root {
 			if a.ranks.Size() > 1 && command.Annotations[sharesRanks] == "" {
 				return exit.Inputf("%s works in one process, not on %d ranks; start it without the MPI launcher", command.Name(), a.ranks.Size())
 			}
+			for _, note := range explainReadings(command.Flags()) {
+				a.notef("%s", note)
+			}
+			collectWithinMemoryLimit()
 			return run(command, args)
 		}
 		r.AddCommand(command)
@@ -102,4 +110,12 @@ func (r *root) execute(args []string) (*cobra.Command, error) {
 		err = comm.FirstError(r.ranks, exit.Input(exit.Mark(errUsage, err)))
 	}
 	return command, err
+}
+
+// collectWithinMemoryLimit keeps garbage from taking the process past its limit.
+// Left alone, Go lets the heap grow to twice what is in use.
+func collectWithinMemoryLimit() {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(memory.Limit())
+	}
 }

@@ -22,14 +22,13 @@ type viewFlags struct {
 	to     *int64
 	every  int64
 	fps    float64
-	region image.Rectangle
-	live   bool // --region live
+	region region
 	scale  raster.Scale
 }
 
 // addFraming declares the flags that say which cells are shown, and how large.
 func (v *viewFlags) addFraming(flags *pflag.FlagSet) {
-	flags.Var(offering(parsedValue(v.setRegion), "live"), "region", "show only the cells `X,Y,WxH`, counted from the top left; or live, for the box round the live cells")
+	flags.Var(offering(parsed(&v.region, parseRegion), "live"), "region", "show only the cells `X,Y,WxH`, counted from the top left; or live, for the box round the live cells")
 	flags.Var(parsed(&v.scale, raster.ParseScale), "scale", "enlarge by a whole number `S`, such as 8, or reduce, as in 1/8 (default: to fit)")
 }
 
@@ -40,12 +39,17 @@ func (v *viewFlags) addSource(flags *pflag.FlagSet) {
 	v.engine.add(flags)
 }
 
-func (v *viewFlags) setRegion(text string) (err error) {
-	v.region = image.Rectangle{}
-	if v.live = strings.EqualFold(text, "live"); !v.live {
-		v.region, err = raster.ParseRegion(text)
+// A region is the value of --region: some cells, or the box round the live ones.
+type region struct {
+	cells image.Rectangle
+	live  bool
+}
+
+func parseRegion(text string) (r region, err error) {
+	if r.live = strings.EqualFold(text, "live"); !r.live {
+		r.cells, err = raster.ParseRegion(text)
 	}
-	return err
+	return r, err
 }
 
 // framesPerSecond returns a parser for --fps.

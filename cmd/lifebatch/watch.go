@@ -51,7 +51,7 @@ Keys:
 func (a *app) watch(ctx context.Context, args []string, f *watchFlags) error {
 	options := watch.Options{
 		To: watch.Forever, Every: f.every, FPS: f.fps, Paused: f.paused,
-		Region: f.region, Scale: f.scale, Style: f.style, Engine: f.engine.options,
+		Region: f.region.cells, Scale: f.scale, Style: f.style, Engine: f.engine.options,
 	}
 	if f.to != nil {
 		options.To = *f.to
@@ -70,7 +70,7 @@ func (a *app) watch(ctx context.Context, args []string, f *watchFlags) error {
 			return err
 		}
 		t = placed.Torus
-		if f.region.Empty() {
+		if f.region.cells.Empty() {
 			options.Region, options.Follow = placed.Start, true
 		}
 		if f.to != nil && !placed.Plane {
@@ -78,7 +78,7 @@ func (a *app) watch(ctx context.Context, args []string, f *watchFlags) error {
 				*f.to, t.Width(), t.Height())
 		}
 	}
-	if f.live {
+	if f.region.live {
 		options.Region, options.Follow = raster.LiveBox(t), true
 	}
 	ctx, release := untilSignal(ctx)

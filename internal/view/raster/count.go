@@ -8,31 +8,31 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
 // countBlocks calls emit with the live cells in each block of each row of
-// blocks. The calls are concurrent, and must not keep the slice.
-func countBlocks(t *tile.Torus, region image.Rectangle, block image.Point, emit func(y int, live []int64)) {
+// blocks. The calls are concurrent, and must not keep the slice. Only the rows
+// of the torus for which mayLive is true are read.
+func countBlocks(t *tile.Torus, region image.Rectangle, block image.Point, mayLive func(y int) bool, emit func(y int, live []int64)) {
 	blocks := Blocks(region.Size(), block)
-	left := region.Min.Mod(Whole(t)).X
-	inParallel(blocks.Y, t.Width()*region.Dy(), func(first, end int) {
-		row := newRow(t)
+	corner := region.Min.Mod(Whole(t))
+	inParallel(blocks.Y, region.Dx()*region.Dy(), func(first, end int) {
 		live := make([]int64, blocks.X)
 		for y := first; y < end; y++ {
 			clear(live)
 			for dy := y * block.Y; dy < min((y+1)*block.Y, region.Dy()); dy++ {
-				if !row.load(region.Min.Y + dy) {
-					continue
-				}
-				for x := range live {
-					live[x] += row.count(left+x*block.X, left+min((x+1)*block.X, region.Dx()))
+				if at := (corner.Y + dy) % t.Height(); mayLive(at) {
+					rowOf(t, at).addCounts(live, corner.X, region.Dx(), block.X)
 				}
 			}
 			emit(y, live)
 		}
 	})
 }
+
+func anyRow(int) bool { return true }
 
 // inParallel shares n jobs, which read that many cells in all, among the CPUs.
 func inParallel(n, cells int, do func(first, end int)) {
@@ -45,30 +45,41 @@ func inParallel(n, cells int, do func(first, end int)) {
 	workers.Wait()
 }
 
-// A row holds one row of a torus at a time, padded to whole words. Read
-// big-endian, a word has its leftmost cell in the top bit.
+// A row is one of a torus's own, in the layout of package cells. It is read in
+// place, so that the cost follows the columns that are wanted, and a row of a
+// flat torus takes no memory.
 type row struct {
-	torus  *tile.Torus
-	width  int
-	packed []byte
+	width int
+	line  []byte
 }
 
-func newRow(t *tile.Torus) *row {
-	return &row{torus: t, width: t.Width(), packed: make([]byte, (t.Width()+63)/64*8)}
-}
+func rowOf(t *tile.Torus, y int) row { return row{t.Width(), (*cells.Grid)(t).Line(y)} }
 
-// load reads row y, and reports whether any of it is alive.
-func (r *row) load(y int) bool {
-	r.torus.Row(y, r.packed)
+// word has its leftmost cell in bit 0.
+func (r row) word(i int) uint64 { return binary.LittleEndian.Uint64(r.line[i*8:]) }
+
+// words returns the bytes of the words that hold columns [from, to).
+func (r row) words(from, to int) []byte { return r.line[from/64*8 : (to+63)/64*8] }
+
+func allZero(b []byte) bool {
 	// The bytes are all alike if they equal themselves shifted by one.
-	return r.packed[0] != 0 || !bytes.Equal(r.packed[1:], r.packed[:len(r.packed)-1])
+	return b[0] == 0 && bytes.Equal(b[1:], b[:len(b)-1])
 }
 
-func (r *row) word(i int) uint64 { return binary.BigEndian.Uint64(r.packed[i*8:]) }
+// addCounts cuts that many columns, from left on, into blocks, and adds the
+// cells of each to live.
+func (r row) addCounts(live []int64, left, columns, blockWidth int) {
+	if beyond := left + columns - r.width; allZero(r.words(left, min(left+columns, r.width))) && (beyond <= 0 || allZero(r.words(0, beyond))) {
+		return
+	}
+	for x := range live {
+		live[x] += r.count(left+x*blockWidth, left+min((x+1)*blockWidth, columns))
+	}
+}
 
 // count returns the live cells in columns [from, to), which may run past the
 // right edge once.
-func (r *row) count(from, to int) int64 {
+func (r row) count(from, to int) int64 {
 	switch {
 	case from >= r.width:
 		from, to = from-r.width, to-r.width
@@ -76,23 +87,24 @@ func (r *row) count(from, to int) int64 {
 		return r.count(from, r.width) + r.count(0, to-r.width)
 	}
 	i, last := from>>6, (to-1)>>6
-	word, live := r.word(i)&(^uint64(0)>>(from&63)), 0
+	word, live := r.word(i)&(^uint64(0)<<(from&63)), 0
 	for i < last {
 		live += bits.OnesCount64(word)
 		i++
 		word = r.word(i)
 	}
-	return int64(live + bits.OnesCount64(word>>(-to&63)))
+	return int64(live + bits.OnesCount64(word<<(-to&63)))
 }
 
-// span returns the columns [from, to) that hold the live cells. There must be one.
-func (r *row) span() (from, to int) {
-	first, last := 0, len(r.packed)/8-1
+// span returns the least columns [from, to) that hold the live cells of the
+// words that hold [left, right). There must be one.
+func (r row) span(left, right int) (from, to int) {
+	first, last := left/64, (right-1)/64
 	for r.word(first) == 0 {
 		first++
 	}
 	for r.word(last) == 0 {
 		last--
 	}
-	return first*64 + bits.LeadingZeros64(r.word(first)), (last+1)*64 - bits.TrailingZeros64(r.word(last))
+	return first*64 + bits.TrailingZeros64(r.word(first)), (last+1)*64 - bits.LeadingZeros64(r.word(last))
 }

@@ -23,7 +23,7 @@ func checkAgainstEachCell(t *testing.T, torus *tile.Torus, region image.Rectangl
 			}
 		}
 	}
-	countBlocks(torus, region, block, func(y int, live []int64) { copy(got[y*blocks.X:], live) })
+	countBlocks(torus, region, block, anyRow, func(y int, live []int64) { copy(got[y*blocks.X:], live) })
 	if !slices.Equal(got, want) {
 		t.Fatalf("wrong counts for %v of %v in blocks of %v", region, Whole(torus), block)
 	}

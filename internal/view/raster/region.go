@@ -6,7 +6,6 @@ import (
 	"image"
 	"regexp"
 	"strconv"
-	"sync"
 
 	"github.com/lifebatch/lifebatch/tile"
 )
@@ -22,26 +21,8 @@ func Centred(centre, size image.Point) image.Rectangle {
 // Centre returns the middle cell of a region.
 func Centre(region image.Rectangle) image.Point { return region.Min.Add(region.Size().Div(2)) }
 
-// LiveBox returns the least region that holds every live cell and crosses no
-// edge. It is empty if the torus is.
-func LiveBox(t *tile.Torus) image.Rectangle {
-	var box image.Rectangle
-	var mu sync.Mutex
-	inParallel(t.Height(), t.Width()*t.Height(), func(top, end int) {
-		var part image.Rectangle
-		row := newRow(t)
-		for y := top; y < end; y++ {
-			if row.load(y) {
-				from, to := row.span()
-				part = part.Union(image.Rect(from, y, to, y+1))
-			}
-		}
-		mu.Lock()
-		defer mu.Unlock()
-		box = box.Union(part)
-	})
-	return box
-}
+// LiveBox is [Tracker.Box] for a single look.
+func LiveBox(t *tile.Torus) image.Rectangle { return Track(t).Box() }
 
 var regionForm = regexp.MustCompile(`^\s*(-?\d+)\s*,\s*(-?\d+)\s*,\s*(\d+)\s*[,xX]\s*(\d+)\s*$`)
 

@@ -23,8 +23,12 @@ const (
 // shade 0. The others go from Faintest to Full by the square root of their
 // density, which leaves room to tell 3% ash from 10% turmoil from a 50% soup.
 func Shade(t *tile.Torus, region image.Rectangle, block image.Point) *image.Alpha {
+	return shade(t, region, block, anyRow)
+}
+
+func shade(t *tile.Torus, region image.Rectangle, block image.Point, mayLive func(y int) bool) *image.Alpha {
 	shades := image.NewAlpha(image.Rectangle{Max: Blocks(region.Size(), block)})
-	countBlocks(t, region, block, func(y int, live []int64) {
+	countBlocks(t, region, block, mayLive, func(y int, live []int64) {
 		height := min(block.Y, region.Dy()-y*block.Y)
 		dots := shades.Pix[y*shades.Stride:]
 		for x, count := range live {

@@ -1,14 +1,26 @@
 package raster
 
 import (
+	"fmt"
 	"image"
 
+	"github.com/dustin/go-humanize"
+
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
 // Surround returns a torus of a size that is no smaller than box, with box's
 // cells in the middle, and with its rule and generation.
 func Surround(box *tile.Torus, size image.Point) (*tile.Torus, error) {
+	if err := cells.CheckSize(size.X, size.Y, 1); err != nil {
+		return nil, err
+	}
+	// Both are held at once.
+	if need := cells.Footprint(size.X, size.Y); need > Room(box) {
+		return nil, fmt.Errorf("%w %dx%d: it needs %s of memory, and the pattern leaves %s",
+			tile.ErrSize, size.X, size.Y, humanize.IBytes(uint64(need)), humanize.IBytes(uint64(Room(box))))
+	}
 	t, err := tile.New(size.X, size.Y)
 	if err != nil {
 		return nil, err
@@ -16,18 +28,17 @@ func Surround(box *tile.Torus, size image.Point) (*tile.Torus, error) {
 	t.SetRule(box.Rule())
 	t.SetGeneration(box.Generation())
 	corner := Centred(Centre(Whole(t)), Whole(box).Size()).Min
-	from, to := newRow(box), make([]byte, (size.X+7)/8+1)
 	for y := range box.Height() {
-		if !from.load(y) {
+		from, to := rowOf(box, y), rowOf(t, corner.Y+y).line[corner.X/8:]
+		if allZero(from.line) {
 			continue
 		}
-		clear(to)
-		shifted, shift := to[corner.X/8:], corner.X%8
-		for i, eight := range from.packed[:(box.Width()+7)/8] {
-			shifted[i] |= eight >> shift
-			shifted[i+1] = eight << (8 - shift)
+		for i, eight := range from.line[:(box.Width()+7)/8] {
+			to[i] |= eight << (corner.X % 8)
+			if carry := eight >> (8 - corner.X%8); carry != 0 {
+				to[i+1] = carry
+			}
 		}
-		t.SetRow(corner.Y+y, to)
 	}
 	return t, nil
 }

@@ -5,12 +5,10 @@ import (
 	"image/color"
 
 	"github.com/lifebatch/lifebatch/internal/view/raster"
-	"github.com/lifebatch/lifebatch/tile"
 )
 
-// draw pictures a region of a torus.
-func draw(t *tile.Torus, region image.Rectangle, scale raster.Scale) *image.Paletted {
-	shades := raster.Shade(t, region, scale.Block())
+// draw pictures the shades of a region.
+func draw(shades *image.Alpha, scale raster.Scale) *image.Paletted {
 	if scale.Cells > 1 {
 		return drawDensity(shades)
 	}

@@ -15,6 +15,7 @@ import (
 // A player takes a torus from frame to frame.
 type player struct {
 	torus    *tile.Torus
+	live     *raster.Tracker
 	engine   worker.Options
 	progress *progress.Line
 	pool     *worker.Pool // nil until there is something to step
@@ -58,36 +59,27 @@ func (p *player) play(ctx context.Context, timeline Timeline, visit func()) (err
 // the torus at the first. Stepping twice takes far less memory than keeping
 // the cells of each frame until the box is known.
 func (p *player) liveBox(ctx context.Context, timeline Timeline) (image.Rectangle, error) {
-	t := p.torus
 	var box image.Rectangle
-	var firstRows map[int][]byte
-	err := p.play(ctx, timeline, func() {
-		box = box.Union(raster.LiveBox(t))
-		if t.Generation() == timeline.From && timeline.To > timeline.From {
-			firstRows = copyRows(t, box)
-		}
-	})
-	if err != nil || timeline.To == timeline.From {
+	visit := func() { box = box.Union(p.live.Box()) }
+	if err := p.play(ctx, Timeline{timeline.From, timeline.From, 1}, visit); err != nil || timeline.To == timeline.From {
 		return box, err
 	}
-	dead := newRow(t)
-	for y := box.Min.Y; y < box.Max.Y; y++ {
-		t.SetRow(y, dead)
+	first, err := p.live.Copy(raster.Room(p.torus))
+	if err != nil {
+		return box, fmt.Errorf("%w; name the cells to draw, with --region X,Y,WxH", err)
 	}
-	for y, row := range firstRows {
-		t.SetRow(y, row)
+	if err := p.play(ctx, timeline, visit); err != nil {
+		return box, err
 	}
-	t.SetGeneration(timeline.From)
+	p.live.Restore(first)
 	return box, nil
 }
 
-func copyRows(t *tile.Torus, box image.Rectangle) map[int][]byte {
-	rows := make(map[int][]byte, box.Dy())
-	for y := box.Min.Y; y < box.Max.Y; y++ {
-		rows[y] = newRow(t)
-		t.Row(y, rows[y])
+// shade reads a region. Tracking reads all that is alive, so it pays only for a
+// region that is much of a torus that is being stepped.
+func (p *player) shade(region image.Rectangle, block image.Point) *image.Alpha {
+	if region.Dx()*region.Dy() > p.torus.Width()*p.torus.Height()/2 && p.pool != nil {
+		return p.live.Shade(region, block)
 	}
-	return rows
+	return raster.Shade(p.torus, region, block)
 }
-
-func newRow(t *tile.Torus) []byte { return make([]byte, (t.Width()+7)/8) }

@@ -17,7 +17,6 @@ import (
 	"slices"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
-	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/base/progress"
 	"github.com/lifebatch/lifebatch/internal/view/raster"
 	"github.com/lifebatch/lifebatch/tile"
@@ -67,11 +66,11 @@ func Draw(ctx context.Context, t *tile.Torus, options Options) (*Picture, error)
 		return nil, exit.Input(err)
 	}
 	if !options.Crop {
-		if err := p.chooseScale(); err != nil {
+		if err := p.chooseScale(raster.Room(t)); err != nil {
 			return nil, err
 		}
 	}
-	player := &player{torus: t, engine: options.Engine, progress: options.Progress}
+	player := &player{torus: t, live: raster.Track(t), engine: options.Engine, progress: options.Progress}
 	defer player.close()
 	if options.Crop {
 		box, err := player.liveBox(ctx, options.Timeline)
@@ -79,11 +78,13 @@ func Draw(ctx context.Context, t *tile.Torus, options Options) (*Picture, error)
 			return nil, err
 		}
 		p.Region = withMargin(box, t)
-		if err := p.chooseScale(); err != nil {
+		if err := p.chooseScale(raster.Room(t)); err != nil {
 			return nil, err
 		}
 	}
-	err := player.play(ctx, options.Timeline, func() { p.Frames = append(p.Frames, draw(t, p.Region, p.Scale)) })
+	err := player.play(ctx, options.Timeline, func() {
+		p.Frames = append(p.Frames, draw(player.shade(p.Region, p.Scale.Block()), p.Scale))
+	})
 	return p, err
 }
 
@@ -95,7 +96,8 @@ func withMargin(box image.Rectangle, t *tile.Torus) image.Rectangle {
 	return box.Inset(-1 - max(box.Dx(), box.Dy())/50).Intersect(raster.Whole(t))
 }
 
-func (p *Picture) chooseScale() error {
+// chooseScale refuses a picture whose frames do not fit in room bytes.
+func (p *Picture) chooseScale(room int64) error {
 	pixels := StillPixels
 	if p.options.Animated {
 		pixels = AnimatedPixels
@@ -112,7 +114,11 @@ func (p *Picture) chooseScale() error {
 		return exit.Inputf("the picture would be %dx%d pixels, and the limit is %d on a side and %d in all; use a smaller --scale, --pixels or --region",
 			size.X, size.Y, maxSide, maxFramePixels)
 	}
-	frames, most := p.options.Timeline.frames(), min(maxPixels, memory.Limit()/2)/int64(size.X*size.Y)
+	// The other half is for the shades that a frame is drawn from.
+	frames, most := p.options.Timeline.frames(), min(maxPixels, room/2)/int64(size.X*size.Y)
+	if most == 0 {
+		return exit.Inputf("a picture of %dx%d pixels does not fit in memory beside the torus; use a smaller --scale, --pixels or --region", size.X, size.Y)
+	}
 	if frames > most {
 		return exit.Inputf("%d frames of %dx%d pixels are too many, and %d would fit; use a larger --every or fewer --pixels",
 			frames, size.X, size.Y, most)

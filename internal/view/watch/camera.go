@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"fmt"
 	"image"
 
 	"github.com/lifebatch/lifebatch/internal/view/raster"
@@ -14,6 +15,7 @@ const closest = 16
 type camera struct {
 	lens
 	torus  *tile.Torus
+	live   *raster.Tracker
 	home   image.Rectangle // what a fitted camera shows
 	follow bool            // whether home grows to hold every live cell
 	centre image.Point
@@ -25,6 +27,7 @@ func newCamera(t *tile.Torus, options Options) *camera {
 	c := &camera{
 		lens:   lens{options.Style, options.Scale},
 		torus:  t,
+		live:   raster.Track(t),
 		home:   options.Region,
 		follow: options.Follow,
 		zoomed: options.Scale != raster.Scale{},
@@ -39,7 +42,7 @@ func newCamera(t *tile.Torus, options Options) *camera {
 func (c *camera) focus(room image.Point) {
 	if !c.panned {
 		if c.follow {
-			c.home = c.home.Union(raster.LiveBox(c.torus))
+			c.home = c.home.Union(c.live.Box())
 		}
 		c.centre = raster.Centre(c.home)
 	}
@@ -84,3 +87,7 @@ func (c *camera) zoomOut(room image.Point) {
 }
 
 func (c *camera) fit() { c.panned, c.zoomed = false, false }
+
+func (c *camera) caption() string {
+	return fmt.Sprintf("generation %d  population %d", c.torus.Generation(), c.live.Population())
+}

@@ -7,7 +7,7 @@ import (
 	"github.com/lifebatch/lifebatch/tile"
 )
 
-// largestPlane keeps frames quick, since each one reads the whole torus.
+// largestPlane keeps the torus small enough to start at once.
 var largestPlane = image.Pt(16384, 16384)
 
 // A Placement is a pattern on a torus that was chosen for it.

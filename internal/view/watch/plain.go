@@ -28,7 +28,7 @@ func printFrames(ctx context.Context, out io.Writer, t *tile.Torus, pool *worker
 	paced := options.FPS > 0 || options.To == Forever
 	for {
 		began := time.Now()
-		frame, err := plainFrame(t, camera)
+		frame, err := plainFrame(camera)
 		if err != nil {
 			return err
 		}
@@ -46,18 +46,18 @@ func printFrames(ctx context.Context, out io.Writer, t *tile.Torus, pool *worker
 	}
 }
 
-func plainFrame(t *tile.Torus, c *camera) ([]byte, error) {
+func plainFrame(c *camera) ([]byte, error) {
 	c.focus(plainRoom)
 	if size := c.characters(c.home.Size()); !fits(size, largestFrame) {
 		return nil, exit.Inputf("at scale %v a frame would be %dx%d characters, and the limit is %dx%d; use a smaller --scale or --region",
 			c.scale, size.X, size.Y, largestFrame.X, largestFrame.Y)
 	}
-	frame := bytes.NewBufferString(caption(t))
+	frame := bytes.NewBufferString(c.caption())
 	if c.scale != raster.Actual {
 		frame.WriteString("  scale " + c.scale.String())
 	}
 	frame.WriteByte('\n')
-	for _, line := range c.draw(t, c.home) {
+	for _, line := range c.draw(c.live, c.home) {
 		frame.WriteString(string(line) + "\n")
 	}
 	return frame.Bytes(), nil

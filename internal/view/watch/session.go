@@ -42,13 +42,12 @@ type session struct {
 	target              int64     // the generation that is being stepped to, or has been reached
 	stepped             time.Time // when the last step was due
 	shown               page
-	counted, population int64 // a generation and its population, which is slow to count on a huge torus
 }
 
 func newSession(c console, t *tile.Torus, pool *worker.Pool, options Options) *session {
 	return &session{
 		console: c, torus: t, pool: pool, camera: newCamera(t, options), pace: options.pace(),
-		last: options.To, paused: options.Paused, target: t.Generation(), stepped: time.Now(), counted: -1,
+		last: options.To, paused: options.Paused, target: t.Generation(), stepped: time.Now(),
 	}
 }
 
@@ -171,7 +170,7 @@ func (s *session) show() error {
 	s.camera.focus(room)
 	view := s.camera.view(room)
 	s.shown = newPage(room)
-	s.shown.putCentred(s.camera.draw(s.torus, view))
+	s.shown.putCentred(s.camera.draw(s.camera.live, view))
 	if s.showingKeys {
 		var lines [][]rune
 		for line := range strings.SplitSeq(KeyHelp, "\n") {
@@ -200,10 +199,7 @@ func (s *session) statusLine(view image.Rectangle, width int) []rune {
 	}
 	facts = append(facts, fmt.Sprintf("%dx%d", s.torus.Width(), s.torus.Height()), s.torus.Rule().String())
 
-	if s.counted != s.torus.Generation() {
-		s.counted, s.population = s.torus.Generation(), s.torus.Population()
-	}
-	generation, population := humanize.Comma(s.counted), humanize.Comma(s.population)
+	generation, population := humanize.Comma(s.torus.Generation()), humanize.Comma(s.camera.live.Population())
 	text := "generation " + generation + "  population " + population
 	if len(text+"  "+speed) > width {
 		text = "gen " + generation + "  pop " + population

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/lifebatch/lifebatch/internal/view/raster"
-	"github.com/lifebatch/lifebatch/tile"
 )
 
 // A Style is a way to draw cells with characters.
@@ -98,8 +97,8 @@ func (l lens) cells(room image.Point) image.Point {
 func times(a, b image.Point) image.Point { return image.Pt(a.X*b.X, a.Y*b.Y) }
 
 // draw returns a region as lines of equal length.
-func (l lens) draw(t *tile.Torus, region image.Rectangle) [][]rune {
-	glyphAt := l.sample(t, region)
+func (l lens) draw(live *raster.Tracker, region image.Rectangle) [][]rune {
+	glyphAt := l.sample(live, region)
 	size := l.characters(region.Size())
 	lines := make([][]rune, size.Y)
 	for y := range lines {
@@ -112,7 +111,7 @@ func (l lens) draw(t *tile.Torus, region image.Rectangle) [][]rune {
 }
 
 // sample reads a region, and returns the character for each place.
-func (l lens) sample(t *tile.Torus, region image.Rectangle) func(x, y int) rune {
+func (l lens) sample(live *raster.Tracker, region image.Rectangle) func(x, y int) rune {
 	a := alphabets[l.style]
 	block, repeat := l.ratio()
 	reduced := l.scale.Cells > 1
@@ -120,7 +119,7 @@ func (l lens) sample(t *tile.Torus, region image.Rectangle) func(x, y int) rune 
 	if ramped {
 		block = times(block, a.dots)
 	}
-	shades := raster.Shade(t, region, block)
+	shades := live.Shade(region, block)
 	if reduced {
 		raster.Emphasise(shades)
 	}

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"io"
 	"math"
@@ -99,12 +98,8 @@ func animate(ctx context.Context, out *os.File, t *tile.Torus, pool *worker.Pool
 			parting.WriteString(strings.TrimRight(string(line), " ") + "\n")
 		}
 	}
-	_, err = io.WriteString(out, parting.String()+caption(t)+"\n")
+	_, err = io.WriteString(out, parting.String()+s.camera.caption()+"\n")
 	return err
-}
-
-func caption(t *tile.Torus) string {
-	return fmt.Sprintf("generation %d  population %d", t.Generation(), t.Population())
 }
 
 func sleep(ctx context.Context, duration time.Duration) error {

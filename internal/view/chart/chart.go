@@ -27,19 +27,37 @@ const (
 	Soup Variable = "soup"
 )
 
+// These limits bound the memory that drawing takes.
+const (
+	mostMarkers = 10_000  // in a panel
+	mostGroups  = 100_000 // of a sweep's soups
+)
+
 // A Chart is one or two panels side by side, with one legend.
 type Chart struct {
 	// Notes tells the user of data that could not be shown.
 	Notes []string
 
-	title  string
-	panels []panel
-	hollow string // what a hollow marker means
+	title   string
+	panels  []panel
+	hollow  string // what a hollow marker means
+	dropped int    // points that a logarithmic axis has already lost
 }
 
 type panel struct {
 	x, y  axis
 	lines []line
+}
+
+// markerStride returns n if only every nth point has room for a marker.
+func (p panel) markerStride() int {
+	count := 0
+	for _, l := range p.lines {
+		if l.kind == marked {
+			count += len(l.points)
+		}
+	}
+	return max(count-1, 0)/mostMarkers + 1
 }
 
 // A line has the same name and look in every panel.
@@ -104,7 +122,7 @@ func Read(in io.Reader, options Options) (*Chart, error) {
 
 // scale sets the axes, and drops what a logarithmic one cannot show.
 func (c *Chart) scale(options Options) error {
-	dropped := 0
+	dropped, stride := c.dropped, 1
 	for i := range c.panels {
 		p := &c.panels[i]
 		p.x.log, p.y.log = options.LogX, options.LogY
@@ -114,42 +132,17 @@ func (c *Chart) scale(options Options) error {
 			before := len(l.points)
 			l.points = slices.DeleteFunc(l.points, func(at point) bool { return !p.x.shows(at.x) || !p.y.shows(at.y) })
 			dropped, shown = dropped+before-len(l.points), shown+len(l.points)
-			if l.kind == curve {
-				l.points = thin(l.points, p.x)
-			}
 		}
 		if shown == 0 {
 			return exit.Inputf("every point is at zero, which a logarithmic axis cannot show")
 		}
+		stride = max(stride, p.markerStride())
+	}
+	if stride > 1 {
+		c.Notes = append(c.Notes, fmt.Sprintf("the lines pass through every point, but only one in %d has a marker and an error bar", stride))
 	}
 	if dropped > 0 {
 		c.Notes = append(c.Notes, fmt.Sprintf("a logarithmic axis cannot show zero; points left out: %d", dropped))
 	}
 	return nil
-}
-
-// thin keeps the ends of a curve, and the lowest and highest point in each of
-// more columns than a picture has pixels. It looks the same, peaks included.
-func thin(points []point, x axis) []point {
-	const columns = 2000
-	if len(points) <= 2*columns {
-		return points
-	}
-	first, last := points[0], points[len(points)-1]
-	column := func(at point) int {
-		return int(columns * (x.place(at.x) - x.place(first.x)) / (x.place(last.x) - x.place(first.x)))
-	}
-	kept := []point{first}
-	for start, end := 0, 0; start < len(points); start = end {
-		low, high := start, start
-		for end = start; end < len(points) && column(points[end]) == column(points[start]); end++ {
-			if points[end].y < points[low].y {
-				low = end
-			} else if points[end].y > points[high].y {
-				high = end
-			}
-		}
-		kept = append(kept, points[min(low, high)], points[max(low, high)])
-	}
-	return slices.Compact(append(kept, last))
 }

@@ -84,7 +84,8 @@ func (d drawnLine) Plot(c draw.Canvas, p *plot.Plot) {
 	}
 	const halfCap = 2.5
 	bar := draw.LineStyle{Color: style.Color, Width: 0.8}
-	for i, at := range points {
+	for i, stride := 0, d.panel.markerStride(); i < len(points); i += stride {
+		at := points[i]
 		if x := path[i].X; at.below+at.above > 0 {
 			low, high := toY(max(at.y-at.below, p.Y.Min)), toY(at.y+at.above)
 			c.StrokeLine2(bar, x, low, x, high)

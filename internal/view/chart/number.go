@@ -9,10 +9,11 @@ import (
 
 var (
 	// Spaces and apostrophes only ever group digits.
-	ungroup = strings.NewReplacer(" ", "", "\u00a0", "", "\u202f", "", "\u2009", "", "'", "", "’", "", "_", "")
-	// twoFaced is a thousand-odd, or one and a bit, depending on the country.
-	twoFaced = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
-	notation = map[byte]*regexp.Regexp{
+	ungroup      = strings.NewReplacer(" ", "", "\u00a0", "", "\u202f", "", "\u2009", "", "'", "", "’", "", "_", "")
+	withoutMarks = strings.NewReplacer(",", "", ".", "")
+	// ambiguous matches numbers such as 1,234, whose mark is decimal in some countries.
+	ambiguous = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
+	notation  = map[byte]*regexp.Regexp{
 		'.': regexp.MustCompile(`^\+?(\d*|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d*)?([eE][-+]?\d+)?$`),
 		',': regexp.MustCompile(`^\+?(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?([eE][-+]?\d+)?$`),
 	}
@@ -48,6 +49,30 @@ func (t *table) real(column string) float64 { return t.number(column, false) }
 // whole reads a cell that is a count.
 func (t *table) whole(column string) float64 { return t.number(column, true) }
 
+// wholeInFull matches the digits of a whole number, with any thousands marks or zero decimals.
+var wholeInFull = regexp.MustCompile(`^\+?(\d+|\d{1,3}(?:[.,]\d{3})+)(?:[.,]0{1,2})?$`)
+
+// exact reads a whole number that serves only to tell rows apart. It is not
+// known if the cell is missing, or may have been rounded, as 1.23E+15 has.
+func (t *table) exact(column string) (value uint64, known bool) {
+	digits := t.text(column)
+	value, err := strconv.ParseUint(digits, 10, 64)
+	if err != nil {
+		match := wholeInFull.FindStringSubmatch(ungroup.Replace(digits))
+		if match == nil {
+			return 0, false
+		}
+		digits = withoutMarks.Replace(match[1])
+		value, err = strconv.ParseUint(digits, 10, 64)
+	}
+	// A spreadsheet keeps this many digits, and writes zeros for the rest.
+	const kept = 15
+	if err != nil || len(digits) > kept && strings.Trim(digits[kept:], "0") == "" {
+		return 0, false
+	}
+	return value, true
+}
+
 func (t *table) number(column string, whole bool) float64 {
 	text := t.text(column)
 	if value, err := strconv.ParseUint(text, 10, 63); err == nil {
@@ -55,7 +80,7 @@ func (t *table) number(column string, whole bool) float64 {
 	}
 	digits, percent := strings.CutSuffix(ungroup.Replace(text), "%")
 	decimal := onlyDecimalMark(digits)
-	if twoFaced.MatchString(digits) {
+	if ambiguous.MatchString(digits) {
 		decimal = t.resolveMark(column, digits, whole)
 	}
 	if decimal == ',' {

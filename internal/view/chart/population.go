@@ -2,35 +2,106 @@ package chart
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 )
 
-func readPopulation(t *table, _ Options) (*Chart, error) {
-	l := line{kind: curve}
+func readPopulation(t *table, options Options) (*Chart, error) {
+	x := axis{label: "Generation", whole: true, log: options.LogX}
+	y := axis{label: "Population (live cells)", whole: true, fromZero: true, log: options.LogY}
+	var rows sorter
+	defer rows.close()
+	thinned, count := thinner{x: x, from: math.Inf(1)}, 0
 	for range t.rows("generation", "population") {
-		l.points = append(l.points, point{x: t.whole("generation"), y: t.whole("population")})
+		at := point{x: t.whole("generation"), y: t.whole("population")}
+		rows.add(record{uint64(at.x), uint64(at.y)})
+		if count++; x.shows(at.x) && y.shows(at.y) {
+			thinned.expect(at)
+		}
 	}
 	if t.err != nil {
 		return nil, t.err
 	}
-	sortByX(l.points)
-	for i, at := range l.points[1:] {
+
+	before := point{x: -1}
+	for r := range rows.sorted() {
+		at := point{x: float64(r[0]), y: float64(r[1])}
 		// Past 2^53, neighbouring generations round to one float.
-		if before := l.points[i]; at.x == before.x && at.y != before.y && at.x < 1<<53 {
+		if at.x == before.x && at.y != before.y && at.x < 1<<53 {
 			return nil, exit.Inputf("generation %.0f has two populations; plot one run at a time", at.x)
 		}
+		if before = at; x.shows(at.x) && y.shows(at.y) {
+			thinned.add(at)
+		}
 	}
+	if err := rows.close(); err != nil {
+		return nil, err
+	}
+
 	const fewPoints = 40
-	if len(l.points) <= fewPoints {
+	l := line{kind: curve, points: thinned.points()}
+	if count <= fewPoints {
 		l.kind = marked
 	}
-	return &Chart{title: "Population", panels: []panel{{
-		x:     axis{label: "Generation", whole: true},
-		y:     axis{label: "Population (live cells)", whole: true, fromZero: true},
-		lines: []line{l},
-	}}}, nil
+	return &Chart{title: "Population", panels: []panel{{x: x, y: y, lines: []line{l}}}, dropped: count - thinned.expected}, nil
+}
+
+// A thinner keeps the ends of a long curve, and the lowest and highest point in
+// each of more columns than a picture has pixels. It looks the same, peaks
+// included. It is told to expect every point, and is then given them from the left.
+type thinner struct {
+	x        axis
+	from, to float64
+	expected int
+
+	kept            []point
+	column          int
+	low, high, last point
+}
+
+const thinnedColumns = 2000
+
+func (t *thinner) expect(at point) {
+	t.from, t.to = min(t.from, at.x), max(t.to, at.x)
+	t.expected++
+}
+
+func (t *thinner) keepsAll() bool { return t.expected <= 2*thinnedColumns }
+
+func (t *thinner) add(at point) {
+	t.last = at
+	if t.keepsAll() || t.kept == nil {
+		t.kept, t.low, t.high = append(t.kept, at), at, at
+		return
+	}
+	column, left := 0, t.x.place(t.from)
+	if width := t.x.place(t.to) - left; width > 0 {
+		column = int(thinnedColumns * (t.x.place(at.x) - left) / width)
+	}
+	switch {
+	case column != t.column:
+		t.endColumn()
+		t.column, t.low, t.high = column, at, at
+	case at.y < t.low.y:
+		t.low = at
+	case at.y > t.high.y:
+		t.high = at
+	}
+}
+
+func (t *thinner) endColumn() {
+	t.kept = append(t.kept, t.low, t.high)
+	sortByX(t.kept[len(t.kept)-2:])
+}
+
+func (t *thinner) points() []point {
+	if t.keepsAll() {
+		return t.kept
+	}
+	t.endColumn()
+	return slices.Compact(append(t.kept, t.last))
 }
 
 func sortByX(points []point) {

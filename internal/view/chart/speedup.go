@@ -32,7 +32,10 @@ type series struct {
 func readSpeedup(t *table, _ Options) (*Chart, error) {
 	var all []*series
 	open := map[string]*series{}
-	for range t.rows("workers", "speedup") {
+	for row := range t.rows("workers", "speedup") {
+		if row == mostMarkers {
+			t.fail("a chart has room for %d rows of a benchmark; keep fewer", mostMarkers)
+		}
 		workers := t.whole("workers")
 		if workers == 0 {
 			t.fail("workers is 0")

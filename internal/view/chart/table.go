@@ -18,6 +18,7 @@ import (
 
 const (
 	longestLine     = 1 << 16
+	longestRow      = 1 << 20 // of a row whose quoted cells span lines
 	mostTitleLines  = 100
 	knownSeparators = ",;\t| "
 )
@@ -25,6 +26,7 @@ const (
 // A table is a CSV as lifebatch wrote it, or as a spreadsheet saved it again.
 // Reading a cell that is wrong sets err, which ends the rows.
 type table struct {
+	source     *boundedReader
 	reader     *csv.Reader
 	names      []string
 	headerLine int
@@ -40,13 +42,15 @@ func openTable(in io.Reader, wanted func(names []string) bool) (*table, error) {
 	if bytes.HasPrefix(start, []byte("PK\x03\x04")) || bytes.HasPrefix(start, []byte("\xd0\xcf\x11\xe0")) {
 		return nil, exit.Inputf("this is a workbook or an archive; save the sheet as CSV")
 	}
-	lines := bufio.NewReader(&shortLines{from: anytext.Reader(raw)})
+	source := &boundedReader{from: anytext.Reader(raw)}
+	lines := bufio.NewReader(source)
 	for number := 1; number <= mostTitleLines; number++ {
+		source.rowLength = 0
 		line, err := lines.ReadString('\n')
 		for _, separator := range knownSeparators {
 			fields, _ := newReader(strings.NewReader(strings.TrimLeft(line, "# ")), separator).Read()
 			if names := columnNames(fields); wanted(names) {
-				return &table{reader: newReader(lines, separator), names: names, headerLine: number}, nil
+				return &table{source: source, reader: newReader(lines, separator), names: names, headerLine: number}, nil
 			}
 		}
 		if err == io.EOF || errors.Is(err, errLongLine) {
@@ -102,6 +106,7 @@ func (t *table) next() bool {
 	filled := func(cell string) bool { return strings.TrimSpace(strings.Trim(cell, "\x1a")) != "" }
 	for t.err == nil {
 		var err error
+		t.source.rowLength = 0
 		if t.cells, err = t.reader.Read(); err != nil {
 			if err != io.EOF {
 				t.err = err
@@ -155,19 +160,26 @@ func (t *table) fail(format string, args ...any) {
 	}
 }
 
+var errLongRow = exit.Inputf("a row is longer than %d bytes; look for a quotation mark that is not closed", longestRow)
+
 var errLongLine = exit.Inputf("a line is longer than %d bytes, so this is not a CSV of lifebatch", longestLine)
 
-// shortLines fails with errLongLine, so that no line has to be held whole.
-type shortLines struct {
-	from   io.Reader
-	length int
+// A boundedReader fails with errLongLine or errLongRow, so that no file has to be held whole.
+type boundedReader struct {
+	from      io.Reader
+	length    int
+	rowLength int // with any empty lines before it; the table resets it at each row
 }
 
-func (l *shortLines) Read(p []byte) (int, error) {
+func (l *boundedReader) Read(p []byte) (int, error) {
 	if l.length > longestLine {
 		return 0, errLongLine
 	}
+	if l.rowLength > longestRow {
+		return 0, errLongRow
+	}
 	n, err := l.from.Read(p)
+	l.rowLength += n
 	for i, b := range p[:n] {
 		if b == '\n' {
 			l.length = 0

@@ -48,7 +48,7 @@ func (c *Chart) Write(out io.Writer, format Format) error {
 
 	var picture vg.CanvasWriterTo = vgsvg.New(width, height)
 	if format == PNG {
-		picture = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(dotsPerInch))}
+		picture = piecewiseCanvas{vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(dotsPerInch))}}
 	}
 	page := draw.New(picture)
 	page.SetColor(color.White)
@@ -71,6 +71,24 @@ func (c *Chart) Write(out io.Writer, format Format) error {
 		return err
 	}
 	return writeSVG(out, picture)
+}
+
+// A piecewiseCanvas strokes a long line in short pieces. The rasteriser's time
+// grows with the square of how often a path crosses a row of pixels, so the whole
+// curve of an oscillator's population would take minutes.
+type piecewiseCanvas struct{ vg.CanvasWriterTo }
+
+const longestStroke = 32 // points of a path; a marker's outline has fewer
+
+func (c piecewiseCanvas) Stroke(path vg.Path) {
+	path = slices.Clone(path)
+	for len(path) > longestStroke {
+		c.CanvasWriterTo.Stroke(path[:longestStroke])
+		// Pieces share a segment, so that the corner between them is drawn.
+		path = path[longestStroke-2:]
+		path[0].Type = vg.MoveComp
+	}
+	c.CanvasWriterTo.Stroke(path)
 }
 
 // writeSVG names fonts of the same widths for viewers that lack Liberation Sans.

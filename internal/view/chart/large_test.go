@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/plot/vg"
+
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 )
 
@@ -96,6 +98,36 @@ func TestCrowdedSweepHasFewerMarkers(t *testing.T) {
 	c := mustRead(t, strings.Join(lines, "\n"), Options{})
 	if p := c.panels[0]; len(p.lines[0].points) != mostMarkers+1 || p.markerStride() != 2 || !strings.Contains(fmt.Sprint(c.Notes), "one in 2") {
 		t.Errorf("%d points, a marker at one in %d, and the notes %q", len(p.lines[0].points), p.markerStride(), c.Notes)
+	}
+}
+
+// A strokeLog is a canvas that keeps what it is asked to stroke.
+type strokeLog struct {
+	vg.CanvasWriterTo
+	paths []vg.Path
+}
+
+func (l *strokeLog) Stroke(path vg.Path) { l.paths = append(l.paths, slices.Clone(path)) }
+
+func TestLongLinesAreStrokedInPieces(t *testing.T) {
+	const points = 1000
+	path := vg.Path{{Type: vg.MoveComp}}
+	for x := 1; x < points; x++ {
+		path.Line(vg.Point{X: vg.Length(x)})
+	}
+	var log strokeLog
+	piecewiseCanvas{&log}.Stroke(path)
+	corners := map[vg.Point]bool{}
+	for _, piece := range log.paths {
+		if len(piece) > longestStroke || piece[0].Type != vg.MoveComp {
+			t.Fatalf("it stroked %v", piece)
+		}
+		for _, corner := range piece[1 : len(piece)-1] {
+			corners[corner.Pos] = true
+		}
+	}
+	if len(corners) != points-2 {
+		t.Errorf("%d corners were drawn, of %d", len(corners), points-2)
 	}
 }
 

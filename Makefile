@@ -2,7 +2,7 @@ VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo de
 MPICC     ?= mpicc
 LDFLAGS   := -X main.version=$(VERSION)
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
-ENGINE    := ./internal/kernel ./worker/...
+ENGINE    := ./internal/kernel ./internal/engine/... ./worker
 SHA256    := $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
 
 .PHONY: build mpi test race lint generate bench test-neon test-avx512 dist clean
@@ -17,7 +17,7 @@ test: ## every test; those that need Golly or MPI skip without them
 	go test ./...
 
 race: ## the packages whose goroutines share cells or files
-	go test -race -short -vet=off ./tile ./worker/internal/... ./snapshot ./internal/batch/job ./internal/batch/sweep ./internal/view/raster
+	go test -race -short -vet=off ./tile ./internal/engine/... ./snapshot ./internal/batch/job ./internal/batch/sweep ./internal/view/raster
 	go test -race -short -vet=off -run 'EveryWorker|Match|Cancel|Rank|Rewinding' ./worker
 
 lint:
@@ -32,7 +32,7 @@ bench:
 test-neon: ## the Arm kernels under qemu-user, without SHA3 and with it
 	for cpu in cortex-a72 max; do \
 		LIFEBATCH_REQUIRE_KERNELS=neon GOARCH=arm64 go test -count=1 -short -vet=off -exec "qemu-aarch64 -cpu $$cpu" \
-			-run 'Kernel|Dense.*Naive|AnyPlan|Ships' ./internal/kernel ./worker ./worker/internal/dense || exit; \
+			-run 'Kernel|Dense.*Naive|AnyPlan|Ships' ./internal/kernel ./worker ./internal/engine/dense || exit; \
 	done
 
 test-avx512: ## the AVX-512 kernel, under Bochs if this CPU lacks it

@@ -9,12 +9,12 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/engine/checkpoint"
+	"github.com/lifebatch/lifebatch/internal/engine/dense"
+	"github.com/lifebatch/lifebatch/internal/engine/pool"
+	"github.com/lifebatch/lifebatch/internal/engine/sparse"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/kernel"
-	"github.com/lifebatch/lifebatch/worker/internal/checkpoint"
-	"github.com/lifebatch/lifebatch/worker/internal/crew"
-	"github.com/lifebatch/lifebatch/worker/internal/dense"
-	"github.com/lifebatch/lifebatch/worker/internal/sparse"
 )
 
 // An engine takes one pass at a time, dense or sparse as it sees fit. On a band
@@ -23,11 +23,11 @@ import (
 type engine struct {
 	grid   *cells.Grid
 	plan   dense.Plan
-	crew   *crew.Crew
+	pool   *pool.Pool
 	boards []*kernel.Board
 	dense  *dense.Stepper
 	sparse *sparse.Stepper // nil if skipping is off, or cannot pay
-	keeper *checkpoint.Keeper
+	store  *checkpoint.Store
 
 	id         uint64 // tells this engine's changes to the grid from others'
 	skipping   bool
@@ -48,7 +48,7 @@ var enginesMade atomic.Uint64
 func newEngine(grid *cells.Grid, k *kernel.Kernel, options Options) *engine {
 	problem := problemOf(grid, k, options)
 	e := &engine{grid: grid, id: enginesMade.Add(1), active: 1, plan: dense.Choose(problem)}
-	e.crew = crew.New(e.plan.Workers)
+	e.pool = pool.New(e.plan.Workers)
 	for range e.plan.Workers {
 		e.boards = append(e.boards, k.NewBoard(grid.Rule()))
 	}
@@ -56,16 +56,16 @@ func newEngine(grid *cells.Grid, k *kernel.Kernel, options Options) *engine {
 	if options.UntilStable {
 		copies = 3 // the start, the present, and one on the way between
 	}
-	e.keeper = checkpoint.NewKeeper(grid, e.crew, copies)
+	e.store = checkpoint.NewStore(grid, e.pool, copies)
 
-	e.dense = dense.New(grid, e.crew, e.boards, problem, e.plan)
+	e.dense = dense.New(grid, e.pool, e.boards, problem, e.plan)
 	if options.Dense || !sparse.Suits(grid) {
-		e.dense.Hold(memory.Allocate(e.dense.HeldSize()))
+		e.dense.SetScratch(memory.Allocate(e.dense.ScratchSize()))
 	} else {
-		e.sparse = sparse.New(grid, e.crew, e.boards, options.Census != nil)
-		held := memory.Allocate(max(e.dense.HeldSize(), e.sparse.HeldSize()))
-		e.dense.Hold(held)
-		e.sparse.Hold(held)
+		e.sparse = sparse.New(grid, e.pool, e.boards, options.Census != nil)
+		held := memory.Allocate(max(e.dense.ScratchSize(), e.sparse.ScratchSize()))
+		e.dense.SetScratch(held)
+		e.sparse.SetScratch(held)
 	}
 	if options.Census != nil {
 		longest := max(e.plan.Halo, sparse.Period)
@@ -94,7 +94,7 @@ func problemOf(grid *cells.Grid, k *kernel.Kernel, options Options) dense.Proble
 func (e *engine) claim() bool { return !e.agreeOn(!e.grid.Claim(e.id)) }
 
 func (e *engine) close() {
-	e.crew.Close()
+	e.pool.Close()
 	for _, board := range e.boards {
 		board.Release()
 	}
@@ -109,7 +109,7 @@ func (e *engine) reset() {
 }
 
 func (e *engine) restore(c *checkpoint.Checkpoint) {
-	e.keeper.Restore(c)
+	e.store.Restore(c)
 	e.reset()
 }
 
@@ -203,7 +203,7 @@ func (e *engine) report(census Census, start int64) (err error) {
 func (e *engine) fingerprint() uint64 {
 	switch {
 	case e.sparse == nil:
-		return e.keeper.Hash() // quicker, but no sparse pass could keep it up
+		return e.store.Hash() // quicker, but no sparse pass could keep it up
 	case e.skipping:
 		return e.sparse.Current()
 	}

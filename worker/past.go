@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/engine/checkpoint"
 	"github.com/lifebatch/lifebatch/tile"
-	"github.com/lifebatch/lifebatch/worker/internal/checkpoint"
 )
 
 // A past can put the torus back to earlier generations. A repeat shows only
@@ -23,11 +23,11 @@ type past struct {
 
 func newPast(ctx context.Context, e *engine, rewind func(*tile.Torus) error) (*past, error) {
 	p := &past{engine: e, start: e.grid.Generation(), rewind: rewind}
-	if !e.agreeOn(rewind == nil || e.keeper.Cheap()) {
+	if !e.agreeOn(rewind == nil || e.store.Cheap()) {
 		return p, nil
 	}
 	var err error
-	p.origin, err = e.keeper.Take(ctx)
+	p.origin, err = e.store.Take(ctx)
 	return p, err
 }
 
@@ -43,7 +43,7 @@ func (p *past) mark(ctx context.Context) {
 	if e.grid.Generation()-last < max(leastApart, (last-p.start)/16) {
 		return
 	}
-	if e.keeper.Cheap() || e.skipping && len(p.milestones) == 0 {
+	if e.store.Cheap() || e.skipping && len(p.milestones) == 0 {
 		if len(p.milestones) == mostMilestones {
 			p.milestones = slices.Delete(p.milestones, 0, 1)
 		}
@@ -53,7 +53,7 @@ func (p *past) mark(ctx context.Context) {
 
 // keep sets a milestone here, if it can.
 func (p *past) keep(ctx context.Context) {
-	if milestone, err := p.engine.keeper.Take(ctx); err == nil {
+	if milestone, err := p.engine.store.Take(ctx); err == nil {
 		p.milestones = append(p.milestones, milestone)
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lifebatch/lifebatch/worker/internal/checkpoint"
+	"github.com/lifebatch/lifebatch/internal/engine/checkpoint"
 )
 
 // A Cycle is where a torus ends up.
@@ -32,7 +32,7 @@ func (p *Pool) Settle(ctx context.Context) (Cycle, error) {
 		return p.settled, nil
 	}
 	defer p.publish()
-	present, err := p.engine.keeper.Take(ctx)
+	present, err := p.engine.store.Take(ctx)
 	if err != nil {
 		return Cycle{}, err
 	}
@@ -71,7 +71,7 @@ func (p *Pool) leastPeriod(ctx context.Context, from *checkpoint.Checkpoint, lap
 		if err := p.retrace(ctx, from.Generation, d); err != nil {
 			return 0, err
 		}
-		if p.engine.keeper.Matches(from) {
+		if p.engine.store.Matches(from) {
 			return d, nil
 		}
 	}
@@ -178,11 +178,11 @@ func (p *Pool) confirm(ctx context.Context, generation, period int64) (bool, err
 		return false, err
 	}
 	p.past.milestones = nil
-	first, err := p.engine.keeper.Take(ctx)
+	first, err := p.engine.store.Take(ctx)
 	if err == nil {
 		err = p.retrace(ctx, generation, period)
 	}
-	if err != nil || !p.engine.keeper.Matches(first) {
+	if err != nil || !p.engine.store.Matches(first) {
 		return false, err
 	}
 	p.grid.SteppedTo(generation)

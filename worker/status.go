@@ -22,7 +22,7 @@ func (p *Pool) Status() Status {
 	p.gauge.mu.Lock()
 	defer p.gauge.mu.Unlock()
 	status := p.gauge.status
-	status.Waiting = p.engine.crew.Waited()
+	status.Waiting = p.engine.pool.Waited()
 	if !p.gauge.since.IsZero() {
 		status.Stepping += time.Since(p.gauge.since)
 	}

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"math/bits"
 
-	"github.com/lifebatch/lifebatch/worker/internal/checkpoint"
-	"github.com/lifebatch/lifebatch/worker/internal/sparse"
+	"github.com/lifebatch/lifebatch/internal/engine/checkpoint"
+	"github.com/lifebatch/lifebatch/internal/engine/sparse"
 )
 
 // A watcher finds out that the whole torus repeats. A fingerprint that comes
@@ -91,7 +91,7 @@ func (w *watcher) suspectReturned() bool {
 		return false
 	}
 	w.suspect = nil
-	if w.engine.keeper.Matches(suspect) {
+	if w.engine.store.Matches(suspect) {
 		w.period = now - suspect.Generation
 	}
 	return w.period > 0
@@ -104,7 +104,7 @@ func (w *watcher) look(ctx context.Context) (err error) {
 	w.history.add(fingerprint, now)
 	if seen && w.suspect == nil && !w.outOfRoom {
 		w.lap, w.seenAt, w.notYet = now-first, first, w.history.before(first)
-		w.suspect, err = w.engine.keeper.Take(ctx)
+		w.suspect, err = w.engine.store.Take(ctx)
 		w.outOfRoom = errors.Is(err, checkpoint.ErrNoRoom)
 	}
 	return err

@@ -7,15 +7,15 @@
 package dense
 
 import (
+	"github.com/lifebatch/lifebatch/internal/engine/pool"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/kernel"
-	"github.com/lifebatch/lifebatch/worker/internal/crew"
 )
 
 // A Stepper steps one rank's band by a plan.
 type Stepper struct {
 	grid   *cells.Grid
-	crew   *crew.Crew
+	pool   *pool.Pool
 	boards []*kernel.Board
 	seams  [][]byte // each worker's room for cells that wrap around the torus
 	plan   Plan
@@ -30,13 +30,13 @@ type Stepper struct {
 	counts      [][]uint64 // for each worker, and each wanted generation
 
 	// The jobs are made once, since making one allocates.
-	stepInterior, stepBorder, commit crew.Job
+	stepInterior, stepBorder, commit pool.Job
 }
 
-// New returns a stepper, which needs [Stepper.Hold] before its first pass.
+// New returns a stepper, which needs [Stepper.SetScratch] before its first pass.
 // There must be a board for each worker.
-func New(grid *cells.Grid, c *crew.Crew, boards []*kernel.Board, p Problem, plan Plan) *Stepper {
-	s := &Stepper{grid: grid, crew: c, boards: boards, plan: plan, counts: make([][]uint64, len(boards))}
+func New(grid *cells.Grid, c *pool.Pool, boards []*kernel.Board, p Problem, plan Plan) *Stepper {
+	s := &Stepper{grid: grid, pool: c, boards: boards, plan: plan, counts: make([][]uint64, len(boards))}
 	s.seams = make([][]byte, len(boards))
 	for worker := range s.seams {
 		size := 8*plan.TileWords + 16
@@ -70,11 +70,11 @@ func New(grid *cells.Grid, c *crew.Crew, boards []*kernel.Board, p Problem, plan
 	return s
 }
 
-// HeldSize returns the bytes that wait for the end of each pass.
-func (s *Stepper) HeldSize() int { return s.heldSize }
+// ScratchSize returns the bytes that wait for the end of each pass.
+func (s *Stepper) ScratchSize() int { return s.heldSize }
 
-// Hold lends the stepper HeldSize bytes. They are free for other uses between passes.
-func (s *Stepper) Hold(buffer []byte) {
+// SetScratch lends the stepper ScratchSize bytes. They are free for other uses between passes.
+func (s *Stepper) SetScratch(buffer []byte) {
 	for _, t := range s.tiles {
 		for i := range t.strips {
 			strip := &t.strips[i]
@@ -98,13 +98,13 @@ func (s *Stepper) Pass(generations int, wanted []int, populations []uint64) {
 	if ranks.Size() > 1 {
 		ranks.Post(s.grid.Halos(generations))
 	}
-	s.crew.Each(s.interior, s.stepInterior)
+	s.pool.Each(s.interior, s.stepInterior)
 	if ranks.Size() > 1 {
-		s.crew.Exchange(ranks.Wait)
-		s.crew.Each(len(s.tiles)-s.interior, s.stepBorder)
+		s.pool.Exchange(ranks.Wait)
+		s.pool.Each(len(s.tiles)-s.interior, s.stepBorder)
 	}
 	if len(s.tiles) > 1 || ranks.Size() > 1 {
-		s.crew.Exchange(func() { s.crew.Each(len(s.tiles), s.commit) })
+		s.pool.Exchange(func() { s.pool.Each(len(s.tiles), s.commit) })
 	}
 
 	if len(wanted) == 0 {

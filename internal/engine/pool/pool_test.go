@@ -1,4 +1,4 @@
-package crew
+package pool
 
 import (
 	"sync/atomic"
@@ -7,12 +7,12 @@ import (
 
 func TestEachDoesEveryTaskOnce(t *testing.T) {
 	for _, workers := range []int{1, 2, 3, 64} {
-		c := New(workers)
+		p := New(workers)
 		busy := make([]atomic.Bool, workers)
 		for batch := range 2000 {
 			// Plain counters, so that the race detector checks the hand-over.
 			done := make([]int, batch%131)
-			c.Each(len(done), func(worker, task int) {
+			p.Each(len(done), func(worker, task int) {
 				if busy[worker].Swap(true) {
 					t.Errorf("worker %d has two tasks at once", worker)
 				}
@@ -25,17 +25,17 @@ func TestEachDoesEveryTaskOnce(t *testing.T) {
 				}
 			}
 		}
-		c.Close()
+		p.Close()
 	}
 }
 
 func TestIdleWorkersTakeFromASlowOne(t *testing.T) {
 	const tasks = 40
-	c := New(2)
-	defer c.Close()
+	p := New(2)
+	defer p.Close()
 	var done atomic.Int32
 	restAreDone := make(chan struct{})
-	c.Each(tasks, func(_, task int) {
+	p.Each(tasks, func(_, task int) {
 		if task == 0 {
 			<-restAreDone // half of which were this worker's share
 		} else if done.Add(1) == tasks-1 {
@@ -49,9 +49,9 @@ func TestIdleWorkersTakeFromASlowOne(t *testing.T) {
 
 // BenchmarkEmptyBatch is the serial cost of starting and ending one batch.
 func BenchmarkEmptyBatch(b *testing.B) {
-	c := New(2)
-	defer c.Close()
+	p := New(2)
+	defer p.Close()
 	for b.Loop() {
-		c.Each(2, func(int, int) {})
+		p.Each(2, func(int, int) {})
 	}
 }

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/engine/pool"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/kernel"
-	"github.com/lifebatch/lifebatch/worker/internal/crew"
 )
 
 func TestSetListsItsMembersOnceInOrder(t *testing.T) {
@@ -40,8 +40,8 @@ func gliderField(t testing.TB, width, height, spacing int) *Stepper {
 		}
 	}
 	k, _ := kernel.Choose("auto")
-	s := New(grid, crew.New(1), []*kernel.Board{k.NewBoard(cells.Life)}, false)
-	s.Hold(make([]byte, s.HeldSize()))
+	s := New(grid, pool.New(1), []*kernel.Board{k.NewBoard(cells.Life)}, false)
+	s.SetScratch(make([]byte, s.ScratchSize()))
 	if !s.Begin() {
 		t.Fatal("too much is awake")
 	}

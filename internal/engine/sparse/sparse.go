@@ -13,9 +13,9 @@ package sparse
 import (
 	"math"
 
+	"github.com/lifebatch/lifebatch/internal/engine/pool"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/kernel"
-	"github.com/lifebatch/lifebatch/worker/internal/crew"
 )
 
 // Period is the length of a full pass, and a multiple of the periods that sleep.
@@ -54,7 +54,7 @@ type Stepper struct {
 	phases [][Period]uint16
 	totals totals
 
-	step, commit, try, wakeOccupied crew.Job
+	step, commit, try, wakeOccupied pool.Job
 }
 
 // totals are sums over the torus. Workers and ranks add up changes to them.
@@ -69,10 +69,10 @@ const (
 	totalCount      = totalPopulation + Period
 )
 
-// New returns a stepper, which needs [Stepper.Hold] and then [Stepper.Begin].
+// New returns a stepper, which needs [Stepper.SetScratch] and then [Stepper.Begin].
 // There must be a board for each worker. If it is counting, passes can report
 // populations.
-func New(grid *cells.Grid, c *crew.Crew, boards []*kernel.Board, counting bool) *Stepper {
+func New(grid *cells.Grid, c *pool.Pool, boards []*kernel.Board, counting bool) *Stepper {
 	s := &Stepper{scanner: newScanner(grid, c), counting: counting, workers: make([]workspace, len(boards))}
 	for i, board := range boards {
 		s.workers[i].board = board
@@ -90,11 +90,11 @@ func (s *Stepper) capacity() int {
 	return s.limit
 }
 
-// HeldSize returns the bytes that wait for the end of each pass.
-func (s *Stepper) HeldSize() int { return s.capacity() * heldPerBlock }
+// ScratchSize returns the bytes that wait for the end of each pass.
+func (s *Stepper) ScratchSize() int { return s.capacity() * heldPerBlock }
 
-// Hold lends the stepper HeldSize bytes. They are free for other uses between passes.
-func (s *Stepper) Hold(buffer []byte) { s.held = buffer }
+// SetScratch lends the stepper ScratchSize bytes. They are free for other uses between passes.
+func (s *Stepper) SetScratch(buffer []byte) { s.held = buffer }
 
 // Begin reads the whole torus to find what is awake, and reports whether that
 // is little enough. It is needed whenever something else has changed the cells.
@@ -111,7 +111,7 @@ func (s *Stepper) Begin() bool {
 	// Ash is occupied everywhere. Step it once, keeping nothing, to see what moves.
 	s.exchange()
 	s.generations = Period
-	s.crew.Each(s.tasks(), s.try)
+	s.pool.Each(s.tasks(), s.try)
 	return s.endPass()
 }
 
@@ -138,8 +138,8 @@ func (s *Stepper) Pass(generations int, wanted []int, populations []uint64) bool
 	}
 	s.exchange()
 	s.generations = generations
-	s.crew.Each(s.tasks(), s.step)
-	s.crew.Each(s.tasks(), s.commit)
+	s.pool.Each(s.tasks(), s.step)
+	s.pool.Each(s.tasks(), s.commit)
 	s.endPass()
 	for i, generation := range wanted {
 		populations[i] = s.totals[totalPopulation+generation-1]

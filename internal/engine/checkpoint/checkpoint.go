@@ -13,8 +13,8 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/engine/pool"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
-	"github.com/lifebatch/lifebatch/worker/internal/crew"
 )
 
 // ErrNoRoom says that a copy would not fit in memory.
@@ -25,15 +25,15 @@ const (
 	largestPlain = 4 << 20
 )
 
-// A Keeper takes checkpoints of one grid. Its methods are collective.
-type Keeper struct {
+// A Store takes checkpoints of one grid. Its methods are collective.
+type Store struct {
 	grid   *cells.Grid
-	crew   *crew.Crew
+	pool   *pool.Pool
 	copies int
 	codecs []codec // one for each worker
 
 	// These spare Hash from allocating.
-	hashPiece crew.Job
+	hashPiece pool.Job
 	hash      atomic.Uint64
 	total     [1]uint64
 }
@@ -50,41 +50,41 @@ type Checkpoint struct {
 	pieces     [][]byte
 }
 
-// NewKeeper returns a keeper that works with the given crew. Spare memory is
+// NewStore returns a store that works with the given pool. Spare memory is
 // shared among as many copies as the caller will hold at once.
-func NewKeeper(grid *cells.Grid, c *crew.Crew, copies int) *Keeper {
-	k := &Keeper{grid: grid, crew: c, copies: copies, codecs: make([]codec, c.Size())}
+func NewStore(grid *cells.Grid, workers *pool.Pool, copies int) *Store {
+	s := &Store{grid: grid, pool: workers, copies: copies, codecs: make([]codec, workers.Size())}
 	place := uint64(grid.Comm().Rank()) << 32
-	k.hashPiece = func(_, i int) { k.hash.Add(xxh3.HashSeed(k.piece(i), place+uint64(i))) }
-	return k
+	s.hashPiece = func(_, i int) { s.hash.Add(xxh3.HashSeed(s.piece(i), place+uint64(i))) }
+	return s
 }
 
 // Cheap reports whether the grid is small enough to be copied as it is. All
 // ranks get the same answer.
-func (k *Keeper) Cheap() bool {
-	return int64(k.grid.Stride())*int64(k.grid.Height()/k.grid.Comm().Size()) <= largestPlain
+func (s *Store) Cheap() bool {
+	return int64(s.grid.Stride())*int64(s.grid.Height()/s.grid.Comm().Size()) <= largestPlain
 }
 
 // Take copies the band. It fails if ctx ends first, or with [ErrNoRoom].
-func (k *Keeper) Take(ctx context.Context) (*Checkpoint, error) {
-	c := &Checkpoint{Generation: k.grid.Generation(), pieces: make([][]byte, k.pieces())}
+func (s *Store) Take(ctx context.Context) (*Checkpoint, error) {
+	c := &Checkpoint{Generation: s.grid.Generation(), pieces: make([][]byte, s.pieces())}
 	var room atomic.Int64
-	room.Store((memory.Limit() - cells.Footprint(k.grid.Width(), k.grid.Rows())) / int64(k.copies))
-	k.crew.Each(len(c.pieces), func(worker, i int) {
-		if k.Cheap() {
-			c.pieces[i] = bytes.Clone(k.piece(i))
+	room.Store((memory.Limit() - cells.Footprint(s.grid.Width(), s.grid.Rows())) / int64(s.copies))
+	s.pool.Each(len(c.pieces), func(worker, i int) {
+		if s.Cheap() {
+			c.pieces[i] = bytes.Clone(s.piece(i))
 		} else if room.Load() >= 0 && ctx.Err() == nil {
-			c.pieces[i] = k.codecs[worker].compress(k.piece(i))
+			c.pieces[i] = s.codecs[worker].compress(s.piece(i))
 			room.Add(-int64(len(c.pieces[i])))
 		}
 	})
 	var err error
-	if !k.Cheap() {
+	if !s.Cheap() {
 		err = ctx.Err()
 		if room.Load() < 0 {
 			err = ErrNoRoom
 		}
-		err = comm.FirstError(k.grid.Comm(), err, ErrNoRoom, context.Canceled, context.DeadlineExceeded)
+		err = comm.FirstError(s.grid.Comm(), err, ErrNoRoom, context.Canceled, context.DeadlineExceeded)
 	}
 	if err != nil {
 		return nil, err
@@ -93,45 +93,45 @@ func (k *Keeper) Take(ctx context.Context) (*Checkpoint, error) {
 }
 
 // Hash returns a hash of the torus, without keeping a copy.
-func (k *Keeper) Hash() uint64 {
-	k.hash.Store(0)
-	k.crew.Each(k.pieces(), k.hashPiece)
-	k.total[0] = k.hash.Load()
-	k.grid.Comm().Sum(k.total[:])
-	return k.total[0]
+func (s *Store) Hash() uint64 {
+	s.hash.Store(0)
+	s.pool.Each(s.pieces(), s.hashPiece)
+	s.total[0] = s.hash.Load()
+	s.grid.Comm().Sum(s.total[:])
+	return s.total[0]
 }
 
 // Matches reports whether every cell of the torus is as at the checkpoint.
-func (k *Keeper) Matches(c *Checkpoint) bool {
+func (s *Store) Matches(c *Checkpoint) bool {
 	var differs atomic.Bool
-	k.crew.Each(len(c.pieces), func(worker, i int) {
-		if !differs.Load() && !bytes.Equal(k.expand(worker, c.pieces[i]), k.piece(i)) {
+	s.pool.Each(len(c.pieces), func(worker, i int) {
+		if !differs.Load() && !bytes.Equal(s.expand(worker, c.pieces[i]), s.piece(i)) {
 			differs.Store(true)
 		}
 	})
-	return !comm.Any(k.grid.Comm(), differs.Load())
+	return !comm.Any(s.grid.Comm(), differs.Load())
 }
 
 // Restore takes the grid back to a checkpoint.
-func (k *Keeper) Restore(c *Checkpoint) {
-	k.crew.Each(len(c.pieces), func(worker, i int) { copy(k.piece(i), k.expand(worker, c.pieces[i])) })
-	k.grid.SteppedTo(c.Generation)
+func (s *Store) Restore(c *Checkpoint) {
+	s.pool.Each(len(c.pieces), func(worker, i int) { copy(s.piece(i), s.expand(worker, c.pieces[i])) })
+	s.grid.SteppedTo(c.Generation)
 }
 
-func (k *Keeper) band() []byte { return k.grid.Lines(0, k.grid.Rows()) }
+func (s *Store) band() []byte { return s.grid.Lines(0, s.grid.Rows()) }
 
-func (k *Keeper) pieces() int { return (len(k.band())-1)/pieceSize + 1 }
+func (s *Store) pieces() int { return (len(s.band())-1)/pieceSize + 1 }
 
-func (k *Keeper) piece(i int) []byte {
-	rest := k.band()[i*pieceSize:]
+func (s *Store) piece(i int) []byte {
+	rest := s.band()[i*pieceSize:]
 	return rest[:min(pieceSize, len(rest))]
 }
 
-func (k *Keeper) expand(worker int, piece []byte) []byte {
-	if k.Cheap() {
+func (s *Store) expand(worker int, piece []byte) []byte {
+	if s.Cheap() {
 		return piece
 	}
-	return k.codecs[worker].expand(piece)
+	return s.codecs[worker].expand(piece)
 }
 
 func (c *codec) compress(plain []byte) []byte {

@@ -1,11 +1,11 @@
-// Package crew runs batches of tasks on long-lived workers.
+// Package pool runs batches of tasks on long-lived workers.
 //
 // Batches follow each other within microseconds, so workers spin briefly before
 // they sleep. Each worker starts on its own share of a batch, which tends to keep
 // a tile in the same cache from pass to pass, and then takes from the
 // shares of others. A batch is over when its tasks are done, not when every
 // worker has reported, so a worker without a CPU holds nobody up.
-package crew
+package pool
 
 import (
 	"runtime"
@@ -18,14 +18,14 @@ import (
 // A Job does one task of a batch. No two calls at once have the same worker.
 type Job func(worker, task int)
 
-// A Crew is a fixed set of workers. Worker 0 is the goroutine that calls Each.
-type Crew struct {
-	members  []member
-	group    errgroup.Group
-	patience time.Duration
-	job      Job
-	closed   atomic.Bool
-	waited   atomic.Int64
+// A Pool is a fixed set of workers. Worker 0 is the goroutine that calls Each.
+type Pool struct {
+	members []member
+	group   errgroup.Group
+	spin    time.Duration
+	job     Job
+	closed  atomic.Bool
+	waited  atomic.Int64
 
 	_       padding
 	batches atomic.Uint64
@@ -46,40 +46,40 @@ type member struct {
 	_      padding
 }
 
-// New starts a crew. One of a single worker starts no goroutine.
-func New(workers int) *Crew {
-	c := &Crew{members: make([]member, workers)}
+// New starts a pool. One of a single worker starts no goroutine.
+func New(workers int) *Pool {
+	p := &Pool{members: make([]member, workers)}
 	if workers <= runtime.GOMAXPROCS(0) {
-		c.patience = 200 * time.Microsecond // otherwise spinning takes a CPU from a worker with work
+		p.spin = 200 * time.Microsecond // otherwise spinning takes a CPU from a worker with work
 	}
-	for i := range c.members {
-		c.members[i].alarm = make(chan struct{}, 1)
+	for i := range p.members {
+		p.members[i].alarm = make(chan struct{}, 1)
 	}
 	for worker := 1; worker < workers; worker++ {
-		c.group.Go(func() error {
-			c.serve(worker)
+		p.group.Go(func() error {
+			p.serve(worker)
 			return nil
 		})
 	}
-	return c
+	return p
 }
 
 // Size returns the number of workers.
-func (c *Crew) Size() int { return len(c.members) }
+func (p *Pool) Size() int { return len(p.members) }
 
 // Close ends the workers, and waits for them.
-func (c *Crew) Close() {
-	c.closed.Store(true)
-	c.batches.Add(1)
-	for i := range c.members {
-		c.members[i].wake()
+func (p *Pool) Close() {
+	p.closed.Store(true)
+	p.batches.Add(1)
+	for i := range p.members {
+		p.members[i].wake()
 	}
-	_ = c.group.Wait() // serve cannot fail
+	_ = p.group.Wait() // serve cannot fail
 }
 
 // Each calls job for every task from 0 to tasks-1, and returns when all are done.
-func (c *Crew) Each(tasks int, job Job) {
-	workers := min(len(c.members), tasks)
+func (p *Pool) Each(tasks int, job Job) {
+	workers := min(len(p.members), tasks)
 	if workers <= 1 {
 		for task := range tasks {
 			job(0, task)
@@ -87,68 +87,68 @@ func (c *Crew) Each(tasks int, job Job) {
 		return
 	}
 	began := time.Now()
-	c.job = job
-	c.busy.Store(0)
-	c.undone.Store(int64(tasks))
+	p.job = job
+	p.busy.Store(0)
+	p.undone.Store(int64(tasks))
 	for i := range uint64(workers) {
 		first, end := uint64(tasks)*i/uint64(workers), uint64(tasks)*(i+1)/uint64(workers)
-		c.members[i].share.Store(first<<32 | end)
+		p.members[i].share.Store(first<<32 | end)
 	}
-	c.sharers.Store(int64(workers))
-	c.batches.Add(1)
-	c.work(0)
-	c.await(0, func() bool { return c.undone.Load() == 0 })
-	c.waited.Add(int64(time.Since(began)) - c.busy.Load()/int64(len(c.members)))
+	p.sharers.Store(int64(workers))
+	p.batches.Add(1)
+	p.work(0)
+	p.await(0, func() bool { return p.undone.Load() == 0 })
+	p.waited.Add(int64(time.Since(began)) - p.busy.Load()/int64(len(p.members)))
 }
 
 // Exchange calls do, and counts all of its time as waiting.
-func (c *Crew) Exchange(do func()) {
-	began, before := time.Now(), c.waited.Load()
+func (p *Pool) Exchange(do func()) {
+	began, before := time.Now(), p.waited.Load()
 	do()
-	c.waited.Store(before + int64(time.Since(began)))
+	p.waited.Store(before + int64(time.Since(began)))
 }
 
 // Waited returns the time that the average worker has spent on exchanges and
 // on waiting for the others. It may be called from any goroutine.
-func (c *Crew) Waited() time.Duration { return time.Duration(c.waited.Load()) }
+func (p *Pool) Waited() time.Duration { return time.Duration(p.waited.Load()) }
 
-func (c *Crew) serve(worker int) {
-	for seen := uint64(0); !c.closed.Load(); {
-		c.await(worker, func() bool { return c.batches.Load() != seen })
-		seen = c.batches.Load()
-		c.work(worker)
+func (p *Pool) serve(worker int) {
+	for seen := uint64(0); !p.closed.Load(); {
+		p.await(worker, func() bool { return p.batches.Load() != seen })
+		seen = p.batches.Load()
+		p.work(worker)
 	}
 }
 
 // work takes tasks until none is left. A task taken proves that its batch is
-// still open, so c.job is safe to read then, however late the worker comes.
-func (c *Crew) work(worker int) {
-	sharers := int(c.sharers.Load())
+// still open, so p.job is safe to read then, however late the worker comes.
+func (p *Pool) work(worker int) {
+	sharers := int(p.sharers.Load())
 	if worker >= sharers {
 		return
 	}
 	// Waking spreads as a tree, so that no one worker has to wake a hundred.
 	for child := 2*worker + 1; child <= 2*worker+2 && child < sharers; child++ {
-		c.members[child].wake()
+		p.members[child].wake()
 	}
 	for i := range sharers {
-		c.drain(worker, &c.members[(worker+i)%sharers], i == 0)
+		p.drain(worker, &p.members[(worker+i)%sharers], i == 0)
 	}
 }
 
-func (c *Crew) drain(worker int, owner *member, isOwner bool) {
+func (p *Pool) drain(worker int, owner *member, isOwner bool) {
 	task, ok := owner.take(isOwner)
 	if !ok {
 		return
 	}
 	began, done := time.Now(), int64(0)
 	for ; ok; task, ok = owner.take(isOwner) {
-		c.job(worker, task)
+		p.job(worker, task)
 		done++
 	}
-	c.busy.Add(int64(time.Since(began)))
-	if c.undone.Add(-done) == 0 {
-		c.members[0].wake()
+	p.busy.Add(int64(time.Since(began)))
+	if p.undone.Add(-done) == 0 {
+		p.members[0].wake()
 	}
 }
 
@@ -169,13 +169,13 @@ func (m *member) take(isOwner bool) (task int, ok bool) {
 }
 
 // await returns once ready holds. Whoever makes it so must then call wake.
-func (c *Crew) await(worker int, ready func() bool) {
-	for began := time.Now(); time.Since(began) < c.patience; {
+func (p *Pool) await(worker int, ready func() bool) {
+	for began := time.Now(); time.Since(began) < p.spin; {
 		if ready() {
 			return
 		}
 	}
-	m := &c.members[worker]
+	m := &p.members[worker]
 	for !ready() {
 		m.asleep.Store(true)
 		if !ready() || !m.asleep.Swap(false) {

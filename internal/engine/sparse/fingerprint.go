@@ -6,8 +6,8 @@ import (
 	"math/bits"
 	"sync/atomic"
 
+	"github.com/lifebatch/lifebatch/internal/engine/pool"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
-	"github.com/lifebatch/lifebatch/worker/internal/crew"
 )
 
 // A scanner takes the torus's fingerprint: a sum with a term for each row of
@@ -16,17 +16,17 @@ import (
 // make it worth comparing the cells.
 type scanner struct {
 	geometry
-	crew       *crew.Crew
+	pool       *pool.Pool
 	columnKeys []uint64
 	occupied   *set // if not nil, gains the blocks that have live cells
 	rowsInTask int  // a multiple of blockHeight
 	sum        atomic.Uint64
-	scanRows   crew.Job
+	scanRows   pool.Job
 }
 
-func newScanner(grid *cells.Grid, c *crew.Crew) *scanner {
+func newScanner(grid *cells.Grid, c *pool.Pool) *scanner {
 	const taskSize = 64 << 10
-	s := &scanner{geometry: geometryOf(grid), crew: c}
+	s := &scanner{geometry: geometryOf(grid), pool: c}
 	s.rowsInTask = (taskSize/(blockHeight*grid.LineSize()) + 1) * blockHeight
 	s.columnKeys = make([]uint64, s.columns)
 	for column := range s.columnKeys {
@@ -42,7 +42,7 @@ func (s *scanner) Fingerprint() uint64 { return s.scan(nil) }
 func (s *scanner) scan(occupied *set) uint64 {
 	s.occupied = occupied
 	s.sum.Store(0)
-	s.crew.Each((s.grid.Rows()-1)/s.rowsInTask+1, s.scanRows)
+	s.pool.Each((s.grid.Rows()-1)/s.rowsInTask+1, s.scanRows)
 	if ranks := s.grid.Comm(); ranks.Size() > 1 {
 		sums := []uint64{s.sum.Load()}
 		ranks.Sum(sums)

@@ -16,7 +16,7 @@ func (s *Stepper) wakeAll() bool {
 		return s.endPass()
 	}
 	s.awake = s.occupied.drain(s.awake[:0])
-	s.crew.Each(s.tasks(), s.wakeOccupied)
+	s.pool.Each(s.tasks(), s.wakeOccupied)
 	// Forgetting the other ranks' rows makes their live cells look new.
 	clear(s.ghosts)
 	return s.endPass()
@@ -50,7 +50,7 @@ func (s *Stepper) exchange() {
 	}
 	ranks := s.grid.Comm()
 	ranks.Post(s.grid.Halos(Period))
-	s.crew.Exchange(ranks.Wait)
+	s.pool.Exchange(ranks.Wait)
 
 	stirred := false
 	for i := range 2 * Period {

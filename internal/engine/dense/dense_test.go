@@ -11,11 +11,11 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/comm/commtest"
+	"github.com/lifebatch/lifebatch/internal/engine/pool"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 	"github.com/lifebatch/lifebatch/internal/reference/naive"
 	public "github.com/lifebatch/lifebatch/tile"
-	"github.com/lifebatch/lifebatch/worker/internal/crew"
 )
 
 func TestMain(m *testing.M) {
@@ -53,7 +53,7 @@ func TestAnyPlanMatchesNaive(t *testing.T) {
 		commtest.Run(ranks, func(r comm.Comm) {
 			grid, _ := cells.New(width, height, r)
 			grid.FillSoup(0.4, 1)
-			c, boards := crew.New(plan.Workers), make([]*kernel.Board, plan.Workers)
+			c, boards := pool.New(plan.Workers), make([]*kernel.Board, plan.Workers)
 			defer c.Close()
 			for i := range boards {
 				boards[i] = k.NewBoard(cells.Life)
@@ -62,7 +62,7 @@ func TestAnyPlanMatchesNaive(t *testing.T) {
 			plan := plan
 			plan.TileHeight = min(plan.TileHeight, grid.Rows())
 			s := New(grid, c, boards, Problem{Width: width, Rows: grid.Rows(), Ghosts: grid.Ghosts()}, plan)
-			s.Hold(make([]byte, s.HeldSize()))
+			s.SetScratch(make([]byte, s.ScratchSize()))
 			s.Pass(generations, nil, nil)
 			s.Pass(generations, []int{generations}, populations[r.Rank():][:1])
 			digests[r.Rank()] = (*public.Torus)(grid).Digest()
@@ -110,10 +110,10 @@ func BenchmarkSerialShare(b *testing.B) {
 	grid, _ := cells.New(side, side, comm.Solo{})
 	grid.FillSoup(0.5, 1)
 	p := Problem{Width: side, Rows: side, Workers: 1, VectorSize: k.VectorSize(), CacheSize: CacheSize()}
-	plan, all := Choose(p), crew.New(runtime.GOMAXPROCS(0))
+	plan, all := Choose(p), pool.New(runtime.GOMAXPROCS(0))
 	defer all.Close()
-	whole := New(grid, crew.New(1), []*kernel.Board{k.NewBoard(cells.Life)}, p, plan)
-	whole.Hold(make([]byte, whole.HeldSize()))
+	whole := New(grid, pool.New(1), []*kernel.Board{k.NewBoard(cells.Life)}, p, plan)
+	whole.SetScratch(make([]byte, whole.ScratchSize()))
 	hollow := New(grid, all, nil, p, plan)
 	hollow.stepInterior, hollow.commit = func(int, int) {}, func(int, int) {}
 

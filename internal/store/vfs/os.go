@@ -2,6 +2,7 @@ package vfs
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -19,8 +20,14 @@ func (OS) OpenFile(name string, flag int) (File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return file, nil
+	return osFile{file}, nil
 }
+
+type osFile struct{ *os.File }
+
+// TryLock does without package flock, which opens a descriptor of its own: on
+// Windows and on SMB its lock would shut out this one.
+func (f osFile) TryLock(mode LockMode) error { return lockDescriptor(f.Fd(), mode) }
 
 func (OS) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }
 func (OS) Readlink(name string) (string, error)  { return os.Readlink(name) }
@@ -54,12 +61,20 @@ func (OS) SyncDir(dir string) error {
 	return err
 }
 
+// Lock fails in the lock itself with an error that [HasNoLocks] accepts,
+// whatever the number: file systems have their own, such as 524 on Cray's DVS.
 func (OS) Lock(name string) (io.Closer, error) {
 	// NFS grants an exclusive lock only on a file that is open for writing.
-	lock := flock.New(name, flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
+	const flag = os.O_CREATE | os.O_RDWR
+	file, err := os.OpenFile(name, flag, 0o666)
+	if err != nil {
+		return nil, err
+	}
+	file.Close()
+	lock := flock.New(name, flock.SetFlag(flag), flock.SetPermissions(0o666))
 	switch taken, err := lock.TryLock(); {
 	case err != nil:
-		return nil, err
+		return nil, fmt.Errorf("%w: %w", errors.ErrUnsupported, err)
 	case !taken:
 		return nil, ErrLocked
 	}

@@ -3,19 +3,21 @@
 package vfs
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"syscall"
 )
 
-// ErrLocked is returned by [FS.Lock] while someone else holds the lock.
+// ErrLocked is returned while someone else holds a lock.
 var ErrLocked = errors.New("locked by another process")
 
 // HasNoLocks reports whether [FS.Lock] failed because the file system cannot
-// lock at all, as on Lustre without its flock option or NFS without its daemon.
+// lock, as on Lustre without its flock option or NFS without its daemon, and
+// not because the lock is held or its file cannot be made.
 func HasNoLocks(err error) bool {
 	return errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.ENOLCK)
 }
@@ -48,7 +50,19 @@ type File interface {
 	Chmod(fs.FileMode) error
 	Truncate(size int64) error
 	Sync() error
+	// TryLock locks the file until it is closed, or fails with [ErrLocked]. Any
+	// other error means that the file system cannot lock it. An exclusive lock
+	// needs a file that is open for writing, and a shared one for reading.
+	TryLock(LockMode) error
 }
+
+// A LockMode says whether others may hold a lock on the same file.
+type LockMode int
+
+const (
+	Shared LockMode = iota
+	Exclusive
+)
 
 // ReadFile returns up to limit bytes from the start of a file.
 func ReadFile(fsys FS, name string, limit int64) ([]byte, error) {
@@ -72,16 +86,10 @@ func Cause(err error) error {
 	return err
 }
 
-// SameFile reports whether two paths lead to one file, or would once it is made.
-func SameFile(fsys FS, a, b string) bool {
-	first, errFirst := fsys.Stat(a)
-	second, errSecond := fsys.Stat(b)
-	switch {
-	case filepath.Clean(a) == filepath.Clean(b):
-		return true
-	case errFirst == nil && errSecond == nil:
-		return os.SameFile(first, second)
+// CannotWrite says which file an error is about. Nil stays nil.
+func CannotWrite(name string, err error) error {
+	if err == nil {
+		return nil
 	}
-	return errFirst != nil && errSecond != nil &&
-		filepath.Base(a) == filepath.Base(b) && SameFile(fsys, filepath.Dir(a), filepath.Dir(b))
+	return fmt.Errorf("cannot write %s: %w", cmp.Or(name, `""`), Cause(err))
 }

@@ -67,7 +67,7 @@ func (n *node) after(kind Crash) *node {
 	data := bytes.Clone(n.data)
 	switch kind {
 	case Kill:
-		return &node{n.isDir, data, n.synced}
+		return &node{isDir: n.isDir, data: data, synced: n.synced}
 	case PowerCut:
 		data = bytes.Clone(n.synced)
 	case NamesOnly:
@@ -75,5 +75,5 @@ func (n *node) after(kind Crash) *node {
 	case Reordered:
 		data = data[:(common+len(data))/2]
 	}
-	return &node{n.isDir, data, bytes.Clone(data)}
+	return &node{isDir: n.isDir, data: data, synced: bytes.Clone(data)}
 }

@@ -3,6 +3,9 @@ package vfstest
 import (
 	"bytes"
 	"io/fs"
+	"time"
+
+	"github.com/lifebatch/lifebatch/internal/store/vfs"
 )
 
 type file struct {
@@ -10,6 +13,7 @@ type file struct {
 	path   string
 	node   *node
 	offset int64
+	locked bool // exclusively
 }
 
 func (f *file) do(call string, body func()) error {
@@ -61,7 +65,27 @@ func (f *file) Truncate(size int64) error {
 func (f *file) Sync() error { return f.do("sync", func() { f.node.synced = bytes.Clone(f.node.data) }) }
 
 func (f *file) Chmod(fs.FileMode) error { return f.do("chmod", func() {}) }
-func (f *file) Close() error            { return f.do("close", func() {}) }
+
+// Close ends the lock even if it fails, as the system's does.
+func (f *file) Close() error {
+	f.fsys.mu.Lock()
+	if f.locked {
+		f.locked, f.node.locked = false, false
+	}
+	f.fsys.mu.Unlock()
+	return f.do("close", func() {})
+}
+
+// TryLock only tests for a shared lock, and does not hold it.
+func (f *file) TryLock(mode vfs.LockMode) error {
+	return f.fsys.do("lock", f.path, func(string) error {
+		if f.node.locked {
+			return vfs.ErrLocked
+		}
+		f.locked, f.node.locked = mode == vfs.Exclusive, mode == vfs.Exclusive
+		return nil
+	})
+}
 
 func (f *file) Stat() (info fs.FileInfo, err error) {
 	err = f.do("stat", func() { info = infoOf(f.node) })
@@ -82,6 +106,7 @@ func infoOf(n *node) fs.FileInfo {
 	return fileInfo{size: int64(len(n.data)), mode: 0o644}
 }
 
-func (i fileInfo) Size() int64       { return i.size }
-func (i fileInfo) Mode() fs.FileMode { return i.mode }
-func (i fileInfo) IsDir() bool       { return i.mode.IsDir() }
+func (i fileInfo) Size() int64        { return i.size }
+func (i fileInfo) Mode() fs.FileMode  { return i.mode }
+func (i fileInfo) ModTime() time.Time { return time.Time{} }
+func (i fileInfo) IsDir() bool        { return i.mode.IsDir() }

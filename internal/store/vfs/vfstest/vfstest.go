@@ -33,6 +33,7 @@ type FS struct {
 type node struct {
 	isDir        bool
 	data, synced []byte
+	locked       bool
 }
 
 // A change gives a node a name, takes a name away, or both at once.

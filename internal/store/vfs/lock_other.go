@@ -1,0 +1,7 @@
+//go:build !windows && (!unix || aix)
+
+package vfs
+
+import "errors"
+
+func lockDescriptor(uintptr, LockMode) error { return errors.ErrUnsupported }

@@ -18,9 +18,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
-	"github.com/lifebatch/lifebatch/internal/store/atomicfile"
-	"github.com/lifebatch/lifebatch/internal/store/gridfile"
-	"github.com/lifebatch/lifebatch/internal/store/vfs"
+	"github.com/lifebatch/lifebatch/internal/store/outfile"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
@@ -76,31 +74,29 @@ func parseBenchSize(text string) (bench.Size, error) {
 }
 
 func (a *app) bench(ctx context.Context, f benchFlags) error {
-	toFile := f.csv != "" && f.csv != gridfile.Standard
-	if toFile {
-		if err := comm.OnFirstRank(a.ranks, func() error { return atomicfile.Check(vfs.OS{}, f.csv) }); err != nil {
+	csv := a.dest(f.csv)
+	if f.csv != "" {
+		if err := comm.OnFirstRank(a.ranks, func() error { return csv.Check(outfile.Use{}) }); err != nil {
 			return err
 		}
+		csv.WarnUncompressed(a.notef)
 	}
+	ctx = a.stopOnSignal(ctx)
 	report, err := a.measure(ctx, f)
 	if err != nil {
 		return err
 	}
 	report.Version = cmp.Or(programVersion(), report.Version)
 
-	out := a.stdout
-	if f.csv == gridfile.Standard {
-		out, err = a.stderr, writeBenchCSV(a.stdout, report)
+	if f.csv != "" && a.ranks.Rank() == 0 {
+		err = csv.Write(ctx, func(w io.Writer) error { return writeBenchCSV(w, report) })
 	}
-	if f.json {
-		err = errors.Join(err, printJSON(out, report))
-	} else {
-		err = errors.Join(err, printBench(out, report))
-	}
-	if toFile && a.ranks.Rank() == 0 {
-		err = errors.Join(err, atomicfile.Write(vfs.OS{}, f.csv, func(w io.Writer) error { return writeBenchCSV(w, report) }))
-	}
-	return comm.FirstError(a.ranks, err)
+	return comm.FirstError(a.ranks, errors.Join(err, a.summarize(ctx, func(out io.Writer) error {
+		if f.json {
+			return printJSON(out, report)
+		}
+		return printBench(out, report)
+	}, f.csv)))
 }
 
 func (a *app) measure(ctx context.Context, f benchFlags) (*bench.Report, error) {
@@ -117,8 +113,6 @@ func (a *app) measure(ctx context.Context, f benchFlags) (*bench.Report, error) 
 	}
 	defer line.Show(func() string { return *status.Load() })()
 
-	ctx, release := untilSignal(ctx)
-	defer release()
 	report, err := bench.Run(ctx, f.options)
 	if errors.Is(err, context.Canceled) {
 		return nil, exit.Mark(exit.ErrStopped, errors.New("stopped before the measurements were complete"))

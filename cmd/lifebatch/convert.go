@@ -8,7 +8,7 @@ import (
 
 func (a *app) convertCommand() *cobra.Command {
 	var source sourceFlags
-	target := gridfile.Target{Stdout: a.stdout}
+	target := gridfile.Target{Stdout: a.stdout, FS: disk}
 	command := &cobra.Command{
 		Use:   "convert IN OUT",
 		Short: "Rewrite a grid in another format",
@@ -22,6 +22,7 @@ Either may be - for standard input or output.`,
 		Args:        exactArgs("an input and an output", 2),
 		Annotations: map[string]string{sharesRanks: "yes", outputHint: "the output comes second, as in: lifebatch convert IN OUT"},
 		RunE: func(_ *cobra.Command, args []string) error {
+			defer quitOnSignal()()
 			target.Path = args[1]
 			return gridfile.Convert(a.fileSource(args[0], &source), target)
 		},

@@ -18,7 +18,6 @@ import (
 	"github.com/lifebatch/lifebatch/internal/batch/stats"
 	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
-	"github.com/lifebatch/lifebatch/internal/store/vfs"
 )
 
 // jobFlags are the flags that run and resume share.
@@ -35,14 +34,28 @@ func (f *jobFlags) add(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.untilStable, "until-stable", false, "end at the first generation that later recurs; --to is then the limit")
 	flags.Var(parsed(&r.MaxTime, units.ParseDuration), "max-time", "save and stop within the wall time `D`, such as 90s or 23h50m")
 	flags.Var(parsed(&r.SnapshotInterval, units.ParseDuration), "snapshot-interval", "the wall time `D` between snapshots (default 10m)")
-	flags.Var(parsed(&r.SnapshotEvery, units.ParsePositive), "snapshot-every", "also save at every multiple of `N` generations")
+	flags.Var(offering(parsed(&r.SnapshotEvery, parseSnapshotEvery), off), "snapshot-every", "also save at every multiple of `N` generations, or off")
 	flags.Var(offering(parsed(&r.Keep, parseKeep), "all"), "keep", "keep the newest `N` snapshots, or all (default 3)")
 	flags.VarP(parsed(&r.Out, parsePath), "out", "o", "write the final grid to `FILE`, or - for standard output")
 	addFormatFlags(flags, &r.Format, &r.Force)
-	flags.Var(parsed(&r.Stats, parsePath), "stats", "write generation, population and density to the CSV `FILE`")
+	flags.Var(parsed(&r.Stats, parsePath), "stats", "write generation, population and density to the CSV `FILE`, or off")
 	flags.Var(offering(parsed(&r.Spacing, stats.ParseSpacing), "log"), "stats-every", "a row at every multiple of `N` (default 1); log or log:N gives 20 or N rows a decade")
 	f.engine.add(flags)
 	flags.BoolVar(&f.json, "json", false, "print the summary as one JSON object")
+}
+
+// off is the value that drops a stored setting.
+const off = "off"
+
+func parseSnapshotEvery(text string) (int64, error) {
+	if strings.EqualFold(text, off) {
+		return job.Off, nil
+	}
+	every, err := units.ParsePositive(text)
+	if err != nil {
+		return 0, errors.New("write a number of generations, at least 1, or off")
+	}
+	return every, nil
 }
 
 func parseKeep(text string) (int64, error) {
@@ -59,6 +72,9 @@ func parseKeep(text string) (int64, error) {
 func (a *app) runJob(command *cobra.Command, flags *jobFlags) error {
 	request := flags.request
 	request.Engine = flags.engine.options
+	if request.Stats == off {
+		request.Stats, request.NoStats = "", true
+	}
 	if command.Flags().Changed("engine") {
 		request.Dense = &request.Engine.Dense
 	}
@@ -66,32 +82,26 @@ func (a *app) runJob(command *cobra.Command, flags *jobFlags) error {
 		request.UntilStable = &flags.untilStable
 	}
 
-	ctx, release := untilSignal(command.Context())
-	defer release()
+	ctx, stop := context.WithCancelCause(command.Context())
+	a.atExit(func() { stop(nil) })
+	ctx = a.stopOnSignal(ctx)
 	if request.Start != nil {
 		request.Start.Source.Stdin = a.stdin
 		if request.Start.Source.Path == gridfile.Standard {
 			request.Start.Source.Stdin = stoppable(ctx, a.stdin)
 		}
 	}
-	env := job.Env{FS: vfs.OS{}, Comm: a.ranks, Stdout: a.stdout, Line: progress.New(a.stderr), Loaded: limitGarbage}
+	env := job.Env{FS: disk, Comm: a.ranks, Stdout: a.stdout, Line: progress.New(a.stderr), Loaded: limitGarbage, OutOfTime: stop}
 	summary, err := job.Run(ctx, env, request)
 	if summary == nil {
 		return err
 	}
-
-	out := a.stdout
-	if isStdout(request.Out) || isStdout(request.Stats) {
-		out = a.stderr
-	}
-	if flags.json {
-		return errors.Join(err, printJSON(out, summary))
-	}
-	return errors.Join(err, printSummary(out, summary))
-}
-
-func isStdout(path string) bool {
-	return path == gridfile.Standard || path == "/dev/stdout"
+	return errors.Join(err, a.summarize(ctx, func(out io.Writer) error {
+		if flags.json {
+			return printJSON(out, summary)
+		}
+		return printSummary(out, summary)
+	}, request.Out, request.Stats))
 }
 
 // stoppable lets a signal end the wait for input that may never come. A file

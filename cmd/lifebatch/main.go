@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -16,6 +17,8 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/comm/mpi"
+	"github.com/lifebatch/lifebatch/internal/store/atomicfile"
+	"github.com/lifebatch/lifebatch/internal/store/vfs"
 	"github.com/lifebatch/lifebatch/worker"
 )
 
@@ -27,7 +30,7 @@ func main() {
 }
 
 func start(world mpi.World, launchErr error) int {
-	a := &app{os.Stdin, io.Discard, io.Discard, world.Comm}
+	a := &app{stdin: os.Stdin, stdout: io.Discard, stderr: io.Discard, ranks: world.Comm}
 	if world.Speaks {
 		a.stdout, a.stderr = os.Stdout, os.Stderr
 	}
@@ -46,7 +49,15 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer // discarded on every rank but the first
 	ranks          comm.Comm
+
+	cleanups []func()
 }
+
+// atExit defers a call until after the command's last message.
+func (a *app) atExit(cleanup func()) { a.cleanups = append(a.cleanups, cleanup) }
+
+// disk is the file system of every command.
+var disk = atomicfile.NewTracker(vfs.OS{})
 
 // commands lists the commands in the order of the help.
 func (a *app) commands() []*cobra.Command {
@@ -74,6 +85,9 @@ func (a *app) execute(args []string) int {
 	}
 	if errors.Is(err, errUsage) {
 		fmt.Fprintf(a.stderr, "See '%s --help'.\n", command.CommandPath())
+	}
+	for _, cleanup := range slices.Backward(a.cleanups) {
+		cleanup()
 	}
 	return exit.Code(err)
 }

@@ -2,20 +2,35 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"text/tabwriter"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/lifebatch/lifebatch/internal/base/progress"
 	"github.com/lifebatch/lifebatch/internal/base/units"
+	"github.com/lifebatch/lifebatch/internal/store/outfile"
 )
 
 // notef prints a note or a warning. Only an error starts with the program's name.
 func (a *app) notef(format string, args ...any) { progress.New(a.stderr).Notef(format, args...) }
+
+// dest returns where a command's output of that name goes.
+func (a *app) dest(path string) outfile.Dest { return outfile.New(disk, a.stdout, path) }
+
+// summarize prints a command's summary: on standard output, unless one of its
+// outputs has taken that.
+func (a *app) summarize(ctx context.Context, print func(io.Writer) error, outputs ...string) error {
+	if slices.ContainsFunc(outputs, func(path string) bool { return a.dest(path).IsStdout() }) {
+		return print(a.stderr)
+	}
+	return a.dest(outfile.Standard).Write(ctx, print)
+}
 
 // printJSON writes a command's result for --json.
 func printJSON(out io.Writer, result any) error {

@@ -3,17 +3,13 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
-	"github.com/lifebatch/lifebatch/internal/store/atomicfile"
-	"github.com/lifebatch/lifebatch/internal/store/gridfile"
-	"github.com/lifebatch/lifebatch/internal/store/vfs"
-	"github.com/lifebatch/lifebatch/snapshot/pattern"
+	"github.com/lifebatch/lifebatch/internal/store/outfile"
 )
 
 // pictureFlags say where render or plot writes, and in which of two formats.
@@ -32,24 +28,21 @@ func (p *pictureFlags) add(flags *pflag.FlagSet, usual, other string) {
 
 // checkPicture settles the format, and refuses an output that cannot be written.
 func (a *app) checkPicture(p *pictureFlags, input string) (err error) {
-	extension := strings.TrimPrefix(filepath.Ext(p.out), ".")
-	switch p.out {
-	case "":
+	if p.out == "" {
 		return exit.Inputf("name the picture with -o, as in -o picture.%s or -o picture.%s", p.usual, p.other)
-	case gridfile.Standard:
+	}
+	dest, extension := a.dest(p.out), strings.TrimPrefix(filepath.Ext(p.out), ".")
+	if extension == "" && dest.IsDescriptor() {
 		extension = p.usual
 	}
 	if p.format, err = oneOf(p.usual, p.other)(cmp.Or(p.format, extension)); err != nil {
 		return exit.Inputf("cannot tell which picture to draw in %q; end the name in .%s or .%s, or give --format", p.out, p.usual, p.other)
 	}
-	isText := p.format == "svg"
-	_, err = gridfile.NewOutput(gridfile.Target{Path: p.out, Format: pattern.Format(p.format), Force: p.force || isText, Stdout: a.stdout, Input: input})
-	return err
-}
-
-func (a *app) writePicture(p *pictureFlags, encode func(io.Writer) error) error {
-	if p.out == gridfile.Standard {
-		return encode(a.stdout)
+	if isText := p.format == "svg"; !isText && !p.force {
+		if err := dest.CheckBinary(p.format); err != nil {
+			return err
+		}
 	}
-	return atomicfile.Write(vfs.OS{}, p.out, encode)
+	dest.WarnUncompressed(a.notef)
+	return dest.Check(outfile.Use{Inputs: []string{input}})
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -57,7 +58,8 @@ func (a *app) plot(path string, f plotFlags) error {
 	for _, note := range c.Notes {
 		a.notef("%s", note)
 	}
-	return a.writePicture(&f.picture, func(w io.Writer) error { return c.Write(w, chart.Format(f.picture.format)) })
+	defer quitOnSignal()()
+	return a.dest(f.picture.out).Write(context.Background(), func(w io.Writer) error { return c.Write(w, chart.Format(f.picture.format)) })
 }
 
 func (a *app) readChart(path string, options chart.Options) (*chart.Chart, error) {

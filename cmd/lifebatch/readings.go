@@ -59,6 +59,9 @@ func (v singleValue) explain(name string, texts []string) (notes []string) {
 	if slices.ContainsFunc(texts, func(text string) bool { return !v.same(text, last) }) {
 		notes = append(notes, fmt.Sprintf("warning: --%s takes one value and was given %d times; only the last, %q, is used", name, len(texts), last))
 	}
+	if count, signed := strings.CutPrefix(strings.TrimSpace(last), "+"); signed && name == "to" {
+		notes = append(notes, fmt.Sprintf("warning: --to +%s is generation %[1]s, and not %[1]s more; run --steps %[1]s counts from the input's own generation", count))
+	}
 	// The commas of a path or a region change its meaning. Those of a number do not.
 	if thousandsComma.MatchString(last) && v.same(last, withoutCommas(last)) {
 		notes = append(notes, fmt.Sprintf("--%s %s is read as %s, with commas for thousands, and not as a list", name, last, withoutCommas(last)))

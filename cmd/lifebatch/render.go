@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,7 +12,6 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/base/progress"
 	"github.com/lifebatch/lifebatch/internal/base/units"
-	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 	"github.com/lifebatch/lifebatch/internal/view/raster"
 	"github.com/lifebatch/lifebatch/internal/view/render"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
@@ -64,14 +64,10 @@ func (a *app) render(ctx context.Context, args []string, f *renderFlags) error {
 	if err != nil {
 		return err
 	}
-	if err := gridfile.CheckNotInput(f.picture.out, facts.File); err != nil {
-		return err
-	}
 	options, err := f.options(t)
 	if err != nil {
 		return err
 	}
-	options.Progress = progress.New(a.stderr)
 	onPlane := facts.Sizing == pattern.SizedForPlane
 	if facts.Sizing == pattern.SizedToBox && options.Animated {
 		if t, err = raster.Surround(t, raster.PlaneSize(t, options.Timeline.To)); err != nil {
@@ -81,23 +77,21 @@ func (a *app) render(ctx context.Context, args []string, f *renderFlags) error {
 	}
 	options.Crop = f.region.live || onPlane && f.region.cells.Empty()
 
-	ctx, release := untilSignal(ctx)
-	defer release()
+	ctx = a.stopOnSignal(ctx)
+	options.Progress = progress.New(a.stderr)
 	picture, err := render.Draw(ctx, t, options)
 	if errors.Is(err, context.Canceled) {
 		return fmt.Errorf("stopped at generation %d by %w; no picture was written", t.Generation(), context.Cause(ctx))
 	} else if err != nil {
 		return err
 	}
-	if err := a.writePicture(&f.picture, picture.Encode); err != nil {
+	if err := a.dest(f.picture.out).Write(ctx, picture.Encode); err != nil {
 		return err
 	}
-	summary := a.stdout
-	if isStdout(f.picture.out) {
-		summary = a.stderr
-	}
-	_, err = fmt.Fprintln(summary, picture)
-	return err
+	return a.summarize(ctx, func(out io.Writer) error {
+		_, err := fmt.Fprintln(out, picture)
+		return err
+	}, f.picture.out)
 }
 
 // check refuses flags that would have no effect.

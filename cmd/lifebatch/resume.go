@@ -29,7 +29,10 @@ command only.`,
 	}
 	flags.add(command.Flags())
 	command.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
-		if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && a.runCommand().Flag(unknown.GetSpecifiedName()) != nil {
+		switch unknown, ok := errors.AsType[*pflag.NotExistError](err); {
+		case ok && unknown.GetSpecifiedName() == "steps":
+			return fmt.Errorf("%w; use --to, the generation to reach, or repeat the run command with more --steps", err)
+		case ok && a.runCommand().Flag(unknown.GetSpecifiedName()) != nil:
 			return fmt.Errorf("%w; resume takes the torus from the folder, and only run starts another", err)
 		}
 		return explainFlag(command, err)

@@ -34,6 +34,9 @@ Ctrl-C saves the run, in a new folder if it has none.`,
 		},
 		Annotations: map[string]string{sharesRanks: "yes"},
 		RunE: func(command *cobra.Command, args []string) (err error) {
+			if flags.request.Steps != nil && flags.request.To != nil {
+				return exit.Inputf("give either --to, the generation to reach, or --steps, the number of generations to go")
+			}
 			var file string
 			if len(args) > 0 {
 				file = args[0]
@@ -47,6 +50,7 @@ Ctrl-C saves the run, in a new folder if it has none.`,
 	source.addSoupFlags(command.Flags())
 	source.addFileFlags(command.Flags())
 	command.Flags().Var(parsed(&flags.request.Dir, parsePath), "dir", "keep the run's settings and snapshots in the folder `DIR`")
+	command.Flags().Var(optional(&flags.request.Steps, units.ParseCount), "steps", "in place of --to, go `N` generations past the input's own")
 	flags.add(command.Flags())
 	return command
 }

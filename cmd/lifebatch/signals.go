@@ -7,7 +7,58 @@ import (
 	"os/signal"
 	"syscall"
 	"time"
+
+	"github.com/lifebatch/lifebatch/internal/base/unblock"
 )
+
+// exitInterrupted is how a shell reports death by SIGINT.
+const exitInterrupted = 130
+
+// stopOnSignal is [untilSignal] for the rest of the command, its last message
+// included. Once the context has ended, no message waits for a reader.
+func (a *app) stopOnSignal(parent context.Context) context.Context {
+	ctx, release := untilSignal(parent)
+	stderr := unblock.NewWriter(ctx, a.stderr)
+	a.stderr = stderr
+	a.atExit(func() {
+		_ = stderr.Close() // there is nowhere to report a failure
+		release()
+	})
+	return ctx
+}
+
+// quitOnSignal is for a command that has no work to save. A signal ends the
+// process as usual, but only after its half-written files have been removed.
+func quitOnSignal() (release func()) {
+	received := make(chan os.Signal, 1)
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(s) {
+			signal.Notify(received, s)
+		}
+	}
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		if s, ok := <-received; ok {
+			disk.Quit()
+			dieOf(s)
+		}
+	}()
+	return func() {
+		signal.Stop(received)
+		close(received)
+		<-done // a write that Quit has spoilt is not to be reported
+	}
+}
+
+// dieOf lets the parent see the signal, so that Ctrl-C also ends a shell's loop.
+func dieOf(s os.Signal) {
+	signal.Reset(s)
+	if self, err := os.FindProcess(os.Getpid()); err == nil && self.Signal(s) == nil {
+		time.Sleep(time.Second)
+	}
+	os.Exit(exitInterrupted)
+}
 
 // untilSignal returns a context that ends when the process is asked to stop,
 // with the signal as its cause. A second Ctrl-C quits at once.
@@ -33,7 +84,8 @@ func untilSignal(parent context.Context) (ctx context.Context, release func()) {
 					first = time.Now()
 					cancel(fmt.Errorf("a signal (%v)", s))
 				} else if s == os.Interrupt && time.Since(first) > echo {
-					os.Exit(130) // as a shell reports death by SIGINT
+					disk.Quit()
+					os.Exit(exitInterrupted)
 				}
 			}
 		}

@@ -1,22 +1,23 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"io"
 	"sync"
 	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/base/progress"
 	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/batch/sweep"
-	"github.com/lifebatch/lifebatch/internal/store/gridfile"
+	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/store/outfile"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 	"github.com/lifebatch/lifebatch/tile"
 )
@@ -80,38 +81,52 @@ func (a *app) sweep(ctx context.Context, f sweepFlags) error {
 	if f.plan.Seeds == nil {
 		f.plan.Seeds = []sweep.SeedRange{{First: 1, Last: 100}}
 	}
-	ctx, release := untilSignal(ctx)
-	defer release()
 	if f.maxTime > 0 {
 		var cancel func()
 		ctx, cancel = context.WithTimeoutCause(ctx, f.maxTime-min(f.maxTime/10, 5*time.Second), errors.New("--max-time"))
-		defer cancel()
+		a.atExit(cancel)
 	}
+	ctx = a.stopOnSignal(ctx)
 
 	meter := &sweepMeter{line: progress.New(a.stderr)}
-	job := sweep.Job{Plan: f.plan, Engine: f.engine.options, Comm: a.ranks, FS: vfs.OS{}, Path: f.out, Progress: meter.update, Note: meter.line.Notef}
-	out := a.stdout
-	if f.out == gridfile.Standard {
-		job.Stream, out = a.stdout, a.stderr
+	job := sweep.Job{Plan: f.plan, Engine: f.engine.options, Comm: a.ranks, FS: disk, Path: f.out, Progress: meter.update, Note: meter.line.Notef}
+	dest := a.dest(f.out)
+	dest.WarnUncompressed(meter.line.Notef)
+	closeStream := func() error { return nil }
+	err := comm.OnFirstRank(a.ranks, func() error {
+		if !dest.IsStream() {
+			return nil // package sweep checks a file, which it may have to continue
+		}
+		if err := dest.Check(outfile.Use{}); err != nil {
+			return err
+		}
+		stream := dest.OpenStream(ctx)
+		job.Stream, closeStream = stream, stream.Close
+		return nil
+	})
+	if err != nil {
+		return err
 	}
-	stop := func() {}
-	if job.Stream == nil || !term.IsTerminal(int(os.Stdout.Fd())) { // rows on the terminal are progress enough
-		stop = meter.line.Show(meter.describe)
+	hide := func() {}
+	if !dest.IsTerminal() { // rows on the terminal are progress enough
+		hide = meter.line.Show(meter.describe)
 	}
 	began := time.Now()
 	summary, err := sweep.Run(ctx, job)
-	stop()
-	if summary == nil {
+	hide()
+	if err = cmp.Or(err, vfs.CannotWrite(dest.String(), closeStream())); summary == nil {
 		return err
 	}
 	report := newSweepReport(summary, f.plan, meter.first, meter.last, time.Since(began))
-	if errors.Is(err, exit.ErrStopped) && job.Stream == nil {
+	if errors.Is(err, exit.ErrStopped) && !dest.IsStream() {
 		err = fmt.Errorf("%w; repeat the command to go on", err)
 	}
-	if f.json {
-		return errors.Join(err, printJSON(out, report))
-	}
-	return errors.Join(err, report.print(out, f.plan.UntilStable))
+	return errors.Join(err, a.summarize(ctx, func(out io.Writer) error {
+		if f.json {
+			return printJSON(out, report)
+		}
+		return report.print(out, f.plan.UntilStable)
+	}, f.out))
 }
 
 // A sweepMeter carries progress from the sweep to the progress line.

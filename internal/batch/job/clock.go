@@ -51,9 +51,3 @@ func (c *clock) reserve(saving time.Duration) {
 		c.timer.Reset(c.limit - saving - margin - time.Since(c.began))
 	}
 }
-
-func (c *clock) release() {
-	if c.timer != nil {
-		c.timer.Stop()
-	}
-}

@@ -1,17 +1,21 @@
 package job
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
 )
 
 // An ending is why stepping ended. The zero value says that the target was reached.
 type ending struct {
 	stopped error           // what stopped the run short of its goal
+	failed  bool            // that was a failure, and not a request to stop
 	verdict *rundir.Verdict // of --until-stable, if it came to one
 	bound   bool            // the verdict's generation is only an upper bound
 }
@@ -36,45 +40,76 @@ func (e ending) exactVerdict() *rundir.Verdict {
 
 // finish delivers the torus as it stands: to the folder, to the statistics and
 // to -o. A failure of one does not keep the others from being tried.
-func (e ending) finish(stepper *stepper, store *store, outputs outputs) (*Summary, error) {
-	t, plan, summary := stepper.torus, stepper.plan, e.summarize(stepper)
+func (e ending) finish(ctx context.Context, stepper *stepper, store *store, outputs outputs) (*Summary, error) {
+	t, plan := stepper.torus, stepper.plan
 	var saveErr, statsErr, outErr error
-	if store.folder != nil || e.stopped != nil {
+	saving := store.folder != nil || e.stopped != nil
+	if saving {
 		saveErr = store.saveLast(t, e)
 	}
 	// Rows may be taken back only once no snapshot relies on them.
-	if saveErr == nil || store.folder == nil || summary.Status != Stable {
-		statsErr = store.statistics.end(t, summary.Status)
+	if saveErr == nil || e.status() != Stable {
+		statsErr = store.endStatistics(t, e)
 	}
 	// A stopped run's grid is not the one that was asked for. It is written
 	// only if no other will come, or if it would otherwise be lost.
+	written := false
 	if outputs.grid != nil && (e.stopped == nil || plan.Endless() || saveErr != nil) {
-		if outErr = outputs.grid.Write(t); outErr == nil {
-			summary.Out = plan.Out
-		} else if store.folder == nil && saveErr == nil && !isStream(store.env.FS, plan.Out) && store.saveLast(t, e) == nil {
-			outErr = fmt.Errorf("%w; the result is safe in %s", outErr, store.folder.Dir())
+		outErr = outputs.grid.Write(ctx, t)
+		written = outErr == nil
+	}
+
+	// An output that was given up, since no one read it, is part of the stop.
+	stalled := errors.Is(statsErr, exit.ErrStopped) || errors.Is(outErr, exit.ErrStopped)
+	// A reader that closes its pipe has had all that it wants, but a file's loss is real.
+	fileLost := outErr != nil && !outputs.grid.IsStream() || statsErr != nil && store.statistics.isFile() && !written
+	if !saving && (stalled || fileLost) {
+		if saveErr = store.saveLast(t, e); saveErr == nil && fileLost {
+			saveErr = fmt.Errorf("the result is safe in %s", store.folder.Dir())
 		}
+	}
+	if stalled {
+		e.stopped = cmp.Or(e.stopped, comm.FirstError(store.env.Comm, context.Cause(ctx)))
+		statsErr, outErr = warnIfStalled(store.env, statsErr), warnIfStalled(store.env, outErr)
+	}
+
+	if saveErr != nil && written {
+		saveErr = fmt.Errorf("%w; but it was written to %s", saveErr, plan.Out)
+	}
+	if saveErr != nil && statsErr != nil && strings.Contains(saveErr.Error(), statsErr.Error()) {
+		statsErr = nil
+	}
+	if err := errors.Join(statsErr, outErr, saveErr); err != nil {
+		if e.failed {
+			err = errors.Join(e.stopped, err)
+		}
+		return nil, errors.New(err.Error()) // the request was accepted, so whatever its kind this is a failure
+	}
+	if e.failed {
+		return nil, fmt.Errorf("%w\nthe run is saved at generation %d; go on with this, and add --until-stable=false to do without the search:\n  %s",
+			e.stopped, t.Generation(), resumeCommand(store.folder.Dir()))
+	}
+
+	summary := e.summarize(stepper)
+	if written {
+		summary.Out = plan.Out
 	}
 	if store.folder != nil {
 		summary.Dir = store.folder.Dir()
-	}
-
-	if saveErr != nil {
-		saveErr = fmt.Errorf("generation %d was not saved: %w", summary.Generation, saveErr)
-		if summary.Out != "" {
-			saveErr = fmt.Errorf("%w; but it was written to %s", saveErr, summary.Out)
-		}
-		if statsErr != nil && strings.Contains(saveErr.Error(), statsErr.Error()) {
-			statsErr = nil
-		}
-	}
-	if err := errors.Join(saveErr, statsErr, outErr); err != nil {
-		return nil, errors.New(err.Error()) // the request was accepted, so whatever its kind this is a failure
 	}
 	if e.stopped != nil {
 		return summary, exit.Mark(exit.ErrStopped, fmt.Errorf("stopped by %w, and saved at generation %d; go on with:\n  %s", e.stopped, summary.Generation, resumeCommand(summary.Dir)))
 	}
 	return summary, nil
+}
+
+// warnIfStalled turns the error of an output that no one read into a warning.
+func warnIfStalled(env Env, err error) error {
+	if !errors.Is(err, exit.ErrStopped) {
+		return err
+	}
+	env.Line.Notef("warning: %v", err)
+	return nil
 }
 
 func (e ending) summarize(stepper *stepper) *Summary {

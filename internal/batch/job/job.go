@@ -17,10 +17,12 @@ package job
 
 import (
 	"context"
+	"errors"
 	"io"
 
 	"github.com/lifebatch/lifebatch/internal/base/progress"
 	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/engine/checkpoint"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 )
 
@@ -33,6 +35,9 @@ type Env struct {
 
 	// Loaded, if set, is told the size of this rank's cells before the first step.
 	Loaded func(gridBytes int64)
+	// OutOfTime, if set, is called when --max-time stops the run, or would if it
+	// had not ended, so that the caller's own writes can give up too.
+	OutOfTime func(cause error)
 }
 
 // Run does what a request asks, until ctx ends. A run that was stopped early
@@ -44,8 +49,12 @@ type Env struct {
 func Run(ctx context.Context, env Env, request Request) (*Summary, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	clock := newClock(request.MaxTime, stop)
-	defer clock.release()
+	clock := newClock(request.MaxTime, func(cause error) {
+		stop(cause)
+		if env.OutOfTime != nil {
+			env.OutOfTime(cause)
+		}
+	})
 
 	folder, err := openFolder(env, request)
 	if err != nil {
@@ -62,11 +71,21 @@ func Run(ctx context.Context, env Env, request Request) (*Summary, error) {
 		return nil, err
 	}
 
-	start, err := loadStart(env, request.Start, plan, folder)
+	input, err := openInput(env, request.Start)
+	if err != nil {
+		return nil, err
+	} else if input != nil {
+		defer input.Close()
+	}
+	if request.Steps != nil {
+		if plan.To, err = targetAfter(*request.Steps, input); err != nil {
+			return nil, err
+		}
+	}
+	start, err := loadStart(env, request, input, plan, folder)
 	if err != nil {
 		return nil, err
 	}
-	defer start.origin.close()
 	if err := checkStart(start, plan, outputs, folder); err != nil {
 		return nil, err
 	}
@@ -75,7 +94,7 @@ func Run(ctx context.Context, env Env, request Request) (*Summary, error) {
 	}
 	clock.expect(start.gridBytes(), plan.Out != "")
 
-	statistics, err := openStatistics(env, plan, start, stop)
+	statistics, err := openStatistics(ctx, stop, env, plan, start, folder)
 	if err != nil {
 		return nil, err
 	}
@@ -95,13 +114,28 @@ func Run(ctx context.Context, env Env, request Request) (*Summary, error) {
 
 	end := ending{verdict: start.verdict}
 	if end.verdict == nil {
-		end, err = stepper.advance(ctx, store)
-		if err == nil && end.stopped == nil && plan.UntilStable {
-			end, err = settle(ctx, stepper, store, history, start)
+		if end, err = step(ctx, stepper, store, history, start); err != nil {
+			return nil, err
 		}
 	}
-	if err != nil {
-		return nil, err
+	return end.finish(ctx, stepper, store, outputs)
+}
+
+// step takes the torus as far as the plan asks. A failure that leaves it whole
+// is an ending too, so that the work is saved; any other is an error.
+func step(ctx context.Context, stepper *stepper, store *store, history history, start start) (ending, error) {
+	end, err := stepper.advance(ctx, store)
+	if errors.Is(err, checkpoint.ErrNoRoom) {
+		return ending{stopped: err, failed: true}, nil
+	} else if err != nil || end.stopped != nil || !stepper.plan.UntilStable {
+		return end, err
 	}
-	return end.finish(stepper, store, outputs)
+	// The search steps over earlier generations again, and may fail at any of them.
+	t := stepper.torus
+	generation, digest := t.Generation(), t.Digest()
+	end, err = settle(ctx, stepper, store, history, start)
+	if err != nil && !comm.Any(stepper.env.Comm, t.Generation() != generation) && t.Digest() == digest {
+		return ending{stopped: err, failed: true}, nil
+	}
+	return end, err
 }

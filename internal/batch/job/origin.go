@@ -3,6 +3,7 @@ package job
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
@@ -18,13 +19,39 @@ import (
 type origin struct {
 	rundir.Origin
 	input *gridfile.Input // nil unless this command names a file
-	file  string          // what input read: of a run's folder, one of its snapshots
+}
+
+// openInput opens the file that the command names. It returns nil if there is none.
+func openInput(env Env, requested *Start) (*gridfile.Input, error) {
+	if requested == nil || requested.Soup != nil {
+		return nil, nil
+	}
+	source := requested.Source
+	source.Stepped, source.Comm = true, env.Comm
+	source.Note = func(message string) { env.Line.Notef("%s", message) }
+	return gridfile.Open(source)
+}
+
+// targetAfter returns the generation that is so many steps past the input's
+// own, or past a soup's.
+func targetAfter(steps int64, input *gridfile.Input) (*int64, error) {
+	if input == nil {
+		return &steps, nil
+	}
+	generation, err := input.Generation()
+	if err != nil {
+		return nil, err
+	}
+	if steps > math.MaxInt64-generation {
+		return nil, exit.Inputf("--steps %d from generation %d goes past the last there is, %d", steps, generation, int64(math.MaxInt64))
+	}
+	return new(generation + steps), nil
 }
 
 // openOrigin learns where the run began, and makes a torus of its size. The
 // torus holds the first generation if the run is new or a file had to be read.
 // Otherwise it is empty, since a snapshot is about to fill it.
-func openOrigin(env Env, requested *Start, plan rundir.Plan, folder *rundir.Folder) (o *origin, t *tile.Torus, err error) {
+func openOrigin(env Env, requested *Start, input *gridfile.Input, plan rundir.Plan, folder *rundir.Folder) (o *origin, t *tile.Torus, err error) {
 	stored := folder.Settings()
 	switch {
 	case requested == nil && stored == nil:
@@ -34,13 +61,12 @@ func openOrigin(env Env, requested *Start, plan rundir.Plan, folder *rundir.Fold
 	case requested.Soup != nil:
 		o = soupOrigin(*requested)
 	default:
-		if o, t, err = readOrigin(env, requested.Source, plan, stored); err != nil {
+		if o, t, err = readOrigin(input, requested.Source.Path, plan, stored); err != nil {
 			return nil, nil, err
 		}
 	}
 	if stored != nil {
 		if differences := stored.Origin.Differences(o.Origin); len(differences) > 0 {
-			o.close()
 			return nil, nil, exit.Inputf("%s holds another run, which has %s; choose another --dir, or go on with that run: %s",
 				folder.Dir(), strings.Join(differences, ", and "), resumeCommand(folder.Dir()))
 		}
@@ -68,22 +94,14 @@ func soupOrigin(requested Start) *origin {
 }
 
 // readOrigin reads the file that the command names.
-func readOrigin(env Env, source gridfile.Source, plan rundir.Plan, stored *rundir.Settings) (_ *origin, _ *tile.Torus, err error) {
-	source.To, source.Stepped, source.Comm = plan.To, true, env.Comm
-	source.Note = func(message string) { env.Line.Notef("%s", message) }
+func readOrigin(input *gridfile.Input, path string, plan rundir.Plan, stored *rundir.Settings) (*origin, *tile.Torus, error) {
+	planeUntil := plan.To
 	if stored != nil && stored.Origin.PlaneUntil != nil {
 		// A later --to extends the run on the torus that the first one chose.
-		source.To, source.Note = stored.Origin.PlaneUntil, nil
+		planeUntil = stored.Origin.PlaneUntil
+		input.Silence()
 	}
-	input, err := gridfile.Open(source)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer func() {
-		if err != nil {
-			input.Close()
-		}
-	}()
+	input.SetTarget(planeUntil)
 	if input.IsSnapshot() {
 		// Its header is enough to refuse the target, before a large grid is read.
 		if facts, err := input.Describe(); err != nil {
@@ -96,12 +114,12 @@ func readOrigin(env Env, source gridfile.Source, plan rundir.Plan, stored *rundi
 	if err != nil {
 		return nil, nil, err
 	}
-	o := &origin{input: input, file: facts.File, Origin: rundir.Origin{
+	o := &origin{input: input, Origin: rundir.Origin{
 		Width: t.Width(), Height: t.Height(), Rule: t.Rule().String(), Generation: t.Generation(),
-		Population: t.Population(), Digest: t.Digest(), File: source.Path,
+		Population: t.Population(), Digest: t.Digest(), File: path,
 	}}
 	if facts.Sizing == pattern.SizedForPlane {
-		o.PlaneUntil = source.To
+		o.PlaneUntil = planeUntil
 	}
 	return o, t, nil
 }
@@ -127,10 +145,4 @@ func (o *origin) load(t *tile.Torus) error {
 	t.SetRule(rule)
 	t.SetGeneration(o.Generation)
 	return nil
-}
-
-func (o *origin) close() {
-	if o.input != nil {
-		o.input.Close()
-	}
 }

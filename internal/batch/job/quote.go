@@ -3,7 +3,10 @@ package job
 import (
 	"regexp"
 	"runtime"
+	"strconv"
 	"strings"
+
+	"github.com/lifebatch/lifebatch/internal/base/units"
 )
 
 func resumeCommand(dir string) string { return "lifebatch resume " + quote(dir) }
@@ -20,6 +23,10 @@ func quote(path string) string {
 		return path
 	case runtime.GOOS == "windows":
 		return `"` + path + `"`
+	case units.Printable(path) != path:
+		// A message cannot show these bytes as they are.
+		escaped := strconv.Quote(path)
+		return "$'" + strings.ReplaceAll(escaped[1:len(escaped)-1], "'", `\'`) + "'"
 	}
 	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }

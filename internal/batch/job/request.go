@@ -21,6 +21,9 @@ const (
 	maxSnapshots = 10_000_000
 )
 
+// Off, as [Request.SnapshotEvery], drops the stored value.
+const Off = -1
+
 // A Request is one command. A field left zero takes the folder's stored
 // value, or else its default.
 type Request struct {
@@ -28,11 +31,12 @@ type Request struct {
 	Start *Start // nil resumes the run in Dir
 
 	To          *int64
+	Steps       *int64 // in place of To: counted from the generation of Start
 	UntilStable *bool
 	MaxTime     time.Duration
 
 	SnapshotInterval time.Duration
-	SnapshotEvery    int64
+	SnapshotEvery    int64 // or Off
 	Keep             int64
 
 	Out    string
@@ -40,6 +44,7 @@ type Request struct {
 	Force  bool
 
 	Stats   string
+	NoStats bool // drop the stored Stats
 	Spacing stats.Spacing
 
 	Engine worker.Options // of which Workers, Kernel and Halo are used
@@ -68,13 +73,15 @@ func (r Request) plan(stored *rundir.Settings) (rundir.Plan, error) {
 	p.UntilStable = *cmp.Or(r.UntilStable, &p.UntilStable)
 	p.Dense = *cmp.Or(r.Dense, &p.Dense)
 	p.SnapshotInterval = cmp.Or(r.SnapshotInterval, p.SnapshotInterval, defaultSnapshotInterval)
-	p.SnapshotEvery = cmp.Or(r.SnapshotEvery, p.SnapshotEvery)
+	p.SnapshotEvery = max(cmp.Or(r.SnapshotEvery, p.SnapshotEvery), 0)
 	p.Keep = cmp.Or(r.Keep, p.Keep, defaultKeep)
 	if r.Out != "" {
 		p.Out, p.Format = r.Out, ""
 	}
 	p.Format = cmp.Or(string(r.Format), p.Format)
-	p.Stats = cmp.Or(r.Stats, p.Stats)
+	if r.Stats != "" || r.NoStats {
+		p.Stats = r.Stats
+	}
 	if r.Spacing != (stats.Spacing{}) {
 		p.StatsEvery, p.StatsPerDecade = r.Spacing.Every, r.Spacing.PerDecade
 	}
@@ -91,7 +98,7 @@ func (r Request) plan(stored *rundir.Settings) (rundir.Plan, error) {
 // checkTarget refuses a plan whose target is behind the given generation.
 func checkTarget(plan rundir.Plan, generation int64) error {
 	if plan.Target() < generation {
-		return exit.Inputf("--to %d is before the current generation, %d; --to is the generation to reach, not a number of steps", plan.Target(), generation)
+		return exit.Inputf("--to %d is before the current generation, %d; --to is the generation to reach, not a number of steps; run --steps counts from the input's", plan.Target(), generation)
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/progress"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
@@ -59,10 +60,12 @@ func checkResumable(fsys vfs.FS, dir string) error {
 	return err
 }
 
-// loadStart loads the newest good snapshot, or else the origin. The caller
-// closes the origin.
-func loadStart(env Env, requested *Start, plan rundir.Plan, folder *rundir.Folder) (start, error) {
-	origin, torus, err := openOrigin(env, requested, plan, folder)
+// loadStart loads the newest good snapshot, or else the origin.
+func loadStart(env Env, request Request, input *gridfile.Input, plan rundir.Plan, folder *rundir.Folder) (start, error) {
+	origin, torus, err := openOrigin(env, request.Start, input, plan, folder)
+	if err == nil && request.NoStats && folder.Settings() != nil {
+		err = folder.AdoptAhead(plan.Target())
+	}
 	if err != nil {
 		return start{}, err
 	}
@@ -71,7 +74,6 @@ func loadStart(env Env, requested *Start, plan rundir.Plan, folder *rundir.Folde
 	if stored != nil && isStableWithin(plan, stored.Verdict) && folder.Restore(stored.Verdict.Generation, torus) == nil {
 		s.saved, s.verdict = true, stored.Verdict
 	} else if s.saved, err = loadNewest(env, plan, folder, origin, torus); err != nil {
-		origin.close()
 		return start{}, err
 	}
 	s.generation = torus.Generation()
@@ -126,7 +128,7 @@ func checkStart(s start, plan rundir.Plan, outputs outputs, folder *rundir.Folde
 	if err := outputs.check(s); err != nil || folder == nil {
 		return err
 	}
-	folder.Tidy(plan.Out, plan.Stats)
+	folder.Tidy()
 	if s.isDone(plan) {
 		return nil
 	}

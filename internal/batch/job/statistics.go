@@ -2,11 +2,10 @@ package job
 
 import (
 	"context"
-	"os"
 
 	"github.com/lifebatch/lifebatch/internal/batch/stats"
 	"github.com/lifebatch/lifebatch/internal/comm"
-	"github.com/lifebatch/lifebatch/internal/store/gridfile"
+	"github.com/lifebatch/lifebatch/internal/store/outfile"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 	"github.com/lifebatch/lifebatch/tile"
@@ -16,42 +15,50 @@ import (
 // flag it is nil, and its unexported methods do nothing.
 type statistics struct {
 	stats.Schedule
-	ranks    comm.Comm
-	writer   *stats.Writer // nil on every rank but the first
-	device   vfs.File      // under the writer, if that is on a pipe or the like
-	isStream bool
-	stop     context.CancelCauseFunc
+	ranks  comm.Comm
+	stop   context.CancelCauseFunc
+	dest   outfile.Dest
+	writer *stats.Writer // nil on every rank but the first
+
+	// continued is set if the file is the one that the folder's settings name.
+	continued bool
 }
 
-func openStatistics(env Env, plan rundir.Plan, start start, stop context.CancelCauseFunc) (*statistics, error) {
+func openStatistics(ctx context.Context, stop context.CancelCauseFunc, env Env, plan rundir.Plan, start start, folder *rundir.Folder) (*statistics, error) {
 	path := plan.Stats
 	if path == "" {
 		return nil, nil
 	}
 	spacing := stats.Spacing{Every: plan.StatsEvery, PerDecade: plan.StatsPerDecade}
-	s := &statistics{Schedule: spacing.Schedule(), ranks: env.Comm, isStream: isStream(env.FS, path), stop: stop}
+	s := &statistics{Schedule: spacing.Schedule(), ranks: env.Comm, stop: stop, dest: env.dest(path)}
 	run := stats.Run{
 		Cells:    area(start.torus),
 		Schedule: s.Schedule,
 		First:    stats.Row{Generation: start.origin.Generation, Population: start.origin.Population},
 		Now:      rowOf(start.torus),
 	}
+	if stored := folder.Settings(); stored != nil && stored.Plan.Stats != "" && vfs.SameFile(env.FS, stored.Plan.Stats, path) {
+		s.continued, run.Own = true, &stats.Span{After: stored.StatsShared, Through: stored.LastStatsRow()}
+	}
 	return s, comm.OnFirstRank(env.Comm, func() (err error) {
-		switch {
-		case path == gridfile.Standard:
-			s.writer = stats.NewStream(env.Stdout, "standard output", run)
-		case s.isStream:
-			if s.device, err = env.FS.OpenFile(path, os.O_WRONLY); err == nil {
-				s.writer = stats.NewStream(s.device, path, run)
-			}
-		default:
-			var incomplete bool
-			if s.writer, incomplete, err = stats.Open(env.FS, path, run); incomplete {
-				env.Line.Notef("warning: %s lacks some rows before generation %d, which are not computed again", path, run.Now.Generation)
-			}
+		if s.dest.IsStream() {
+			s.writer = stats.NewStream(s.dest.OpenStream(ctx), s.dest.String(), run)
+		} else {
+			s.writer, err = stats.Open(env.FS, path, run, env.Line.Notef)
 		}
 		return err
 	})
+}
+
+// isFile reports whether there are rows that a later command can continue.
+func (s *statistics) isFile() bool { return s != nil && !s.dest.IsStream() }
+
+// shared is [stats.Writer.Shared] on the first rank, which alone writes settings.
+func (s *statistics) shared() int64 {
+	if s == nil || s.writer == nil {
+		return 0
+	}
+	return s.writer.Shared()
 }
 
 // rowOf is collective.
@@ -70,17 +77,18 @@ func (s *statistics) Record(generation, population int64) error {
 	return nil
 }
 
-// sync makes the rows durable, as they must be before a snapshot is.
+// sync makes a file's rows durable, as they must be before a snapshot is. No
+// snapshot waits for a stream.
 func (s *statistics) sync() error {
 	if s == nil {
 		return nil
 	}
 	return comm.OnFirstRank(s.ranks, func() error {
+		if s.dest.IsStream() {
+			return nil
+		}
 		err := s.writer.Sync()
-		switch {
-		case s.isStream:
-			return nil // no later command will build on it; end reports the error
-		case s.writer.Broken():
+		if s.writer.Broken() {
 			s.stop(err)
 		}
 		return err
@@ -106,8 +114,5 @@ func (s *statistics) end(t *tile.Torus, status Status) error {
 func (s *statistics) close() {
 	if s != nil && s.writer != nil {
 		s.writer.Close()
-	}
-	if s != nil && s.device != nil {
-		s.device.Close()
 	}
 }

@@ -1,14 +1,22 @@
 package job
 
 import (
+	"errors"
+	"fmt"
+	"math"
 	"time"
 
+	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
 // retryInterval is the longest wait after a snapshot has failed.
 const retryInterval = time.Minute
+
+// errRowsBehind marks a save that was not made because the statistics failed.
+var errRowsBehind = errors.New("the statistics are behind")
 
 // A store keeps what a later command resumes from: the settings, the
 // snapshots, and the statistics up to each snapshot.
@@ -21,7 +29,10 @@ type store struct {
 
 	folder     *rundir.Folder // nil until a run without --dir first saves
 	madeFolder bool
-	saved      int64 // the generation of the newest snapshot, or noSnapshot
+	saved      int64  // the generation of the newest snapshot, or noSnapshot
+	statsEnd   *int64 // for [rundir.Settings]
+
+	saveFailing, pruneFailing bool // each failure is reported once, until it passes
 }
 
 // newStore stores the settings, if the run has a folder.
@@ -32,6 +43,9 @@ func newStore(env Env, plan rundir.Plan, start start, folder *rundir.Folder, sta
 	}
 	if folder == nil {
 		return s, nil
+	}
+	if start.verdict != nil && statistics.isFile() && statistics.continued {
+		s.statsEnd = folder.Settings().StatsEnd // no row will be added
 	}
 	return s, s.writeSettings(start.verdict)
 }
@@ -44,17 +58,39 @@ func (s *store) close() {
 
 // writeSettings leaves out streams, since a later command has its own.
 func (s *store) writeSettings(verdict *rundir.Verdict) error {
-	settings := rundir.Settings{Origin: s.start.origin.Origin, Plan: s.plan, Saved: s.saved != noSnapshot, Verdict: verdict}
-	if isStream(s.env.FS, s.plan.Out) {
+	settings := rundir.Settings{
+		Origin: s.start.origin.Origin, Plan: s.plan, Saved: s.saved != noSnapshot, Verdict: verdict,
+		StatsEnd: s.statsEnd, StatsShared: s.statistics.shared(),
+	}
+	stored := s.folder.Settings()
+	if stored != nil {
+		settings.Input = stored.Input
+	} else if file := settings.Origin.File; file != gridfile.Standard {
+		settings.Input = file
+	}
+	if s.plan.Out != "" && s.env.dest(s.plan.Out).IsStream() {
 		settings.Plan.Out, settings.Plan.Format = "", ""
 	}
-	if isStream(s.env.FS, s.plan.Stats) {
+	if s.statistics != nil && !s.statistics.isFile() {
 		settings.Plan.Stats = ""
-		if stored := s.folder.Settings(); stored != nil {
-			settings.Plan.Stats = stored.Plan.Stats
+		if stored != nil && stored.Plan.Stats != "" {
+			settings.Plan.Stats, settings.StatsEnd, settings.StatsShared = stored.Plan.Stats, new(stored.LastStatsRow()), stored.StatsShared
 		}
 	}
 	return s.folder.Store(settings)
+}
+
+// endStatistics writes the last row. If that is short of the target, the
+// settings say so: any later rows will then be another folder's.
+func (s *store) endStatistics(t *tile.Torus, end ending) error {
+	err := s.statistics.end(t, end.status())
+	if err == nil && s.folder != nil && s.saved == t.Generation() && s.saved < s.plan.Target() {
+		if s.statistics.isFile() {
+			s.statsEnd = new(s.saved)
+		}
+		_ = s.writeSettings(end.exactVerdict()) // without it the folder is as a crash would leave it
+	}
+	return err
 }
 
 // needsInput reports whether resume would have nothing to start from.
@@ -65,7 +101,10 @@ func (s *store) needsInput() bool {
 // checkpoint saves a run that goes on, and returns the wait until the next.
 func (s *store) checkpoint(t *tile.Torus) time.Duration {
 	if err := s.save(t); err != nil {
-		s.env.Line.Notef("warning: no snapshot of generation %d: %v; the run goes on, and will try again", t.Generation(), err)
+		if !s.saveFailing {
+			s.env.Line.Notef("warning: no snapshot of generation %d: %v; the run goes on, and will say when one succeeds", t.Generation(), err)
+		}
+		s.saveFailing = true
 		return min(s.plan.SnapshotInterval, retryInterval)
 	}
 	from, origin := s.start.generation, s.start.origin
@@ -84,7 +123,7 @@ func (s *store) save(t *tile.Torus) error {
 	}
 	began := time.Now()
 	if err := s.statistics.sync(); err != nil {
-		return err
+		return exit.Mark(errRowsBehind, err)
 	}
 	if err := s.ensureFolder(); err != nil {
 		return err
@@ -94,22 +133,36 @@ func (s *store) save(t *tile.Torus) error {
 	}
 	s.saved = t.Generation()
 	s.clock.observe(time.Since(began))
+	if s.saveFailing {
+		s.saveFailing = false
+		s.env.Line.Notef("snapshots work again: generation %d is saved", s.saved)
+	}
 	return nil
 }
 
 // saveLast leaves the present generation as the folder's newest. The verdict
 // is stored before anything is removed, so a crash in between costs nothing.
 func (s *store) saveLast(t *tile.Torus, end ending) error {
-	if err := s.save(t); err != nil {
-		return err
+	err := s.save(t)
+	if errors.Is(err, errRowsBehind) && s.ensureFolder() == nil {
+		if path, aheadErr := s.folder.SaveAhead(t); aheadErr == nil {
+			return fmt.Errorf("%w; generation %d is saved in %s, ahead of its rows. To compute them again, run %s; to go on without them, add --stats off",
+				err, t.Generation(), path, resumeCommand(s.folder.Dir()))
+		}
 	}
-	if err := s.writeSettings(end.exactVerdict()); err != nil {
-		return err
+	if err == nil {
+		err = s.writeSettings(end.exactVerdict())
+	}
+	if err == nil && end.status() == Stable {
+		err = s.folder.RemoveAfter(end.verdict.Generation)
+	}
+	if err != nil {
+		return fmt.Errorf("generation %d was not saved: %w", t.Generation(), err)
 	}
 	if end.status() == Stable {
-		if err := s.folder.RemoveAfter(end.verdict.Generation); err != nil {
-			return err
-		}
+		s.folder.RemoveAhead(math.MaxInt64)
+	} else {
+		s.folder.RemoveAhead(s.saved)
 	}
 	if end.status() == Stopped && s.plan.UntilStable && s.start.origin.Soup == nil {
 		s.prune(s.oldestSnapshot()) // resume has no other way back to before the cycle
@@ -144,7 +197,9 @@ func (s *store) oldestSnapshot() int64 {
 }
 
 func (s *store) prune(spared ...int64) {
-	if err := s.folder.Prune(spared...); err != nil {
+	err := s.folder.Prune(spared...)
+	if err != nil && !s.pruneFailing {
 		s.env.Line.Notef("warning: old snapshots were not removed: %v", err)
 	}
+	s.pruneFailing = err != nil
 }

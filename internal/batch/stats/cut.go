@@ -3,6 +3,7 @@ package stats
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -13,14 +14,21 @@ import (
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 )
 
-// cutBefore leaves only the header and the rows before a generation.
-func (w *Writer) cutBefore(generation int64) (err error) {
-	size, last := int64(0), int64(-1)
-	if generation > w.run.First.Generation {
-		if size, last, err = w.measureBefore(generation); err != nil {
-			return err
-		}
+// cutBefore leaves only the header, the rows before a generation, and those
+// that are shared.
+func (w *Writer) cutBefore(generation int64) error {
+	size, last, err := w.measureBefore(generation)
+	if err == nil && w.shared > 0 && w.shared >= generation {
+		size, last, err = w.measureThrough(w.shared)
 	}
+	if err != nil {
+		return err
+	}
+	return w.cutAt(size, last)
+}
+
+// cutAt leaves so many bytes, which end with the row of the generation last.
+func (w *Writer) cutAt(size, last int64) error {
 	if err := w.file.Truncate(size); err != nil {
 		return w.cannotWrite(err)
 	}
@@ -31,28 +39,70 @@ func (w *Writer) cutBefore(generation int64) (err error) {
 	return nil
 }
 
+// findShared looks for rows that the run cannot have written.
+func (w *Writer) findShared() error {
+	own := cmp.Or(w.run.Own, &Span{})
+	_, last, err := w.measureThrough(math.MaxInt64)
+	if w.shared = max(min(own.After, last), 0); last > max(own.Through, w.run.Now.Generation) {
+		w.shared = last
+	}
+	return err
+}
+
+// measureThrough returns the bytes up to the latest row that is not after a
+// generation, and that row's generation, or -1. It passes over other lines.
+func (w *Writer) measureThrough(generation int64) (size, last int64, err error) {
+	last = -1
+	lines := w.lines()
+	for offset := int64(0); ; {
+		line, err := lines.ReadSlice('\n')
+		offset += int64(len(line))
+		switch row, isRow := parseRow(line); {
+		case err == io.EOF:
+			return size, last, nil
+		case err != nil && !errors.Is(err, bufio.ErrBufferFull):
+			return 0, 0, w.cannotRead(err)
+		case isRow && last < row.Generation && row.Generation <= generation:
+			size, last = offset, row.Generation
+		}
+	}
+}
+
+func (w *Writer) lines() *bufio.Reader {
+	return bufio.NewReaderSize(io.NewSectionReader(w.file, 0, math.MaxInt64), flushBytes)
+}
+
+func (w *Writer) cannotRead(err error) error {
+	return fmt.Errorf("cannot read %s: %w", w.name, vfs.Cause(err))
+}
+
+// contradicts reports whether a row differs from one that the run is sure of.
+func (r Run) contradicts(row Row) bool {
+	return row.Generation == r.First.Generation && row != r.First || row.Generation == r.Now.Generation && row != r.Now
+}
+
 // measureBefore returns the bytes up to the last row before a generation, and
 // that row's generation, or -1. What follows may be anything that a crash left.
 func (w *Writer) measureBefore(generation int64) (size, last int64, err error) {
 	last = -1
-	lines := bufio.NewReaderSize(io.NewSectionReader(w.file, 0, math.MaxInt64), flushBytes)
+	lines := w.lines()
 	for number := 1; ; number++ {
 		line, err := lines.ReadSlice('\n')
 		if err != nil && err != io.EOF && !errors.Is(err, bufio.ErrBufferFull) {
-			return 0, 0, fmt.Errorf("cannot read %s: %w", w.name, vfs.Cause(err))
+			return 0, 0, w.cannotRead(err)
 		}
 		row, isRow := parseRow(line)
 		switch {
 		case number == 1 && err == nil && isHeader(line):
 		case err == io.EOF && (number > 1 || bytes.HasPrefix([]byte(header), bytes.TrimRight(line, "\x00"))):
 			return size, last, nil
-		case number == 1, isRow && row.Generation == w.run.First.Generation && row != w.run.First:
+		case number == 1, isRow && w.run.contradicts(row):
 			return 0, 0, exit.Inputf("%s does not hold this run's statistics as it wrote them; move it away, or name another file with --stats", w.name)
 		case isRow && row.Generation >= generation:
 			return size, last, nil
 		case isRow && row.Generation > last:
 			last = row.Generation
-		case last < 0 || w.run.Schedule.dueBetween(last, generation):
+		case generation > w.run.First.Generation && (last < 0 || w.run.Schedule.dueBetween(last, generation)):
 			return 0, 0, exit.Inputf("%s: line %d is not the next row; mend it, or name another file with --stats", w.name, number)
 		default:
 			return size, last, nil

@@ -12,7 +12,7 @@ import (
 
 const (
 	defaultPerDecade = 20
-	mostPerDecade    = 200
+	maxPerDecade     = 200
 )
 
 // A Spacing says at which generations rows are due. One field is set.
@@ -36,14 +36,14 @@ func ParseSpacing(text string) (Spacing, error) {
 	}
 	count, hasColon := strings.CutPrefix(rest, ":")
 	perDecade, err := units.ParsePositiveInt(count)
-	if err != nil || !hasColon || perDecade > mostPerDecade {
-		return Spacing{}, fmt.Errorf("write log, or log:N for N rows a decade, from 1 to %d", mostPerDecade)
+	if err != nil || !hasColon || perDecade > maxPerDecade {
+		return Spacing{}, fmt.Errorf("write log, or log:N for N rows a decade, from 1 to %d", maxPerDecade)
 	}
 	return Spacing{PerDecade: perDecade}, nil
 }
 
 // A Schedule is the generations of a [Spacing]. They do not depend on where a
-// run starts or ends, so all its legs agree on them.
+// run starts or ends, so all its commands agree on them.
 type Schedule struct {
 	every  int64
 	listed []int64

@@ -2,19 +2,18 @@
 // the same however often the run was stopped, crashed or fell back.
 //
 // Rows are only ever appended or cut off. The run syncs the file before it
-// saves a snapshot, so the file holds every row before any snapshot; a leg that
-// starts from one cuts off the rest and writes them again.
+// saves a snapshot, so the file holds every row before any snapshot; a command
+// that resumes from one cuts off the rest and writes them again. It cuts only its
+// own: copies of a run's folder may share one file.
 package stats
 
 import (
 	"cmp"
-	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"strconv"
 	"time"
 
+	"github.com/lifebatch/lifebatch/internal/store/outfile"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 )
 
@@ -23,8 +22,8 @@ const (
 
 	flushBytes    = 64 << 10
 	flushInterval = time.Second // so that the file can be watched
-	// mostPending is how far the rows may get ahead of a disk that fails.
-	mostPending = 16 << 20
+	// maxPending is how far the rows may get ahead of a disk that fails.
+	maxPending = 16 << 20
 )
 
 // A Row is the population at a generation.
@@ -35,52 +34,78 @@ type Run struct {
 	Cells    float64 // in the torus
 	Schedule Schedule
 	First    Row // where the run began
-	Now      Row // where this leg begins
+	Now      Row // where this command begins
+
+	Own *Span // the rows that earlier commands may have written; nil if the file is new to the run
 }
+
+// A Span is the generations up to Through. If After is not 0, it starts after that.
+type Span struct{ After, Through int64 }
 
 // A Writer appends rows. Those that it fails to write are kept and tried again.
 type Writer struct {
 	run    Run
 	name   string
-	file   vfs.File  // nil for a stream
-	stream io.Writer // nil for a file
+	file   vfs.File       // nil for a stream
+	stream io.WriteCloser // nil for a file
 
 	size      int64 // of what has been written
 	pending   []byte
 	last      int64 // the generation of the last row
+	shared    int64 // see Shared
 	flushAt   int   // a length of pending
 	flushedAt time.Time
 	lost      error // from a failed sync
 }
 
 // NewStream starts the rows on a stream, where they cannot be taken back.
-func NewStream(stream io.Writer, name string, run Run) *Writer {
-	w := &Writer{run: run, name: name, stream: stream, pending: []byte(header)}
+// [Writer.End] closes it.
+func NewStream(stream io.WriteCloser, name string, run Run) *Writer {
+	w := &Writer{run: run, name: name, stream: stream, pending: []byte(header), last: -1}
 	w.append(run.Now)
 	return w
 }
 
-// Open goes on with a file from run.Now. At the start of a run it replaces
-// what the file held. It reports whether earlier rows are missing.
-func Open(fsys vfs.FS, path string, run Run) (w *Writer, incomplete bool, err error) {
-	w = &Writer{run: run, name: path, last: -1}
-	if w.file, err = fsys.OpenFile(path, os.O_RDWR|os.O_CREATE); err != nil {
-		return nil, false, w.cannotWrite(err)
+// Open locks a file, and goes on with it from run.Now. At the start of a run
+// that has not written it before, it replaces what the file held.
+func Open(fsys vfs.FS, path string, run Run, notef func(format string, args ...any)) (*Writer, error) {
+	file, locked, err := outfile.OpenLocked(fsys, path)
+	if err != nil {
+		return nil, err
 	}
-	if err = w.cutBefore(run.Now.Generation); err == nil {
-		err = w.cannotWrite(fsys.SyncDir(filepath.Dir(path)))
+	w, now := &Writer{run: run, name: path, file: file, last: -1}, run.Now.Generation
+	if run.Own == nil && now == run.First.Generation {
+		err = w.cutAt(0, -1)
+	} else if err = w.findShared(); err == nil {
+		err = w.cutBefore(now)
+	}
+	incomplete := now > run.First.Generation && (w.last < 0 || run.Schedule.dueBetween(w.last, now))
+	if err == nil {
+		if w.last < 0 || run.Schedule.Next(now-1) == now {
+			w.append(run.Now)
+		}
+		// The settings are about to say which rows are the run's, so no crash may undo the cut.
+		err = cmp.Or(w.Sync(), w.cannotWrite(fsys.SyncDir(vfs.Dir(path))))
 	}
 	if err != nil {
 		w.Close()
-		return nil, false, err
+		return nil, err
 	}
-	now := run.Now.Generation
-	incomplete = now > run.First.Generation && (w.last < 0 || run.Schedule.dueBetween(w.last, now))
-	if w.last < 0 || run.Schedule.Next(now-1) == now {
-		w.append(run.Now)
+	if !locked {
+		notef("warning: the file system of %s has no locks; take care that only one run writes it", path)
 	}
-	return w, incomplete, nil
+	if incomplete {
+		notef("warning: %s lacks some rows before generation %d, which are not computed again", path, now)
+	}
+	if w.shared > now {
+		notef("warning: %s has rows up to generation %d that this run did not write, perhaps from a copy of its folder; they are kept, and only later rows are added", path, w.shared)
+	}
+	return w, nil
 }
+
+// Shared returns the generation up to which the file has rows of another
+// writer, which are never cut. It is 0 if there are none.
+func (w *Writer) Shared() int64 { return w.shared }
 
 // Add appends a row. It fails only if the writer can keep no more.
 func (w *Writer) Add(row Row) error {
@@ -88,13 +113,17 @@ func (w *Writer) Add(row Row) error {
 	if len(w.pending) < w.flushAt && time.Since(w.flushedAt) < flushInterval {
 		return nil
 	}
-	if err := w.flush(); w.stream != nil || len(w.pending) > mostPending {
+	if err := w.flush(); w.stream != nil || len(w.pending) > maxPending {
 		return err
 	}
 	return nil
 }
 
+// append skips a row that the file reaches already.
 func (w *Writer) append(row Row) {
+	if row.Generation <= w.last {
+		return
+	}
 	b := append(strconv.AppendInt(w.pending, row.Generation, 10), ',')
 	b = append(strconv.AppendInt(b, row.Population, 10), ',')
 	w.pending = append(strconv.AppendFloat(b, float64(row.Population)/w.run.Cells, 'g', -1, 64), '\n')
@@ -136,10 +165,11 @@ func (w *Writer) TakeBack(generation int64) error {
 	return w.cutBefore(generation)
 }
 
-// End adds the row at which a leg ends, unless the rows reach it already, and syncs.
+// End adds the row at which the command ends, and delivers all the rows.
 func (w *Writer) End(row Row) error {
-	if w.last < row.Generation {
-		w.append(row)
+	w.append(row)
+	if w.stream != nil {
+		return cmp.Or(w.flush(), w.cannotWrite(w.stream.Close()))
 	}
 	return w.Sync()
 }
@@ -148,15 +178,12 @@ func (w *Writer) End(row Row) error {
 func (w *Writer) Close() {
 	if w.file != nil {
 		_ = w.file.Close() // Sync has reported all that matters
+	} else {
+		_ = w.stream.Close() // and so has End
 	}
 }
 
 // Broken reports whether no later [Writer.Sync] can succeed.
 func (w *Writer) Broken() bool { return w.lost != nil }
 
-func (w *Writer) cannotWrite(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("cannot write %s: %w", w.name, vfs.Cause(err))
-}
+func (w *Writer) cannotWrite(err error) error { return vfs.CannotWrite(w.name, err) }

@@ -36,7 +36,7 @@ func TestSchedules(t *testing.T) {
 }
 
 // at30 is a leg that begins at generation 30 of a run with a row every 10.
-var at30 = Run{Cells: 8, Schedule: Spacing{Every: 10}.Schedule(), First: Row{0, 4}, Now: Row{30, 1}}
+var at30 = Run{Cells: 8, Schedule: Spacing{Every: 10}.Schedule(), First: Row{0, 4}, Now: Row{30, 1}, Own: &Span{Through: 45}}
 
 func TestGoingOnWithWhatTheFileHolds(t *testing.T) {
 	const rows, now = header + "0,4,0.5\n10,2,0.25\n20,2,0.25\n", "30,1,0.125\n"
@@ -53,12 +53,15 @@ func TestGoingOnWithWhatTheFileHolds(t *testing.T) {
 		{name: "an empty file", after: header + now, incomplete: true},
 		{name: "missing rows", before: header + "0,4,0.5\n", after: header + "0,4,0.5\n" + now, incomplete: true},
 		{name: "another run's", before: header + "0,5,0.625\n", refusal: "not hold this run's"},
+		{name: "another rule's", before: rows + "30,2,0.25\n", refusal: "not hold this run's"},
+		{name: "a copy's rows", before: rows + now + "40,1,0.125\n50,1,0.125\n6", after: rows + now + "40,1,0.125\n50,1,0.125\n"},
 		{name: "another kind of file", before: "my thesis", refusal: "not hold this run's"},
 		{name: "an edited row", before: strings.Replace(rows, "10,", "ten,", 1), refusal: "line 3"},
 	} {
 		fsys := vfstest.New()
 		fsys.Put("s.csv", c.before)
-		w, incomplete, err := Open(fsys, "s.csv", at30)
+		incomplete := false
+		w, err := Open(fsys, "s.csv", at30, func(format string, _ ...any) { incomplete = strings.Contains(format, "lacks some rows") })
 		if c.refusal != "" {
 			if err == nil || !strings.Contains(err.Error(), c.refusal) || fsys.Files()["s.csv"] != c.before {
 				t.Errorf("%s: got %v, and %q", c.name, err, fsys.Files())
@@ -78,7 +81,7 @@ func TestRowsOutlastADiskThatIsFullForAWhile(t *testing.T) {
 	var files [2]string
 	for i, failure := range []error{nil, syscall.ENOSPC} {
 		fsys := vfstest.New()
-		w, _, err := Open(fsys, "s.csv", at30)
+		w, err := Open(fsys, "s.csv", at30, t.Logf)
 		fsys.Before = func(string, string) error { return failure }
 		for g := int64(40); g < 2e5 && err == nil; g += 10 {
 			err = w.Add(Row{g, g % 7})

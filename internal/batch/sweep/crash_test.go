@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/lifebatch/lifebatch/internal/store/sweepdir"
 	"github.com/lifebatch/lifebatch/internal/store/vfs/vfstest"
 )
 
@@ -29,7 +30,7 @@ func recovers(t *testing.T, job Job, fsys *vfstest.FS, want string) (found int64
 	if got := fsys.Files()[job.Path]; got != want {
 		t.Fatalf("from %q came:\n%s", before, got)
 	}
-	if names, err := fsys.List(job.Path + folderSuffix); err != nil || len(names) != 2 {
+	if names, err := fsys.List(sweepdir.Dir(job.Path)); err != nil || len(names) != 2 {
 		t.Fatalf("from %q came a folder with %q, %v", before, names, err)
 	}
 	return found

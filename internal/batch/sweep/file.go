@@ -4,38 +4,19 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
-	"math"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/store/atomicfile"
+	"github.com/lifebatch/lifebatch/internal/store/outfile"
+	"github.com/lifebatch/lifebatch/internal/store/sweepdir"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 )
-
-// The CSV holds rows and nothing else. What more it takes to continue a sweep
-// lies beside it, in a folder with this suffix: a lock and a record.
-const (
-	folderSuffix = ".sweep"
-	lockName     = "lock"
-	recordName   = "sweep.json"
-	recordFormat = 1
-)
-
-// A record ties a CSV to its plan.
-type record struct {
-	Format   int               `json:"format"`
-	Settings map[string]string `json:"settings"`
-	Ahead    []result          `json:"ahead,omitempty"`
-}
 
 // A file is the store of a CSV on disk. Rows are only ever appended, so after a
 // crash it holds some of the right rows and perhaps a torn end.
@@ -51,12 +32,11 @@ type file struct {
 // openFile starts or continues the CSV, and calls found for each row it has.
 // It changes nothing in a file that it refuses.
 func openFile(fsys vfs.FS, path string, o *order, found func(Soup, Outcome)) (*file, error) {
-	f := &file{fsys: fsys, path: path, record: record{Format: recordFormat, Settings: o.settings()}}
+	f := &file{fsys: fsys, path: path, record: newRecord(o.settings())}
 	if err := f.takeLock(); err != nil {
 		return nil, err
 	}
-	// This only tidies up after a crash: a draft that stays does no harm.
-	_ = atomicfile.RemoveDrafts(fsys, path+folderSuffix, func(name string) bool { return name == recordName })
+	atomicfile.RemoveDrafts(fsys, sweepdir.Dir(path), func(name string) bool { return name == sweepdir.RecordName })
 	// Only under the lock does the answer stay true.
 	begun, err := f.hasContent()
 	if err == nil && begun {
@@ -78,10 +58,6 @@ func openFile(fsys vfs.FS, path string, o *order, found func(Soup, Outcome)) (*f
 	return f, nil
 }
 
-func (f *file) beside(name string) string {
-	return f.path + folderSuffix + string(filepath.Separator) + name
-}
-
 func (f *file) hasContent() (bool, error) {
 	switch info, err := f.fsys.Stat(f.path); {
 	case errors.Is(err, fs.ErrNotExist):
@@ -101,21 +77,21 @@ func (f *file) takeLock() error {
 		return err
 	}
 	if !begun {
-		err = atomicfile.Check(f.fsys, f.path)
-	} else if _, missing := f.fsys.Stat(f.beside(recordName)); errors.Is(missing, fs.ErrNotExist) {
-		err = f.refuse("already exists, and has no %s beside it to show that it is this sweep's", filepath.Base(f.path)+folderSuffix)
+		err = outfile.New(f.fsys, nil, f.path).Check(outfile.Use{})
+	} else if _, missing := f.fsys.Stat(sweepdir.Record(f.path)); errors.Is(missing, fs.ErrNotExist) {
+		err = f.refuse("already exists, and has no %s beside it to show that it is this sweep's", sweepdir.Dir(filepath.Base(f.path)))
 	}
 	if err != nil {
 		return err
 	}
-	if err = f.fsys.Mkdir(f.path + folderSuffix); err == nil || errors.Is(err, fs.ErrExist) {
-		f.lock, err = f.fsys.Lock(f.beside(lockName))
+	if err = f.fsys.Mkdir(sweepdir.Dir(f.path)); err == nil || errors.Is(err, fs.ErrExist) {
+		f.lock, err = f.fsys.Lock(sweepdir.Lock(f.path))
 	}
 	switch {
 	case errors.Is(err, vfs.ErrLocked):
 		return exit.Inputf("another sweep is writing %s; wait for it, or choose another file", f.path)
 	case err != nil && !vfs.HasNoLocks(err):
-		return exit.Unusable(fmt.Errorf("cannot write %s: %w", f.path+folderSuffix, vfs.Cause(err)))
+		return exit.Unusable(fmt.Errorf("cannot write %s: %w", sweepdir.Dir(f.path), vfs.Cause(err)))
 	}
 	return nil
 }
@@ -123,16 +99,15 @@ func (f *file) takeLock() error {
 // start makes the record durable before any row, and after the deletion of an
 // older file, so that no crash can pair it with another sweep's rows.
 func (f *file) start() (err error) {
-	dir, _ := filepath.Split(f.path)
-	syncNames := func() error { return f.cannot("write", f.fsys.SyncDir(cmp.Or(dir, "."))) }
+	syncNames := func() error { return f.cannot("write", f.fsys.SyncDir(vfs.Dir(f.path))) }
 	if err := syncNames(); err != nil {
 		return err
 	}
 	if err := f.writeRecord(); err != nil {
 		return err
 	}
-	if f.csv, err = f.fsys.OpenFile(f.path, os.O_RDWR|os.O_CREATE); err != nil {
-		return f.cannot("write", err)
+	if f.csv, _, err = outfile.OpenLocked(f.fsys, f.path); err != nil {
+		return err
 	}
 	return syncNames()
 }
@@ -141,8 +116,8 @@ func (f *file) resume(o *order, found func(Soup, Outcome)) (err error) {
 	if err := f.readRecord(o); err != nil {
 		return err
 	}
-	if f.csv, err = f.fsys.OpenFile(f.path, os.O_RDWR); err != nil {
-		return exit.Unusable(f.cannot("write", err))
+	if f.csv, _, err = outfile.OpenLocked(f.fsys, f.path); err != nil {
+		return exit.Unusable(err)
 	}
 	lines := bufio.NewReaderSize(f.csv, 1<<16)
 	for index := int64(-1); ; index++ {
@@ -180,42 +155,6 @@ func (f *file) resume(o *order, found func(Soup, Outcome)) (err error) {
 func isTorn(line, key []byte, atEnd bool) bool {
 	start, _, zeros := bytes.Cut(line, []byte{0})
 	return (atEnd || zeros) && (bytes.HasPrefix(start, key) || bytes.HasPrefix(key, start))
-}
-
-func (f *file) readRecord(o *order) error {
-	text, err := vfs.ReadFile(f.fsys, f.beside(recordName), math.MaxInt32)
-	if err != nil {
-		return fmt.Errorf("cannot read %s: %w", f.beside(recordName), vfs.Cause(err))
-	}
-	var stored record
-	err = json.Unmarshal(text, &stored)
-	if stored.Format > recordFormat {
-		return f.refuse("was begun by a newer lifebatch")
-	}
-	damaged := func() error { return f.refuse("cannot be continued, because %s is damaged", f.beside(recordName)) }
-	if err != nil || stored.Format != recordFormat {
-		return damaged()
-	}
-	var differences []string
-	for _, flag := range slices.Sorted(maps.Keys(f.record.Settings)) {
-		if was, now := stored.Settings[flag], f.record.Settings[flag]; was != now {
-			differences = append(differences, fmt.Sprintf("--%s was %.80s, not %.80s", flag, was, now))
-		}
-	}
-	if differences != nil {
-		return f.refuse("belongs to another sweep, whose %s", strings.Join(differences, ", and "))
-	}
-	for i, r := range stored.Ahead {
-		if r.Index >= o.total || i > 0 && r.Index <= stored.Ahead[i-1].Index {
-			return damaged()
-		}
-	}
-	f.record = stored
-	return nil
-}
-
-func (f *file) writeRecord() error {
-	return atomicfile.Write(f.fsys, f.beside(recordName), func(w io.Writer) error { return json.NewEncoder(w).Encode(f.record) })
 }
 
 func (f *file) Write(rows []byte) (int, error) {

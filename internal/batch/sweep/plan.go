@@ -151,14 +151,18 @@ func (o *order) share(index int64) float64 {
 func area(size units.Size) float64 { return float64(size.Width) * float64(size.Height) }
 
 // settings spells the plan as the flags that give it.
-func (o *order) settings() map[string]string {
+func (o *order) settings() []setting {
 	to := "none"
 	if o.To != NoLimit {
 		to = strconv.FormatInt(o.To, 10)
 	}
-	return map[string]string{
-		"size": joinList(o.Sizes), "soup": joinList(o.Densities), "seeds": joinList(o.Seeds),
-		"rule": o.Rule.String(), "to": to, "until-stable": strconv.FormatBool(o.UntilStable),
+	return []setting{
+		{flag: "rule", value: o.Rule.String()},
+		{flag: "seeds", value: joinList(o.Seeds)},
+		{flag: "size", value: joinList(o.Sizes)},
+		{flag: "soup", value: joinList(o.Densities)},
+		{flag: "to", value: to},
+		{flag: "until-stable", value: strconv.FormatBool(o.UntilStable)},
 	}
 }
 

@@ -1,129 +1,116 @@
 package atomicfile
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"regexp"
-	"strings"
+	"runtime"
 
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 )
 
-// A draft is a file on its way to replacing target. For a stream, name and
-// target are the same.
-type draft struct {
-	fsys         vfs.FS
-	file         vfs.File
-	name, target string
+// A Draft is a file on its way to replacing another. It is locked while it is
+// open, which tells it from one that a killed process left behind.
+type Draft struct {
+	File vfs.File
+	Name string // where File is, for others who help to write it
+
+	fsys      vfs.FS
+	target    string // for a stream, the same as Name
+	closed    bool
+	committed bool
 }
 
-var draftName = regexp.MustCompile(`^\.(.*)\.lifebatch-[0-9a-f]{8}\.tmp$`)
-
-// DraftOf reports whether a name in a folder is that of a draft, such as a
-// crash leaves behind, and which name it was to take.
-func DraftOf(name string) (target string, ok bool) {
-	if match := draftName.FindStringSubmatch(name); match != nil {
-		return match[1], true
-	}
-	return "", false
-}
-
-// RemoveDrafts frees the room that crashes have left taken in a folder, by
-// drafts of the names that the caller owns.
-func RemoveDrafts(fsys vfs.FS, dir string, owns func(name string) bool) error {
-	names, err := fsys.List(dir)
-	for _, name := range names {
-		if target, ok := DraftOf(name); ok && owns(target) {
-			err = cmp.Or(err, fsys.Remove(filepath.Join(dir, name)))
-		}
-	}
-	return err
-}
-
-func (d *draft) create(path string) error {
-	old, err := d.fsys.Stat(path)
+// Create starts a draft of the file at path. The caller must call [Draft.Discard].
+func Create(fsys vfs.FS, path string) (*Draft, error) {
+	old, err := fsys.Stat(path)
 	switch {
 	case path == "":
-		return errors.New("the name is empty")
+		return nil, errors.New("the name is empty")
 	case errors.Is(err, fs.ErrNotExist):
 		old = nil
 	case err != nil:
-		return vfs.Cause(err)
+		return nil, err
 	case old.IsDir():
-		return errors.New("it is a folder")
+		return nil, errors.New("it is a folder")
 	case IsStream(old):
-		d.name, d.target = path, path
-		return d.open(os.O_WRONLY)
+		file, err := fsys.OpenFile(path, os.O_WRONLY)
+		if err != nil {
+			return nil, err
+		}
+		return &Draft{File: file, Name: path, fsys: fsys, target: path}, nil
 	case old.Mode().Perm()&0o222 == 0:
-		return errors.New("it is read-only")
+		return nil, errors.New("it is read-only")
 	}
 
-	d.target = followLinks(d.fsys, path)
-	dir, base := filepath.Split(d.target)
-	const longestBase = 200 // leaves room for the additions within a name's 255 bytes
-	base = strings.ToValidUTF8(base[:min(len(base), longestBase)], "")
-	d.name = fmt.Sprintf("%s.%s.lifebatch-%08x.tmp", dir, base, rand.Uint32())
-	err = d.open(os.O_WRONLY | os.O_CREATE | os.O_EXCL)
-	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("there is no folder %s", filepath.Clean(dir))
-	}
+	d, err := createLocked(fsys, vfs.FollowLinks(fsys, path))
 	if err == nil && old != nil {
 		// Some file systems have no permissions to set, which is no reason to fail.
-		_ = d.file.Chmod(old.Mode().Perm())
+		_ = d.File.Chmod(old.Mode().Perm())
 	}
-	return err
+	return d, err
 }
 
-func (d *draft) open(flag int) (err error) {
-	d.file, err = d.fsys.OpenFile(d.name, flag)
-	return vfs.Cause(err)
-}
+func createLocked(fsys vfs.FS, target string) (*Draft, error) {
+	dir, base := filepath.Split(target)
+	for tries := 1; ; tries++ {
+		name := dir + newDraftName(base)
+		file, err := fsys.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL)
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("there is no folder %s", filepath.Clean(dir))
+		} else if err != nil {
+			return nil, err
+		}
+		d := &Draft{File: file, Name: name, fsys: fsys, target: target}
 
-func (d *draft) isStream() bool { return d.name == d.target }
-
-// close makes the draft durable, unless writing it has failed.
-func (d *draft) close(err error) error {
-	if err == nil && !d.isStream() {
-		err = vfs.Cause(d.file.Sync())
+		// Until it is locked, another writer may take it for abandoned.
+		lockErr := file.TryLock(vfs.Exclusive)
+		_, statErr := fsys.Stat(name)
+		const maxTries = 5
+		if !errors.Is(lockErr, vfs.ErrLocked) && !errors.Is(statErr, fs.ErrNotExist) || tries == maxTries {
+			return d, nil
+		}
+		d.Discard()
 	}
-	return cmp.Or(err, vfs.Cause(d.file.Close()))
 }
 
-func (d *draft) commit() error {
+// Commit makes the draft durable, and gives it the file's name.
+func (d *Draft) Commit() error {
 	if d.isStream() {
+		return d.close()
+	}
+	if err := d.File.Sync(); err != nil {
+		return err
+	}
+	// Closing ends the lock, so it comes after the rename wherever the system
+	// allows that. It has no error to add to those of Sync.
+	if runtime.GOOS == "windows" {
+		_ = d.close()
+	}
+	if err := d.fsys.Rename(d.Name, d.target); err != nil {
+		return err
+	}
+	d.committed = true
+	_ = d.close()
+	return d.fsys.SyncDir(vfs.Dir(d.target))
+}
+
+// Discard removes the draft, unless it was committed.
+func (d *Draft) Discard() {
+	_ = d.close()
+	if !d.committed && !d.isStream() {
+		_ = d.fsys.Remove(d.Name) // at worst a hidden file stays until the next writer comes
+	}
+}
+
+func (d *Draft) isStream() bool { return d.Name == d.target }
+
+func (d *Draft) close() error {
+	if d.closed {
 		return nil
 	}
-	if err := d.fsys.Rename(d.name, d.target); err != nil {
-		return vfs.Cause(err)
-	}
-	dir, _ := filepath.Split(d.target)
-	return vfs.Cause(d.fsys.SyncDir(cmp.Or(dir, ".")))
-}
-
-func (d *draft) discard() {
-	if !d.isStream() {
-		_ = d.fsys.Remove(d.name) // at worst a hidden file stays behind
-	}
-}
-
-// followLinks returns the name that a chain of symbolic links ends at, whether
-// or not a file is there. It never cleans a path, since "link/.." is not ".".
-func followLinks(fsys vfs.FS, path string) string {
-	const longestChain = 40
-	for range longestChain {
-		target, err := fsys.Readlink(path)
-		if err != nil {
-			break
-		}
-		if dir, _ := filepath.Split(path); !filepath.IsAbs(target) {
-			target = dir + target
-		}
-		path = target
-	}
-	return path
+	d.closed = true
+	return d.File.Close()
 }

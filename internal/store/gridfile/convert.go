@@ -1,6 +1,7 @@
 package gridfile
 
 import (
+	"context"
 	"image"
 
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
@@ -11,7 +12,7 @@ import (
 // one, where the format allows, and keeps its position. Invert is satisfied by
 // a picture at either end.
 func Convert(source Source, target Target) error {
-	target.Input, target.Comm = source.Path, source.Comm
+	target.Inputs, target.Comm = []string{source.Path}, source.Comm
 	out, err := NewOutput(target)
 	if err != nil {
 		return err
@@ -20,9 +21,6 @@ func Convert(source Source, target Target) error {
 	source.Invert = source.Invert && !invertOutput
 	t, facts, err := Load(source)
 	if err != nil {
-		return err
-	}
-	if err := CheckNotInput(target.Path, facts.File); err != nil {
 		return err
 	}
 	if err := out.Check(t); err != nil {
@@ -35,7 +33,7 @@ func Convert(source Source, target Target) error {
 	if facts.Sizing == pattern.SizedToBox {
 		corner = &facts.Corner
 	}
-	if err := out.write(t, corner); err != nil {
+	if err := out.write(context.Background(), t, corner); err != nil {
 		return err
 	}
 	if t.Rule() != tile.Life() && out.format != pattern.RLE && out.format != Snapshot {

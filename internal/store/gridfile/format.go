@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/store/outfile"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 )
@@ -40,7 +41,7 @@ func ParseFormat(name string) (pattern.Format, error) {
 
 // chooseFormat returns the format for a target, and the extension of the
 // compression that goes round it, if any.
-func chooseFormat(target Target) (format pattern.Format, wrapper string, err error) {
+func chooseFormat(target Target, dest outfile.Dest) (format pattern.Format, wrapper string, err error) {
 	name := strings.ToLower(target.Path)
 	if strings.HasSuffix(name, snapfile.Extension) && target.Format == "" || target.Format == Snapshot {
 		return Snapshot, "", nil
@@ -50,13 +51,13 @@ func chooseFormat(target Target) (format pattern.Format, wrapper string, err err
 			wrapper = extension
 		}
 	}
-	switch {
-	case target.Format != "":
+	if target.Format != "" {
 		return target.Format, wrapper, nil
-	case target.Path == Standard:
-		return pattern.RLE, "", nil
 	}
-	if format, err = pattern.FormatOf(strings.TrimSuffix(name, wrapper)); err != nil {
+	switch format, err = pattern.FormatOf(strings.TrimSuffix(name, wrapper)); {
+	case err != nil && dest.IsDescriptor():
+		return pattern.RLE, "", nil
+	case err != nil:
 		return "", "", exit.Inputf("cannot tell which format to write to %q; end the name in .rle, .cells, .lif, .txt, .csv, .npy, .pbm, .pgm, .png or %s, or give --format",
 			target.Path, snapfile.Extension)
 	}

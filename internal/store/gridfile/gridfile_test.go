@@ -3,6 +3,7 @@ package gridfile_test
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"io"
 	"os"
 	"path/filepath"
@@ -28,7 +29,7 @@ func soup(width, height int, generation int64) *tile.Torus {
 
 func save(t *tile.Torus, path ...string) string {
 	target := gridfile.Target{Path: filepath.Join(path...)}
-	return tiletest.Must(target.Path, tiletest.Must(gridfile.NewOutput(target)).Write(t))
+	return tiletest.Must(target.Path, tiletest.Must(gridfile.NewOutput(target)).Write(context.Background(), t))
 }
 
 func stdin(text string) gridfile.Source {

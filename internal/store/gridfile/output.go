@@ -1,24 +1,19 @@
 package gridfile
 
 import (
-	"bufio"
-	"cmp"
-	"fmt"
+	"context"
 	"image"
 	"io"
-	"os"
 	"slices"
 	"strconv"
 
 	"github.com/dustin/go-humanize"
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
-	"golang.org/x/term"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/comm"
-	"github.com/lifebatch/lifebatch/internal/grid/cells"
-	"github.com/lifebatch/lifebatch/internal/store/atomicfile"
+	"github.com/lifebatch/lifebatch/internal/store/outfile"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
@@ -39,7 +34,7 @@ type Target struct {
 	Format pattern.Format // --format, from ParseFormat; by default the extension decides, and standard output gets RLE
 	Force  bool           // --force: allow an enormous text, or binary on a terminal
 	Stdout io.Writer
-	Input  string    // the path that the command reads, which must not be overwritten
+	Inputs []string  // the paths that the grid comes from, which must not be overwritten
 	Comm   comm.Comm // comm.Solo if nil
 	FS     vfs.FS    // vfs.OS if nil
 }
@@ -47,6 +42,7 @@ type Target struct {
 // An Output is a target that has been found usable.
 type Output struct {
 	target  Target
+	dest    outfile.Dest
 	format  pattern.Format
 	wrapper string
 }
@@ -59,51 +55,38 @@ func NewOutput(target Target) (*Output, error) {
 	if target.FS == nil {
 		target.FS = vfs.OS{}
 	}
-	out := &Output{target: target}
-	if err := comm.FirstError(target.Comm, out.choose()); err != nil {
-		return nil, err
+	out := &Output{target: target, dest: outfile.New(target.FS, target.Stdout, target.Path)}
+	err := comm.FirstError(target.Comm, out.choose())
+	if err == nil {
+		err = comm.OnFirstRank(target.Comm, func() error { return out.dest.Check(outfile.Use{Inputs: target.Inputs}) })
 	}
-	if target.Path != Standard {
-		if err := atomicfile.CheckShared(target.FS, target.Comm, target.Path); err != nil {
-			return nil, err
-		}
+	if err == nil && target.Comm.Size() > 1 {
+		err = snapfile.CheckShared(target.FS, target.Comm, target.Path)
+	}
+	if err != nil {
+		return nil, err
 	}
 	return out, nil
 }
 
 func (out *Output) choose() (err error) {
 	target := out.target
-	if out.format, out.wrapper, err = chooseFormat(target); err != nil {
+	if out.format, out.wrapper, err = chooseFormat(target, out.dest); err != nil {
 		return err
 	}
 	if ranks := target.Comm.Size(); ranks > 1 {
-		info, err := target.FS.Stat(target.Path)
-		isStream := target.Path == Standard || err == nil && atomicfile.IsStream(info)
-		if isStream || out.wrapper != "" || out.format != pattern.PBM && out.format != Snapshot {
+		if out.dest.IsStream() || out.wrapper != "" || out.format != pattern.PBM && out.format != Snapshot {
 			return exit.Inputf("%d ranks can write only a .pbm or a %s file, band by band; convert it afterwards", ranks, snapfile.Extension)
 		}
 	}
-	if target.Path != Standard {
-		return CheckNotInput(target.Path, target.Input)
-	}
-	if file, ok := target.Stdout.(*os.File); ok && term.IsTerminal(int(file.Fd())) && !slices.Contains(textFormats, out.format) && !target.Force {
-		return exit.Inputf("%s is binary, and standard output is a terminal; redirect it, name a file, or give --force", out.format)
-	}
-	return nil
-}
-
-// CheckNotInput refuses an output that is the input, under whatever name.
-func CheckNotInput(output, input string) error {
-	if input == "" || input == Standard || output == Standard {
+	if slices.Contains(textFormats, out.format) || target.Force {
 		return nil
 	}
-	written, writtenErr := os.Stat(output)
-	read, readErr := os.Stat(input)
-	if writtenErr == nil && readErr == nil && read.Mode().IsRegular() && os.SameFile(written, read) {
-		return exit.Inputf("%s is the input, which is never overwritten; choose another name", output)
-	}
-	return nil
+	return out.dest.CheckBinary(string(out.format))
 }
+
+// IsStream reports whether the grid goes to a pipe, a device or the like.
+func (out *Output) IsStream() bool { return out.dest.IsStream() }
 
 // Check refuses a text that would be enormous. A run calls it on its first
 // generation, so that no result is refused once it has been computed.
@@ -136,23 +119,18 @@ func textSize(t *tile.Torus, format pattern.Format) float64 {
 	return 0
 }
 
-// Write writes a torus. A file appears whole or not at all.
-func (out *Output) Write(t *tile.Torus) error { return out.write(t, nil) }
+// Write writes a torus, in the manner of [outfile.Dest.Write].
+func (out *Output) Write(ctx context.Context, t *tile.Torus) error { return out.write(ctx, t, nil) }
 
-func (out *Output) write(t *tile.Torus, corner *image.Point) error {
-	target := out.target
-	switch {
-	case target.Path == Standard:
-		if err := out.encode(target.Stdout, t, corner); err != nil {
-			return fmt.Errorf("cannot write standard output: %w", vfs.Cause(err))
-		}
-		return nil
+func (out *Output) write(ctx context.Context, t *tile.Torus, corner *image.Point) error {
+	switch target := out.target; {
+	case target.Comm.Size() == 1:
+		return out.dest.Write(ctx, func(w io.Writer) error { return out.encode(w, t, corner) })
 	case out.format == Snapshot:
 		return snapfile.Save(target.FS, target.Path, t)
-	case target.Comm.Size() > 1:
-		return atomicfile.WriteShared(target.FS, target.Comm, target.Path, func(file vfs.File) error { return writePBMBand(file, t) })
+	default:
+		return snapfile.SavePBM(target.FS, target.Path, t)
 	}
-	return atomicfile.Write(target.FS, target.Path, func(w io.Writer) error { return out.encode(w, t, corner) })
 }
 
 func (out *Output) encode(w io.Writer, t *tile.Torus, corner *image.Point) error {
@@ -172,22 +150,4 @@ func (out *Output) encode(w io.Writer, t *tile.Torus, corner *image.Point) error
 		return err
 	}
 	return wrapped.Close()
-}
-
-// writePBMBand writes this rank's rows, whose offset follows from the size alone.
-func writePBMBand(file io.WriterAt, t *tile.Torus) error {
-	grid := (*cells.Grid)(t)
-	top, end := grid.Band()
-	header := fmt.Appendf(nil, "P4\n%d %d\n", t.Width(), t.Height())
-	var err error
-	if top == 0 {
-		_, err = file.WriteAt(header, 0)
-	}
-	packed := make([]byte, grid.PackedSize())
-	band := bufio.NewWriterSize(io.NewOffsetWriter(file, int64(len(header))+int64(top)*int64(len(packed))), 1<<20)
-	for y := top; y < end && err == nil; y++ {
-		t.Row(y, packed)
-		_, err = band.Write(packed)
-	}
-	return cmp.Or(err, band.Flush())
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/store/atomicfile"
+	"github.com/lifebatch/lifebatch/internal/store/snapfile"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 )
 
@@ -43,17 +44,19 @@ func Open(fsys vfs.FS, dir string, ranks comm.Comm, notef Notef) (*Folder, error
 // OpenNew makes and locks a folder with a name of its own, in the current
 // folder or else among the temporary files. It is collective.
 func OpenNew(fsys vfs.FS, ranks comm.Comm, notef Notef) (*Folder, error) {
-	dir, err := fromFirstRank(ranks, func() (string, error) {
+	var dir string
+	err := comm.OnFirstRank(ranks, func() (err error) {
 		name := "lifebatch-run-" + time.Now().Format("20060102-150405")
-		dir, err := makeUnique(fsys, name)
+		dir, err = makeUnique(fsys, name)
 		if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) {
 			dir, err = makeUnique(fsys, filepath.Join(os.TempDir(), name))
 		}
-		return dir, err
+		return err
 	})
 	if err != nil {
 		return nil, err
 	}
+	dir = string(comm.Broadcast(ranks, []byte(dir)))
 	f, err := Open(fsys, dir, ranks, notef)
 	switch {
 	case err == nil:
@@ -132,7 +135,7 @@ func (f *Folder) Settings() *Settings {
 
 // CheckWritable reports whether every rank could write to a new file here.
 func (f *Folder) CheckWritable() error {
-	return atomicfile.CheckShared(f.fsys, f.ranks, filepath.Join(f.dir, settingsName))
+	return snapfile.CheckShared(f.fsys, f.ranks, filepath.Join(f.dir, settingsName))
 }
 
 // Store makes the settings durable. It writes nothing if they are unchanged.
@@ -158,17 +161,10 @@ func (f *Folder) Store(s Settings) error {
 	return err
 }
 
-// Tidy removes what a crash left half written, here and beside the run's
-// outputs. It is not collective, and a draft that stays does no harm.
-func (f *Folder) Tidy(outputs ...string) {
-	if f.ranks.Rank() != 0 {
-		return
-	}
-	_ = atomicfile.RemoveDrafts(f.fsys, f.dir, isReserved)
-	for _, path := range outputs {
-		if path != "" {
-			_ = atomicfile.RemoveDrafts(f.fsys, filepath.Dir(path), func(name string) bool { return name == filepath.Base(path) })
-		}
+// Tidy removes what a crash left half written. It is not collective.
+func (f *Folder) Tidy() {
+	if f.ranks.Rank() == 0 {
+		atomicfile.RemoveDrafts(f.fsys, f.dir, isReserved)
 	}
 }
 

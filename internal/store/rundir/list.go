@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
@@ -20,9 +21,10 @@ const (
 	settingsName  = "lifebatch.json"
 	lockName      = "lifebatch.lock"
 	damagedSuffix = ".damaged"
+	aheadSuffix   = ".ahead"
 )
 
-var snapshotName = regexp.MustCompile(`^gen-(\d{19})\.life\.zst(\.damaged(?:-\d+)?)?$`)
+var snapshotName = regexp.MustCompile(`^gen-(\d{19})\.life\.zst(\.ahead|\.damaged(?:-\d+)?)?$`)
 
 // A Snapshot is a file with a snapshot's name. It may yet prove to be damaged.
 type Snapshot struct {
@@ -39,6 +41,7 @@ func snapshotAt(dir string, generation int64) Snapshot {
 type Listing struct {
 	Snapshots []Snapshot // the oldest first
 	SetAside  []Snapshot // those found damaged by an earlier run
+	Ahead     []Snapshot // see [Folder.SaveAhead]
 }
 
 // List reads a folder's names.
@@ -54,6 +57,8 @@ func List(fsys vfs.FS, dir string) (l Listing, err error) {
 		case err != nil:
 		case match[2] == "":
 			l.Snapshots = append(l.Snapshots, Snapshot{path, generation})
+		case match[2] == aheadSuffix:
+			l.Ahead = append(l.Ahead, Snapshot{path, generation})
 		default:
 			l.SetAside = append(l.SetAside, Snapshot{path, generation})
 		}
@@ -61,9 +66,17 @@ func List(fsys vfs.FS, dir string) (l Listing, err error) {
 	return l, err
 }
 
-// Reserves reports whether path has a name that a run in dir needs for itself.
-func Reserves(fsys vfs.FS, dir, path string) bool {
-	return isReserved(filepath.Base(path)) && vfs.SameFile(fsys, dir, filepath.Dir(path))
+// Reserves reports whether path is in a run's folder, and has a name that the
+// run needs for itself.
+func Reserves(fsys vfs.FS, path string) bool {
+	dir, name := filepath.Split(path)
+	exists := func(name string) bool {
+		_, err := fsys.Stat(dir + name)
+		return err == nil
+	}
+	// Some file systems ignore case.
+	lower := strings.ToLower(name)
+	return isReserved(lower) && vfs.SameFile(fsys, path, dir+lower) && (exists(settingsName) || exists(lockName))
 }
 
 func isReserved(name string) bool {

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"runtime/debug"
 	"slices"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 	"github.com/lifebatch/lifebatch/tile"
@@ -23,13 +23,23 @@ var errForeign = exit.Input(errors.New("is not this run's snapshot of that gener
 
 // LoadNewest is [Newest] for loading the snapshot. It is collective.
 func LoadNewest(fsys vfs.FS, dir string, ranks comm.Comm, notef Notef) (t *tile.Torus, from Snapshot, err error) {
-	from, err = Newest(fsys, dir, ranks, notef, func(s Snapshot) (err error) {
-		if t, err = snapfile.Load(fsys, s.Path, ranks); err != nil {
-			debug.FreeOSMemory() // so that the next grid does not come on top of this one
+	// One grid serves every try, so that falling back needs no more memory.
+	var grid *cells.Grid
+	from, err = Newest(fsys, dir, ranks, notef, func(s Snapshot) error {
+		h, err := snapfile.Peek(fsys, s.Path)
+		if err == nil && (t == nil || t.Width() != h.Width || t.Height() != h.Height) {
+			grid, err = cells.New(h.Width, h.Height, ranks)
+			t = (*tile.Torus)(grid)
 		}
-		return err
+		if err := comm.FirstError(ranks, err); err != nil {
+			return err
+		}
+		return snapfile.Restore(fsys, s.Path, t)
 	})
-	return t, from, err
+	if err != nil {
+		return nil, from, err
+	}
+	return t, from, nil
 }
 
 // Newest calls read on a run's snapshots, from the newest down, for as long as
@@ -47,8 +57,8 @@ func Newest(fsys vfs.FS, dir string, ranks comm.Comm, notef Notef, read func(Sna
 			return nil
 		})
 		// A run that is going on may prune a snapshot between listing and reading.
-		const mostTries = 20
-		if comm.Any(ranks, errors.Is(err, fs.ErrNotExist)) && tries < mostTries {
+		const maxTries = 20
+		if comm.Any(ranks, errors.Is(err, fs.ErrNotExist)) && tries < maxTries {
 			continue
 		}
 		switch {
@@ -67,7 +77,7 @@ func noneLeft(dir string) error {
 	return exit.Mark(exit.ErrDamaged, fmt.Errorf("the run in %s has no good snapshot left; restore one from a copy, or start again in another folder", dir))
 }
 
-// A view is a folder as the ranks of a ring see it together.
+// A view is a folder as all ranks see it together.
 type view struct {
 	fsys     vfs.FS
 	dir      string

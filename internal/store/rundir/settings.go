@@ -9,6 +9,7 @@ import (
 	"math"
 	"path/filepath"
 	"time"
+	"unicode/utf8"
 
 	"github.com/zeebo/xxh3"
 
@@ -16,7 +17,14 @@ import (
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 )
 
-const settingsFormat = 1
+// These are the versions of the settings. Readers ignore keys that they do not
+// know, so a new version is needed only for a key that must not be ignored, and
+// only by the folders that have that key.
+const (
+	firstFormat     = 1
+	pathBytesFormat = 2 // an output is named in path_bytes
+	newestFormat    = pathBytesFormat
+)
 
 // ErrNoRun is matched by the error for a folder that has no settings.
 var ErrNoRun = exit.Input(errors.New("holds no run"))
@@ -29,9 +37,42 @@ type Settings struct {
 	Saved bool `json:"saved"`
 	// Verdict spares a repeated --until-stable from searching again.
 	Verdict *Verdict `json:"verdict,omitempty"`
+
+	// Input is the path of Origin.File, stored as Plan.Out is. See [Settings.InputPath].
+	Input string `json:"input,omitempty"`
+
+	// StatsEnd is the last row of Plan.Stats, if that is known to be short of the target.
+	StatsEnd *int64 `json:"stats_end,omitempty"`
+	// StatsShared is the generation up to which Plan.Stats has rows of another folder.
+	StatsShared int64 `json:"stats_shared,omitempty"`
 }
 
-// A Plan is what a run is to do. Each leg may change it.
+// LastStatsRow returns the latest generation for which the run may have written a row.
+func (s *Settings) LastStatsRow() int64 {
+	if s.StatsEnd != nil {
+		return *s.StatsEnd
+	}
+	return s.Plan.Target()
+}
+
+// InputPath returns where the run's input is, or "" for a soup. If it has moved,
+// or the folder does not say, the name that the first command gave has to do.
+func (s *Settings) InputPath(fsys vfs.FS) string {
+	if _, err := fsys.Stat(s.Input); s.Input != "" && err == nil {
+		return s.Input
+	}
+	return s.Origin.File
+}
+
+// format returns the lowest version that can hold the settings.
+func (s *Settings) format() int {
+	if !utf8.ValidString(s.Plan.Out) || !utf8.ValidString(s.Plan.Stats) {
+		return pathBytesFormat
+	}
+	return firstFormat
+}
+
+// A Plan is what a run is to do. Each command may change it.
 type Plan struct {
 	To               *int64        `json:"to,omitempty"` // nil runs until stopped
 	UntilStable      bool          `json:"until_stable,omitempty"`
@@ -87,12 +128,12 @@ func (f settingsFile) checksum() string {
 }
 
 func (s Settings) encode(dir string) ([]byte, error) {
-	s.Plan.Out, s.Plan.Stats = storedPath(dir, s.Plan.Out), storedPath(dir, s.Plan.Stats)
+	s.mapPaths(func(path string) string { return storedPath(dir, path) })
 	settings, err := json.Marshal(s)
 	if err != nil {
 		return nil, err
 	}
-	file := settingsFile{Format: settingsFormat, Settings: settings}
+	file := settingsFile{Format: s.format(), Settings: settings}
 	file.Checksum = file.checksum()
 	text, err := json.MarshalIndent(file, "", "  ")
 	return append(text, '\n'), err
@@ -112,42 +153,17 @@ func ReadSettings(fsys vfs.FS, dir string) (*Settings, error) {
 	var file settingsFile
 	var s Settings
 	sound := json.Unmarshal(text, &file) == nil && file.Checksum == file.checksum()
-	if sound && file.Format > settingsFormat {
-		return nil, exit.Inputf("%s is of a newer format: version %d, and this lifebatch reads up to %d; use a newer lifebatch", path, file.Format, settingsFormat)
+	if sound && file.Format > newestFormat {
+		return nil, exit.Inputf("%s is of a newer format: version %d, and this lifebatch reads up to %d; use a newer lifebatch", path, file.Format, newestFormat)
 	}
 	if !sound || json.Unmarshal(file.Settings, &s) != nil || !s.Plan.valid() {
 		return nil, exit.Mark(exit.ErrDamaged, fmt.Errorf("%s is damaged or was edited; remove it and repeat the original run command, which will find the snapshots", path))
 	}
-	s.Plan.Out, s.Plan.Stats = usablePath(dir, s.Plan.Out), usablePath(dir, s.Plan.Stats)
+	s.mapPaths(func(stored string) string { return usablePath(dir, stored) })
 	return &s, nil
 }
 
 func (p Plan) valid() bool {
 	return p.SnapshotInterval > 0 && (p.Keep > 0 || p.Keep == KeepAll) &&
 		min(p.SnapshotEvery, p.StatsEvery, int64(p.StatsPerDecade)) >= 0 && (p.To == nil || *p.To >= 0)
-}
-
-func storedPath(dir, path string) string {
-	if path == "" {
-		return ""
-	}
-	path = absolute(path)
-	if inside, err := filepath.Rel(absolute(dir), path); err == nil && filepath.IsLocal(inside) {
-		return filepath.ToSlash(inside)
-	}
-	return path
-}
-
-func usablePath(dir, stored string) string {
-	if stored == "" || filepath.IsAbs(stored) {
-		return stored
-	}
-	return filepath.Join(dir, stored)
-}
-
-func absolute(path string) string {
-	if whole, err := filepath.Abs(path); err == nil {
-		return whole
-	}
-	return path
 }

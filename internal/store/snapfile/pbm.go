@@ -5,7 +5,6 @@ import (
 	"io"
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
-	"github.com/lifebatch/lifebatch/internal/store/atomicfile"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 	"github.com/lifebatch/lifebatch/tile"
 )
@@ -31,7 +30,7 @@ func SavePBM(fsys vfs.FS, path string, t *tile.Torus) error {
 		}
 		return buffered.Flush()
 	}
-	return atomicfile.WriteShared(fsys, g.Comm(), path, func(file vfs.File) error {
+	return writeShared(fsys, g.Comm(), path, func(file io.WriterAt) error {
 		return writePart(file, g.Comm(), offset, writeRows)
-	})
+	}, nil)
 }

@@ -35,8 +35,8 @@ func SaveForRun(fsys vfs.FS, path string, t *tile.Torus, run uint64) error {
 	if g.Comm().Size() == 1 {
 		return atomicfile.Write(fsys, path, func(w io.Writer) error { return writeWhole(w, g, h) })
 	}
-	return atomicfile.WriteVerified(fsys, g.Comm(), path,
-		func(file vfs.File) error { return writeShare(file, g, h) },
+	return writeShared(fsys, g.Comm(), path,
+		func(file io.WriterAt) error { return writeShare(file, g, h) },
 		func(draft string) error { return readBack(fsys, draft, g.Comm(), h) })
 }
 

@@ -1,0 +1,86 @@
+package sweep
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/lifebatch/lifebatch/internal/store/atomicfile"
+	"github.com/lifebatch/lifebatch/internal/store/sweepdir"
+	"github.com/lifebatch/lifebatch/internal/store/vfs"
+)
+
+// newestFormat is the latest version of the record that this release reads.
+const newestFormat = 1
+
+// A record ties a CSV to its plan. Readers ignore keys that they do not know,
+// so a key that an older release must not ignore needs a higher Format.
+type record struct {
+	Format   int               `json:"format"`
+	Settings map[string]string `json:"settings"`
+	Ahead    []result          `json:"ahead,omitempty"`
+}
+
+// A setting is one flag of a plan, as text.
+type setting struct {
+	flag, value string
+
+	// These are for a flag that came after the first release.
+	implied string // the value in a record that lacks the key
+	format  int    // the version that any other value needs
+}
+
+// newRecord uses the lowest version that can hold the settings.
+func newRecord(settings []setting) record {
+	r := record{Format: 1, Settings: map[string]string{}}
+	for _, s := range settings {
+		if s.value != s.implied {
+			r.Settings[s.flag], r.Format = s.value, max(r.Format, s.format)
+		}
+	}
+	return r
+}
+
+// differences lists the settings that are not the record's.
+func (r record) differences(settings []setting) (list []string) {
+	for _, s := range settings {
+		if was := cmp.Or(r.Settings[s.flag], s.implied); was != s.value {
+			list = append(list, fmt.Sprintf("--%s was %.80s, not %.80s", s.flag, was, s.value))
+		}
+	}
+	return list
+}
+
+func (f *file) readRecord(o *order) error {
+	path := sweepdir.Record(f.path)
+	text, err := vfs.ReadFile(f.fsys, path, math.MaxInt32)
+	if err != nil {
+		return fmt.Errorf("cannot read %s: %w", path, vfs.Cause(err))
+	}
+	var stored record
+	err = json.Unmarshal(text, &stored)
+	if stored.Format > newestFormat {
+		return f.refuse("was begun by a newer lifebatch")
+	}
+	damaged := func() error { return f.refuse("cannot be continued, because %s is damaged", path) }
+	if err != nil || stored.Format < 1 {
+		return damaged()
+	}
+	if differences := stored.differences(o.settings()); differences != nil {
+		return f.refuse("belongs to another sweep, whose %s", strings.Join(differences, ", and "))
+	}
+	for i, r := range stored.Ahead {
+		if r.Index >= o.total || i > 0 && r.Index <= stored.Ahead[i-1].Index {
+			return damaged()
+		}
+	}
+	f.record = stored
+	return nil
+}
+
+func (f *file) writeRecord() error {
+	return atomicfile.Write(f.fsys, sweepdir.Record(f.path), func(w io.Writer) error { return json.NewEncoder(w).Encode(f.record) })
+}

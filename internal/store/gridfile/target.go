@@ -1,0 +1,16 @@
+package gridfile
+
+// Generation returns the input's own generation, and makes no torus.
+func (in *Input) Generation() (int64, error) {
+	// Until the target is known, a pattern has no torus but its own box.
+	defer func(source Source) { in.source = source }(in.source)
+	in.source.Stepped, in.source.Note = false, nil
+	facts, err := in.Describe()
+	return facts.Generation, err
+}
+
+// SetTarget changes [Source.To], for a caller that learns it from the input.
+func (in *Input) SetTarget(to *int64) { in.source.To = to }
+
+// Silence drops [Source.Note], for an input whose notes were given before.
+func (in *Input) Silence() { in.source.Note = nil }

@@ -1,0 +1,54 @@
+package rundir
+
+import (
+	"errors"
+	"io/fs"
+
+	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/store/snapfile"
+	"github.com/lifebatch/lifebatch/tile"
+)
+
+// SaveAhead saves the last generation of a run whose statistics cannot be
+// written, and returns the file's path. A run that resumed from it would leave a
+// gap in the rows, so it has a name of its own, which [Folder.Recover] passes over.
+func (f *Folder) SaveAhead(t *tile.Torus) (path string, err error) {
+	path = snapshotAt(f.dir, t.Generation()).Path + aheadSuffix
+	if err = snapfile.SaveForRun(f.fsys, path, t, f.settings.Origin.RunID()); err == nil {
+		f.RemoveAhead(t.Generation() - 1)
+	}
+	return path, err
+}
+
+// AdoptAhead makes ordinary snapshots of those that SaveAhead made, up to a generation.
+func (f *Folder) AdoptAhead(through int64) error {
+	return f.eachAhead(through, func(s Snapshot) error {
+		path := snapshotAt(f.dir, s.Generation).Path
+		if _, err := f.fsys.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		if err := f.fsys.Rename(s.Path, path); err != nil {
+			return err
+		}
+		return f.fsys.SyncDir(f.dir)
+	})
+}
+
+// RemoveAhead removes those that SaveAhead made, up to a generation. It is
+// collective. It only tidies, and so reports no errors.
+func (f *Folder) RemoveAhead(through int64) {
+	_ = f.eachAhead(through, func(s Snapshot) error { return f.fsys.Remove(s.Path) })
+}
+
+// eachAhead visits only the run's own files, on the first rank.
+func (f *Folder) eachAhead(through int64, visit func(Snapshot) error) error {
+	return comm.OnFirstRank(f.ranks, func() error {
+		listing, err := List(f.fsys, f.dir)
+		for _, s := range listing.Ahead {
+			if err == nil && s.Generation <= through && f.identify(s) == nil {
+				err = visit(s)
+			}
+		}
+		return err
+	})
+}

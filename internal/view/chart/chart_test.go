@@ -98,6 +98,12 @@ func TestJoinedBenchmarksStayApart(t *testing.T) {
 		line{name: "ideal", kind: guide, points: []point{{x: 1, y: 1}, {x: 2, y: 2}}})
 }
 
+func TestSpacingSplitsNoSeries(t *testing.T) {
+	if c := mustRead(t, "workers,speedup,cpu\n1,1,Apple M1\n2,2,Apple\u00a0 M1\n", Options{}); c.title != "Speedup: Apple M1" {
+		t.Errorf("the title is %q", c.title)
+	}
+}
+
 func TestSweep(t *testing.T) {
 	const name = "starting density 0.07"
 	c := mustRead(t, sweepCSV, Options{})
@@ -240,24 +246,55 @@ func TestPNG(t *testing.T) {
 	}
 }
 
+// oddTables are short, since the fuzzer's time to minimise an input grows with
+// the square of its length.
+var oddTables = []string{
+	"generation;population\n0;1.234\n1,0E+3;7\n",
+	"generation,population\n0,0\n",
+	"generation,population\n1,1\n9223372036854775807,1\n",
+	"generation,population\n1000000000000000000,5\n1000000000000000001,6\n",
+	"workers,speedup\n1,1e-320\n",
+	"workers,speedup,seconds,min_seconds,max_seconds\n1,1,1,1e-320,1\n",
+	"workers,speedup,baseline\n1,1,naive\n",
+	"workers,speedup,halo,weak,width,height\n1,1,8,1,4,4\n1,2,9,0,4,4\n",
+	"width,height,soup,seed,population,settled_at\n8,8,7%,1,9,5\n8,8,7%,2,0,\n",
+}
+
+func TestOddTablesAreDrawn(t *testing.T) {
+	for _, text := range oddTables {
+		svgTexts(t, mustRead(t, text, Options{}))
+		if c, err := Read(strings.NewReader(text), Options{LogX: true, LogY: true}); err == nil {
+			svgTexts(t, c)
+		}
+	}
+}
+
+// FuzzChart checks that every point has a place on its axes. Drawing as well
+// would make each try many times slower.
 func FuzzChart(f *testing.F) {
-	for _, text := range []string{
-		statsCSV, benchCSV, sweepCSV,
-		"generation,population\n0,0\n",
-		"generation,population\n1,1\n9223372036854775807,1\n",
-		"generation,population\n1000000000000000000,5\n1000000000000000001,6\n",
-		"workers,speedup\n1,1e-320\n",
-		"workers,speedup,seconds,min_seconds,max_seconds\n1,1,1,1e-320,1\n",
-		"workers,speedup,baseline\n1,1,naive\n",
-	} {
+	for _, text := range oddTables {
 		f.Add(text, false, false)
 		f.Add(text, true, true)
 	}
 	f.Fuzz(func(t *testing.T, text string, logX, logY bool) {
-		if c, err := Read(strings.NewReader(text), Options{LogX: logX, LogY: logY}); err == nil {
-			svgTexts(t, c)
-		} else if !errors.Is(err, exit.ErrInput) {
-			t.Errorf("got %v", err)
+		c, err := Read(strings.NewReader(text), Options{LogX: logX, LogY: logY})
+		if err != nil {
+			if !errors.Is(err, exit.ErrInput) {
+				t.Errorf("got %v", err)
+			}
+			return
+		}
+		for _, p := range c.panels {
+			axes := p.plot()
+			for _, l := range p.lines {
+				for _, at := range l.points {
+					for _, share := range []float64{axes.X.Norm(at.x), axes.Y.Norm(at.y), axes.Y.Norm(at.y + at.above)} {
+						if !(share > -0.001 && share < 1.001) {
+							t.Fatalf("%+v is off the chart", at)
+						}
+					}
+				}
+			}
 		}
 	})
 }

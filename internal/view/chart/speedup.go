@@ -60,7 +60,7 @@ func readSpeedup(t *table, _ Options) (*Chart, error) {
 }
 
 func readTraits(t *table, workers float64) traits {
-	words := traits{ruleTrait: t.text("rule"), kernelTrait: t.text("kernel"), cpuTrait: t.text("cpu")}
+	words := traits{ruleTrait: t.words("rule"), kernelTrait: t.words("kernel"), cpuTrait: t.words("cpu")}
 	ranks := 1.0
 	if t.filled("ranks") && t.whole("ranks") > 1 {
 		ranks = t.whole("ranks")

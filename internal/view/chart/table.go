@@ -48,6 +48,9 @@ func openTable(in io.Reader, wanted func(names []string) bool) (*table, error) {
 		source.rowLength = 0
 		line, err := lines.ReadString('\n')
 		for _, separator := range knownSeparators {
+			if !strings.ContainsRune(line, separator) {
+				continue // every header has two columns or more
+			}
 			fields, _ := newReader(strings.NewReader(strings.TrimLeft(line, "# ")), separator).Read()
 			if names := columnNames(fields); wanted(names) {
 				return &table{source: source, reader: newReader(lines, separator), names: names, headerLine: number}, nil
@@ -71,10 +74,12 @@ func newReader(in io.Reader, separator rune) *csv.Reader {
 	return reader
 }
 
+var nameCleaner = strings.NewReplacer("-", " ", "\ufeff", "")
+
 func columnNames(fields []string) []string {
 	names := make([]string, len(fields))
 	for i, field := range fields {
-		names[i] = strings.ToLower(strings.Join(strings.Fields(strings.NewReplacer("-", " ", "\ufeff", "").Replace(field)), "_"))
+		names[i] = strings.ToLower(strings.Join(strings.Fields(nameCleaner.Replace(field)), "_"))
 	}
 	return names
 }
@@ -142,6 +147,9 @@ func (t *table) text(column string) string {
 	}
 	return ""
 }
+
+// words is text with one plain space between words.
+func (t *table) words(column string) string { return strings.Join(strings.Fields(t.text(column)), " ") }
 
 // filled is false for the ways in which programs write a missing value.
 func (t *table) filled(column string) bool {

@@ -9,8 +9,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-const bufferSize = 64 << 10
-
 // Reader gives UTF-8 with \n for line ends and no byte-order mark. The source
 // is UTF-8, or UTF-16 that starts with a mark or an ASCII character.
 func Reader(source *bufio.Reader) io.Reader {
@@ -24,7 +22,7 @@ func Reader(source *bufio.Reader) io.Reader {
 	case string(head[:2]) == "\xfe\xff" || head[0] == 0 && head[1] != 0:
 		r = unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().Reader(r)
 	}
-	return &lineEnds{r: r}
+	return &lineEnds{r: r, raw: make([]byte, source.Size())}
 }
 
 // lineEnds rewrites CR, CRLF and CRCRLF as LF. The last is what Python's csv
@@ -37,9 +35,6 @@ type lineEnds struct {
 }
 
 func (l *lineEnds) Read(p []byte) (int, error) {
-	if l.raw == nil {
-		l.raw = make([]byte, bufferSize)
-	}
 	for l.ready.Len() == 0 {
 		n, err := l.r.Read(l.raw)
 		l.convert(bytes.TrimSuffix(l.raw[:n], []byte("\x1a")))

@@ -1,6 +1,7 @@
 package pattern
 
 import (
+	"fmt"
 	"image"
 
 	"github.com/lifebatch/lifebatch/tile"
@@ -18,8 +19,19 @@ type canvas struct {
 	live        image.Rectangle // the bounds of the live cells, unless whole
 	positioned  bool            // the coordinates are Golly's, not only relative
 	rule        *tile.Rule
+	hasRule     bool // even one that the options replace
 	statedTorus image.Point
-	history     bool // odd states are alive
+	history     bool   // odd states are alive
+	boundary    bool   // a cell has LifeHistory's state 6
+	alphabet    string // the characters of a drawing's cells
+
+	zerosAndOnes bool // a grey picture has only those values
+	repaint      bool // the pass that found this out painted it wrongly
+
+	// Of the present pass.
+	budget   budget
+	suspects []suspect
+	warnings []error
 
 	// What is made of it.
 	info  Info
@@ -30,6 +42,28 @@ type canvas struct {
 	span        image.Rectangle
 	column, row int // of the span's first cell, on the torus
 	packed      []byte
+}
+
+func (c *canvas) startPass() {
+	c.budget, c.suspects, c.warnings = budget{used: int64(len(c.packed))}, nil, nil
+	c.budget.addTorus(c.torus)
+}
+
+func (c *canvas) warnf(format string, args ...any) {
+	c.warnings = append(c.warnings, fmt.Errorf(format, args...))
+}
+
+// finish checks the rule, and delivers the warnings of the last pass.
+func (c *canvas) finish() error {
+	if err := c.checkRule(); err != nil {
+		return err
+	}
+	if c.options.Warn != nil {
+		for _, warning := range c.warnings {
+			c.options.Warn(warning)
+		}
+	}
+	return nil
 }
 
 // begin is for a decoder that knows from its header where the cells go, which

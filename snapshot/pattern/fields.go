@@ -12,9 +12,15 @@ func semicolonsEndRows(line []byte) bool {
 	return found && len(first) > 0 && (len(rest) == 0 || bytes.ContainsAny(first, " \t") || bytes.Count(first, []byte(",")) > 1)
 }
 
+// fieldSize is the bytes that a field takes as a slice, and as a number in a heading.
+const fieldSize = 32
+
+func mostFields(line []byte, separator byte) int {
+	return 1 + bytes.Count(line, []byte{separator}) + bytes.Count(line, []byte("\t"))
+}
+
 // splitFields appends the fields of a line, without their spaces and quotes.
-func splitFields(fields [][]byte, line []byte) [][]byte {
-	separator := separatorOf(line)
+func splitFields(fields [][]byte, line []byte, separator byte) [][]byte {
 	start, quoted := 0, false
 	for i := 0; i <= len(line); i++ {
 		if i < len(line) && line[i] == '"' {

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
+	"github.com/lifebatch/lifebatch/internal/store/golly"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
 )
@@ -103,7 +104,7 @@ func compareWithGolly(t *testing.T, path string, mostCells float64) (outcome str
 	switch {
 	case errors.Is(err, tile.ErrSize):
 		return "too large"
-	case errors.Is(err, pattern.ErrInvalid) && strings.Contains(err.Error(), "is not supported"):
+	case errors.Is(err, golly.ErrBoundaryCells), errors.Is(err, pattern.ErrInvalid) && strings.Contains(err.Error(), "is not supported"):
 		return "unsupported"
 	case err != nil:
 		t.Fatal(err)
@@ -160,4 +161,54 @@ func TestGollyPlacesPatternsAlike(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestGollyReadsRareSpellingsAlike(t *testing.T) {
+	needGolly(t)
+	for _, file := range []string{
+		"!x\n.2O\n2O\n.O\n",
+		"!x\n12.3O\n2O11.O\n13.O\n",
+		"x = 10, y = 4\nbo$2bo$3o5b2x$8b2y!\n",
+		"#Life 1.05\n#R23/36\n#P 0 0\n***\n*.*\n*..\n",
+		"[M2]\n#RB36/S23\n***$*.*$*$\n4 0 0 0 1\n",
+	} {
+		torus, _ := read(t, file, pattern.Options{To: 3})
+		stepped(t, torus, 3)
+		ours, theirs := rleCells(write(t, torus, pattern.WriteOptions{Format: pattern.RLE})), rleCells(bgolly(t, tempFile(t, file), 3, "end.rle", "-h"))
+		if ours != theirs {
+			t.Errorf("%q: we have %s, and Golly has %s", file, ours, theirs)
+		}
+	}
+}
+
+func TestGollyComplementsB0WhenTheWarningSays(t *testing.T) {
+	needGolly(t)
+	for text, want := range map[string]string{"B013/S23": "at odd generations", "B0123478/S01234678": "at every generation"} {
+		rule := tiletest.Must(tile.ParseRule(text))
+		if when := golly.Complements(rule); when != want {
+			t.Errorf("%v is said to be complemented %q", rule, when)
+		}
+		torus := tiletest.Soup(12, 10, 0.4, 1)
+		torus.SetRule(rule)
+		path := tempFile(t, write(t, torus, pattern.WriteOptions{Format: pattern.RLE}))
+		always := rule.Next(true, 8)
+		if always {
+			torus = complement(t, torus) // as Golly understands the file
+		}
+		for to := int64(1); to <= 4; to++ {
+			stepped(t, torus, to)
+			shown := torus
+			if always || to%2 == 1 {
+				shown = complement(t, torus)
+			}
+			if ours, theirs := rleCells(write(t, shown, pattern.WriteOptions{Format: pattern.RLE})), rleCells(bgolly(t, path, to, "end.rle")); ours != theirs {
+				t.Errorf("under %v at generation %d Golly has %s, not %s", rule, to, theirs, ours)
+			}
+		}
+	}
+}
+
+func complement(t *testing.T, torus *tile.Torus) *tile.Torus {
+	inverse, _ := read(t, write(t, torus, pattern.WriteOptions{Format: pattern.PBM}), pattern.Options{Invert: true, Rule: new(torus.Rule())})
+	return inverse
 }

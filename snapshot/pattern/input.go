@@ -7,24 +7,30 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/lifebatch/lifebatch/internal/store/gunzip"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
 	"github.com/lifebatch/lifebatch/internal/store/spool"
 )
 
 const (
-	bufferSize    = 64 << 10
-	maxLine       = 256 << 20 // for formats that are read a line at a time
-	maxWrappers   = 4
-	maxZstdWindow = 128 << 20 // as for the zstd command
+	bufferSize  = 64 << 10
+	maxLine     = 256 << 20 // for formats that are read a line at a time
+	maxWrappers = 4
+
+	usualZstdWindow = 8 << 20
+	maxZstdWindow   = 128 << 20 // as for the zstd command
+
+	// lineCopies allows for the copies that a decoder makes of a line or its parts.
+	lineCopies = 3
 )
 
 // An invalidError matches ErrInvalid without taking on its text.
 type invalidError struct{ error }
 
 func (invalidError) Is(target error) bool { return target == ErrInvalid }
+func (e invalidError) Unwrap() error      { return e.error }
 
 func invalid(format string, args ...any) error { return invalidError{fmt.Errorf(format, args...)} }
 
@@ -34,39 +40,62 @@ type input struct {
 	*bufio.Reader
 	line    int    // the number of the line being read, or last read
 	long    []byte // holds a line that is longer than the buffer
+	budget  *budget
 	failure error
 }
 
 // pass lets use read the data from its start.
-func pass(data *spool.Spool, use func(*input) error) error {
-	in := &input{}
-	in.stack(data.Reader(), func(err error) error { return err })
+func pass(data *spool.Spool, b *budget, use func(*input) error) error {
+	in := &input{budget: b}
+	// A short file needs no long buffer. Text may double on its way to UTF-8.
+	in.stack(data.Reader(), int(min(bufferSize, 64+2*data.Size())), func(err error) error { return err })
 	for range maxWrappers {
-		var unwrapped io.Reader
-		var name string
 		switch {
 		case snapfile.Sniff(in.head(snapfile.SniffSize)):
 			// As zstd it would give the cells, without their rule and generation.
 			return invalid("the file holds a snapshot, not a pattern; unpack it if it was compressed again, and open it as a snapshot")
-		case in.startsWith("\x1f\x8b"):
-			reader, err := gzip.NewReader(in.Reader)
-			if err != nil {
-				return in.outcome(damaged("gzip", err))
-			}
-			unwrapped, name = reader, "gzip"
+		case in.startsWith(gunzip.Magic):
+			in.stack(gunzip.NewReader(in.Reader), bufferSize, func(err error) error { return damaged("gzip", err) })
 		case in.startsWith("\x28\xb5\x2f\xfd") || in.startsWithSkippableFrame():
-			reader, err := zstd.NewReader(in.Reader, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
+			done, err := in.stackZstd()
 			if err != nil {
-				return err
+				return in.outcome(err)
 			}
-			defer reader.Close()
-			unwrapped, name = reader, "zstd"
+			defer done()
 		default:
 			return in.outcome(use(in))
 		}
-		in.stack(unwrapped, func(err error) error { return damaged(name, err) })
 	}
-	return invalid("the file is compressed %d times over", maxWrappers)
+	return in.outcome(invalid("the file is compressed %d times over", maxWrappers))
+}
+
+// stackZstd allows the window of the first frame, or the usual one if that is larger.
+func (in *input) stackZstd() (done func(), err error) {
+	var header zstd.Header
+	window := uint64(min(maxZstdWindow, max(usualZstdWindow, memoryLimit()/16)))
+	if header.Decode(in.head(zstd.HeaderMaxSize)) == nil {
+		first := header.WindowSize
+		if header.SingleSegment {
+			first = header.FrameContentSize
+		}
+		if first <= maxZstdWindow {
+			window, err = max(window, first), in.budget.reserve(2*int64(first), "its zstd window")
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	reader, err := zstd.NewReader(in.Reader, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(window))
+	if err != nil {
+		return nil, err
+	}
+	in.stack(reader, bufferSize, func(err error) error {
+		if errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded) {
+			return invalid("the zstd file is damaged, or needs a window of over %d MiB; unpack it with zstd -d --long=31", window>>20)
+		}
+		return damaged("zstd", err)
+	})
+	return reader.Close, nil
 }
 
 func damaged(wrapper string, err error) error {
@@ -90,7 +119,7 @@ func (in *input) fail(err error) {
 }
 
 // stack makes r, which draws on the present reader, the one that decoders see.
-func (in *input) stack(r io.Reader, explain func(error) error) {
+func (in *input) stack(r io.Reader, size int, explain func(error) error) {
 	in.Reader = bufio.NewReaderSize(readerFunc(func(p []byte) (int, error) {
 		if in.failure != nil {
 			return 0, io.EOF
@@ -101,7 +130,7 @@ func (in *input) stack(r io.Reader, explain func(error) error) {
 			err = io.EOF
 		}
 		return n, err
-	}), bufferSize)
+	}), size)
 }
 
 type readerFunc func([]byte) (int, error)
@@ -136,13 +165,12 @@ func (in *input) peekLine() (line []byte, ok bool) {
 	return line, found || len(line) > 0
 }
 
-// skipLine consumes a line of any length, and returns that length.
-func (in *input) skipLine() (length int) {
+// skipLine consumes a line of any length.
+func (in *input) skipLine() {
 	in.line++
 	for {
-		part, err := in.ReadSlice('\n')
-		if length += len(part); err != bufio.ErrBufferFull {
-			return length
+		if _, err := in.ReadSlice('\n'); err != bufio.ErrBufferFull {
+			return
 		}
 	}
 }
@@ -159,7 +187,12 @@ func (in *input) nextLine() (line []byte, ok bool) {
 				return nil, false
 			}
 			line, err = in.ReadSlice('\n')
-			in.long = append(in.long, line...)
+			long, noRoom := grow(in.budget, in.long, len(line), lineCopies, "so long a line")
+			if noRoom != nil {
+				in.fail(in.blame(noRoom))
+				return nil, false
+			}
+			in.long = append(long, line...)
 		}
 		line = in.long
 	}
@@ -173,10 +206,19 @@ func (in *input) nextLine() (line []byte, ok bool) {
 func (in *input) eachLine(do func(line []byte) error) error {
 	for line, ok := in.nextLine(); ok; line, ok = in.nextLine() {
 		if err := do(line); err != nil {
-			return in.errorf("%v", err)
+			return in.blame(err)
 		}
 	}
 	return nil
+}
+
+// blame gives an error the present line's number. Unless it is for want of
+// memory, it makes the file invalid.
+func (in *input) blame(err error) error {
+	if errors.As(err, new(memoryError)) {
+		return fmt.Errorf("line %d: %w", in.line, err)
+	}
+	return in.errorf("%v", err)
 }
 
 // errorf blames the present line.

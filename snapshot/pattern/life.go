@@ -8,20 +8,22 @@ import (
 
 // This file has Life 1.05 and Life 1.06, which share their # lines.
 
+const life105Alphabet = usualAlive + "."
+
 func decodeLife105(in *input, c *canvas) error {
 	var at image.Point
-	pen := newPen('.')
+	packer := drawing{alive: usualAlive, dead: '.'}.newPacker()
 	return in.eachLine(func(line []byte) (err error) {
 		switch line = bytes.TrimSpace(line); {
 		case len(line) == 0:
 		case hasPrefixFold(line, "#P") && len(line) > len("#P"): // alone, it gives no position
 			c.positioned = true
 			at.X, at.Y, err = parsePair(string(line[2:]))
-		case line[0] == '#':
-			err = readLifeComment(line, c)
+		case isTagged(line):
+			err = readTaggedLine(in.line, line, c)
 		default:
 			var packed []byte
-			packed, err = pen.pack(line)
+			packed, err = packer.pack(line)
 			for start, end := range liveRuns(packed) {
 				for x := start; x < end; x++ {
 					c.set(at.X+x, at.Y)
@@ -40,8 +42,8 @@ func decodeLife106(in *input, c *canvas) error {
 		if len(line) == 0 {
 			return nil
 		}
-		if line[0] == '#' {
-			return readLifeComment(line, c)
+		if isTagged(line) {
+			return readTaggedLine(in.line, line, c)
 		}
 		x, y, err := parsePair(string(line))
 		if err == nil {
@@ -51,11 +53,15 @@ func decodeLife106(in *input, c *canvas) error {
 	})
 }
 
-// readLifeComment takes the rule from #R. #N, the normal rule, is the default.
-func readLifeComment(line []byte, c *canvas) error {
-	if hasPrefixFold(line, "#R ") || hasPrefixFold(line, "#R\t") {
-		return c.stateRule(string(line[3:]))
+// isTagged tells whether a trimmed line of one of Golly's formats is a comment or a # line.
+func isTagged(line []byte) bool { return bytes.HasPrefix(line, []byte("#")) || isComment(line) }
+
+// readTaggedLine takes the rule from #R. #N, the normal rule, is the default.
+func readTaggedLine(number int, line []byte, c *canvas) error {
+	if rule, ok := ruleComment(line); ok {
+		return c.stateRule(rule)
 	}
+	c.skip(number, line)
 	return nil
 }
 

@@ -40,7 +40,7 @@ func decodeLiteral(in *input, c *canvas) error {
 			in.skip(start[2])
 			in.line++
 			if err := l.read(); err != nil {
-				return in.errorf("%v", err)
+				return in.blame(err)
 			}
 			in.line--
 			continue
@@ -49,6 +49,7 @@ func decodeLiteral(in *input, c *canvas) error {
 			in.line++
 			return in.errorf("unexpected %.40q after the matrix", text)
 		}
+		c.skip(in.line+1, text)
 		in.skipLine()
 	}
 	return l.finish(in)
@@ -100,6 +101,10 @@ func (l *literal) endValue(next byte) error {
 			return nil
 		}
 		value = value[:len(value)-len("...")]
+	}
+	var err error
+	if l.cells, err = grow(l.in.budget, l.cells, 1, 1, "so long a row"); err != nil {
+		return err
 	}
 	return l.addValue(value)
 }

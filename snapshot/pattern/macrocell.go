@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"math/bits"
+	"regexp"
 	"strconv"
 )
 
@@ -16,7 +17,10 @@ import (
 const (
 	maxNodes  = 1 << 23
 	leafLevel = 3
+	nodeSize  = 64 // in bytes
 )
+
+var macrocellGeneration = regexp.MustCompile(`(?i)^#G[ \t\d]`)
 
 // A node is a square with 2^level cells on a side.
 type node struct {
@@ -30,18 +34,24 @@ type quadtree []node
 
 func decodeMacrocell(in *input, c *canvas) error {
 	tree := quadtree{{}}
+	highest, rivals := 0, 0 // the highest level, and how many nodes have it
 	err := in.eachLine(func(line []byte) (err error) {
 		var n node
 		switch line = bytes.TrimSpace(line); {
-		case len(line) == 0 || line[0] == '[':
+		case bytes.HasPrefix(line, []byte("[M2]")) && len(tree) > 1:
+			return errors.New("a second pattern starts here; keep one in a file")
+		case len(line) == 0:
 			return nil
-		case hasPrefixFold(line, "#G "):
-			c.info.Generation, err = parseGeneration(string(line[3:]))
+		case line[0] == '[':
+			c.skip(in.line, line)
+			return nil
+		case macrocellGeneration.Match(line):
+			c.info.Generation, err = parseGeneration(string(line[len("#G"):]))
 			return err
 		case hasPrefixFold(line, "#FRAME"):
 			return errors.New("a Macrocell timeline is not supported; save one generation")
-		case line[0] == '#':
-			return readLifeComment(line, c)
+		case isTagged(line):
+			return readTaggedLine(in.line, line, c)
 		case len(tree) > maxNodes:
 			return fmt.Errorf("there are more nodes than the limit of %d", maxNodes)
 		case isDigit(line[0]):
@@ -49,13 +59,27 @@ func decodeMacrocell(in *input, c *canvas) error {
 		default:
 			n, err = parseLeaf(line)
 		}
-		tree = append(tree, n)
+		if err != nil {
+			return err
+		}
+		if n.level > highest {
+			highest, rivals = n.level, 0
+		}
+		if n.level == highest {
+			rivals++
+		}
+		if tree, err = grow(in.budget, tree, 1, nodeSize, "so many nodes"); err == nil {
+			tree = append(tree, n)
+		}
 		return err
 	})
 	if err != nil {
 		return err
 	}
 	root := &tree[len(tree)-1]
+	if root.level < highest || rivals > 1 {
+		return in.errorf("the last node is not the root of all the others, so the file is truncated")
+	}
 	half := 1 << root.level / 2
 	corner := image.Pt(-half, -half+1)
 	c.positioned, c.live = true, root.bounds.Add(corner)
@@ -97,7 +121,12 @@ func parseLeaf(line []byte) (node, error) {
 // parseBranch reads a level and four children, which at level 1 are states.
 func (tree quadtree) parseBranch(line []byte, c *canvas) (branch node, err error) {
 	var numbers [5]int
-	fields := bytes.Fields(line)
+	var fields [][]byte
+	for field := range bytes.FieldsSeq(line) {
+		if fields = append(fields, field); len(fields) > len(numbers) {
+			break
+		}
+	}
 	for i := range numbers {
 		if len(fields) == len(numbers) {
 			numbers[i], err = strconv.Atoi(string(fields[i]))

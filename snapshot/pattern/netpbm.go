@@ -26,6 +26,7 @@ type netpbm struct {
 	*input
 	kind                 byte // the digit after P
 	width, height, white int
+	scale                *greyScale
 }
 
 func decodeNetpbm(in *input, c *canvas) error {
@@ -36,26 +37,25 @@ func decodeNetpbm(in *input, c *canvas) error {
 	if err := c.beginWhole(p.width, p.height); err != nil {
 		return err
 	}
-	packed := packedRow(p.width)
+	packed, err := c.budget.packedRow(p.width)
+	if err != nil {
+		return err
+	}
+	// In a PBM, 1 is black and alive, so it can be read as if 1 were white.
+	p.scale = c.newGreyScale(p.white, 1, true)
 	for y := range p.height {
 		if err := p.readRow(packed); err == io.EOF || err == io.ErrUnexpectedEOF {
 			return invalid("the picture is truncated: it ends in row %d of %d", y+1, p.height)
 		} else if err != nil {
 			return err
 		}
-		c.setPictureRow(y, packed)
+		c.setPictureRow(y, packed, p.scale)
 	}
 	if p.skipSpace(); len(in.head(1)) > 0 {
 		return invalid("there is more data than the header's %dx%d pixels", p.width, p.height)
 	}
+	c.endPicture(p.scale)
 	return nil
-}
-
-func (c *canvas) setPictureRow(y int, packed []byte) {
-	if c.options.Invert {
-		invert(packed)
-	}
-	c.setRow(y, packed)
 }
 
 func (p *netpbm) readHeader() (err error) {
@@ -150,9 +150,7 @@ func (p *netpbm) readRow(packed []byte) error {
 		if err != nil {
 			return err
 		}
-		if 2*value > p.white {
-			setBit(packed, x)
-		}
+		packed[x>>3] |= p.scale.light(value) << 7 >> (x & 7)
 	}
 	return nil
 }
@@ -171,8 +169,7 @@ func (p *netpbm) readGreyRow(packed []byte) error {
 			if value > p.white {
 				return invalid("a pixel has the value %d, above the header's maximum of %d", value, p.white)
 			}
-			// The sign bit does without a branch, which a soup would defeat.
-			packed[x>>3] |= byte(uint32(p.white-2*value)>>31) << 7 >> (x & 7)
+			packed[x>>3] |= p.scale.light(value) << 7 >> (x & 7)
 		}
 		return nil
 	})

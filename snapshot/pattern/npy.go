@@ -55,7 +55,10 @@ func decodeNPY(in *input, c *canvas) error {
 	if array.fortran {
 		lines, length = length, lines
 	}
-	packed := packedRow(length)
+	packed, err := c.budget.packedRow(length)
+	if err != nil {
+		return err
+	}
 	for line := range lines {
 		if err := array.readLine(in, line, length, packed); err == io.ErrUnexpectedEOF {
 			return invalid("the NumPy file is truncated")

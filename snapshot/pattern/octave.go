@@ -27,7 +27,7 @@ func decodeOctave(in *input, c *canvas) error {
 	byColumn := in.startsWith("# ndims:")
 	m := newMatrix(c)
 	var rows, columns, count int
-	table := &table{matrix: m}
+	table := &table{matrix: m, in: in}
 	err := in.eachLine(func(line []byte) (err error) {
 		switch text := bytes.TrimSpace(line); {
 		case bytes.HasPrefix(text, []byte("# name:")):

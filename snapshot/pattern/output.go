@@ -15,26 +15,33 @@ type output struct {
 	*bufio.Writer
 	torus  *tile.Torus
 	corner image.Point // of the top left cell, in Golly's coordinates
+	packed []byte      // the row at hand
 	plane  bool        // the cells are a box of the plane, not a torus
 }
 
-func newOutput(w io.Writer, t *tile.Torus, corner *image.Point) *output {
-	out := &output{Writer: bufio.NewWriterSize(w, bufferSize), torus: t, plane: corner != nil}
+func newOutput(w io.Writer, t *tile.Torus, corner *image.Point) (*output, error) {
+	var b budget
+	b.addTorus(t)
+	packed, err := b.packedRow(t.Width())
+	if err != nil {
+		return nil, err
+	}
+	size := int(min(bufferSize, 64+2*int64(t.Width())*int64(t.Height())))
+	out := &output{Writer: bufio.NewWriterSize(w, size), torus: t, packed: packed, plane: corner != nil}
 	if out.corner = centred(image.Pt(t.Width(), t.Height())).Min; out.plane {
 		out.corner = *corner
 	}
-	return out
+	return out, nil
 }
 
-// rows yields each row in the same buffer, made by packedRow.
+// rows yields each row in the same padded buffer.
 func (out *output) rows() iter.Seq2[int, []byte] {
 	return func(yield func(int, []byte) bool) {
-		packed := packedRow(out.torus.Width())
 		for y := range out.torus.Height() {
 			if _, err := out.Write(nil); err != nil {
 				return
 			}
-			if out.torus.Row(y, packed); !yield(y, packed) {
+			if out.torus.Row(y, out.packed); !yield(y, out.packed) {
 				return
 			}
 		}

@@ -9,12 +9,8 @@ import (
 
 // The functions here work on rows packed as for tile.Torus.Row.
 
-// packedRow returns a dead row, padded to whole words for liveRuns.
-func packedRow(width int) []byte { return make([]byte, paddedSize(width)) }
-
+// paddedSize is the length of a row in whole words, as liveRuns needs it.
 func paddedSize(width int) int { return (width + 63) / 64 * 8 }
-
-func setBit(packed []byte, x int) { packed[x>>3] |= 0x80 >> (x & 7) }
 
 // setBits makes n cells alive, starting at from.
 func setBits(packed []byte, from, n int) {

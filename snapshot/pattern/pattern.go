@@ -24,8 +24,8 @@ import (
 )
 
 // ErrInvalid is matched by the error for a file that is malformed, ambiguous,
-// unsupported, or at odds with the options. A torus that is too large matches
-// [tile.ErrSize] instead, and a failure to read matches neither.
+// unsupported, or at odds with the options. A torus or a file that is too large
+// for memory matches [tile.ErrSize] instead, and a failure to read matches neither.
 var ErrInvalid = errors.New("invalid pattern")
 
 // Options says how a file becomes a torus. With the zero value the file
@@ -37,7 +37,9 @@ type Options struct {
 
 	// To, if above 0, is the generation that the torus will be stepped to. If
 	// nothing else gives a size, the torus is made so large that it behaves as
-	// the infinite plane until then.
+	// the infinite plane until then. A file that its rule would not step as
+	// Golly does, such as LifeHistory with boundary cells, is then an error
+	// unless Rule is set.
 	To int64
 
 	// Rule, if set, replaces the file's rule. A file that has none is B3/S23.
@@ -49,6 +51,10 @@ type Options struct {
 	// New makes the empty torus. The default is [tile.New]; a server might
 	// refuse large sizes here. The error of [Read] wraps its error.
 	New func(width, height int) (*tile.Torus, error)
+
+	// Warn, if set, is told whatever casts doubt on a file that was read, such
+	// as a title that could hold cells. The wording may change.
+	Warn func(warning error)
 }
 
 // A Sizing tells what decided the size of a torus.
@@ -123,19 +129,27 @@ func decode(r io.Reader, c *canvas) error {
 	}
 	defer data.Close()
 	var found reading
-	if err := pass(data, func(in *input) (err error) { found, err = recognise(in); return err }); err != nil {
+	if err := pass(data, &budget{}, func(in *input) (err error) { found, err = recognise(in); return err }); err != nil {
 		return err
 	}
-	c.info.Format = found.format
-	paint := func(in *input) error { return found.paint(in, c) }
-	if err := pass(data, paint); err != nil {
+	c.info.Format, c.alphabet = found.format, found.alphabet
+	paint := func() error {
+		c.startPass()
+		return pass(data, &c.budget, func(in *input) error { return found.paint(in, c) })
+	}
+	if err := paint(); err != nil {
 		return err
 	}
-	painted := c.torus != nil
-	if err := c.place(); err != nil || painted || c.torus == nil {
+	painted := c.torus != nil && !c.repaint
+	if err := c.place(); err != nil {
 		return err
 	}
-	return pass(data, paint)
+	if !painted && c.torus != nil {
+		if err := paint(); err != nil {
+			return err
+		}
+	}
+	return c.finish()
 }
 
 // WriteOptions says how a torus is written.
@@ -164,7 +178,10 @@ func Write(w io.Writer, t *tile.Torus, options WriteOptions) error {
 	if !ok {
 		return fmt.Errorf("format %q cannot be written", string(options.Format))
 	}
-	out := newOutput(w, t, options.Corner)
+	out, err := newOutput(w, t, options.Corner)
+	if err != nil {
+		return err
+	}
 	encode(out)
 	return out.Flush()
 }

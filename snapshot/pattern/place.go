@@ -42,7 +42,12 @@ func (c *canvas) makeTorus() (err error) {
 		if c.torus, err = c.options.New(width, height); err != nil {
 			return err
 		}
-		c.packed = packedRow(width)
+		c.budget.addTorus(c.torus)
+		if !c.whole {
+			if c.packed, err = c.budget.packedRow(width); err != nil {
+				return err
+			}
+		}
 	}
 	c.torus.SetRule(c.info.Rule)
 	c.torus.SetGeneration(c.info.Generation)

@@ -39,9 +39,11 @@ func utf16(order unicode.Endianness, mark unicode.BOMPolicy) func(string) string
 }
 
 var wrappings = map[string]func(string) string{
-	"plain": func(file string) string { return file },
-	"gzip":  gzipped,
-	"zstd":  zstded,
+	"plain":       func(file string) string { return file },
+	"gzip":        gzipped,
+	"padded gzip": func(file string) string { return gzipped(file) + strings.Repeat("\x00", 512) },
+	"two gzips":   func(file string) string { return gzipped(file[:3]) + gzipped(file[3:]) },
+	"zstd":        zstded,
 }
 
 var savings = map[string]func(string) string{
@@ -84,48 +86,64 @@ func TestBrokenFilesAreRefused(t *testing.T) {
 	}
 }
 
+// layouts maps a file to its rows.
+var layouts = map[string]string{
+	"o3$o!":                                 "1/0/0/1",
+	"x=3, y=3, rule=B3/S23\n3b$3b$3o!":      "000/000/111",
+	"x = 2, y = 2\n!":                       "00/00",
+	"x = 0, y = 0, rule = B3/S23\n!":        "0",
+	".....\n###..\n.....\n":                 "00000/11100/00000",
+	"###\n":                                 "111",
+	"##\n##\n":                              "11/11",
+	"---\n###\n---\n":                       "000/111/000",
+	"!x\n.2O\n2O\n.O\n":                     "011/110/010",
+	"bo$2bo$3o5b2x$8b2y!":                   "0100000000/0010000000/1110000011/0000000011",
+	"3o":                                    "111",
+	"!c\n\nO\n\n.O\n\n":                     "00/10/00/01/00",
+	"\n*\n\n *\n":                           "00/10/00/01",
+	"O\r\rO\r":                              "1/0/1",
+	"O\r\r\rO\r":                            "1/0/0/1",
+	"  \n  \n":                              "00/00",
+	"#Life 1.05\n#P 0 0\n*\n\n*\n.\n*\n":    "1/1/0/1",
+	"#Life 1.06\n":                          "0",
+	"[M2]\n":                                "0",
+	"1":                                     "1",
+	"10\n":                                  "10",
+	"1\n0\n":                                "1/0",
+	"[1; 0]":                                "1/0",
+	"1;0\n":                                 "10",
+	"P4\n8 2\n\n ":                          "00001010/00100000",
+	"P4\n8 1\r\n":                           "00001010",
+	strings.Repeat("#C long\n", 2e4) + "o!": "1",
+	"#C " + strings.Repeat("x", 1e5) + "\n" + strings.Repeat("bo", 5e4) + "!": strings.Repeat("01", 5e4),
+}
+
 func TestRowsAndMargins(t *testing.T) {
-	for file, want := range map[string]string{
-		"o3$o!":                                 "1/0/0/1",
-		"x=3, y=3, rule=B3/S23\n3b$3b$3o!":      "000/000/111",
-		"x = 2, y = 2\n!":                       "00/00",
-		"x = 0, y = 0, rule = B3/S23\n!":        "0",
-		"3o":                                    "111",
-		"!c\n\nO\n\n.O\n\n":                     "00/10/00/01/00",
-		"\n*\n\n *\n":                           "00/10/00/01",
-		"O\r\rO\r":                              "1/0/1",
-		"O\r\r\rO\r":                            "1/0/0/1",
-		"  \n  \n":                              "00/00",
-		"#Life 1.05\n#P 0 0\n*\n\n*\n.\n*\n":    "1/1/0/1",
-		"#Life 1.06\n":                          "0",
-		"[M2]\n":                                "0",
-		"1":                                     "1",
-		"10\n":                                  "10",
-		"1\n0\n":                                "1/0",
-		"[1; 0]":                                "1/0",
-		"1;0\n":                                 "10",
-		"P4\n8 2\n\n ":                          "00001010/00100000",
-		"P4\n8 1\r\n":                           "00001010",
-		strings.Repeat("#C long\n", 2e4) + "o!": "1",
-		"#C " + strings.Repeat("x", 1e5) + "\n" + strings.Repeat("bo", 5e4) + "!": strings.Repeat("01", 5e4),
-	} {
+	for file, want := range layouts {
 		if torus, _ := read(t, file, pattern.Options{}); rows(torus) != want {
 			t.Errorf("%.80q is %.80s, want %.80s", file, rows(torus), want)
 		}
 	}
 }
 
+// statedRules maps a file to its rule and generation.
+var statedRules = map[string]string{
+	"#CXRLE Pos=0,0 Gen=9223372036854775807\nx=1,y=1,rule=3/23\no!": "B23/S3 9223372036854775807",
+	"#CXRLE Gen=1,000\n#r 23/36\no!":                                "B36/S23 1000",
+	"Title\n#r 23/36\nx = 1, y = 1\no!":                             "B36/S23 0",
+	"x = 1, y = 1, rule = Day & Night\no!":                          "B3678/S34678 0",
+	"#Life 1.05\n#R 125/36\n*\n":                                    "B36/S125 0",
+	"[M2]\n#R B2/S\n#G 4294967296\n*$\n":                            "B2/S 4294967296",
+	"!Rule: HighLife\nO\n":                                          "B36/S23 0",
+	"#Life 1.05\n#R23/36\n*\n":                                      "B36/S23 0",
+	"[M2]\n#RB36/S23\n#G7\n*$\n":                                    "B36/S23 7",
+	"!R pentomino\n.OO\nOO\n.O\n":                                   "B3/S23 0",
+	"# Rule: 23/36\nx = 1, y = 1\no!":                               "B36/S23 0",
+	"!Rule: see the wiki\nO\n":                                      "B3/S23 0",
+}
+
 func TestRuleAndGeneration(t *testing.T) {
-	for file, want := range map[string]string{
-		"#CXRLE Pos=0,0 Gen=9223372036854775807\nx=1,y=1,rule=3/23\no!": "B23/S3 9223372036854775807",
-		"#CXRLE Gen=1,000\n#r 23/36\no!":                                "B36/S23 1000",
-		"Title\n#r 23/36\nx = 1, y = 1\no!":                             "B36/S23 0",
-		"x = 1, y = 1, rule = Day & Night\no!":                          "B3678/S34678 0",
-		"#Life 1.05\n#R 125/36\n*\n":                                    "B36/S125 0",
-		"[M2]\n#R B2/S\n#G 4294967296\n*$\n":                            "B2/S 4294967296",
-		"!Rule: HighLife\nO\n":                                          "B36/S23 0",
-		"!Rule: see the wiki\nO\n":                                      "B3/S23 0",
-	} {
+	for file, want := range statedRules {
 		torus, _ := read(t, file, pattern.Options{})
 		if got := fmt.Sprint(torus.Rule(), torus.Generation()); got != want {
 			t.Errorf("%q gives %s, want %s", file, got, want)
@@ -160,6 +178,10 @@ func TestTruncationIsAnError(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestOnlyZerosMayFollowAGzip(t *testing.T) {
+	refuses(t, gzipped("0 1\n")+"\x00\x00"+strings.Repeat("1 0\n", 9), pattern.Options{}, "damaged")
 }
 
 func TestVastInputsAreRefusedBeforeAllocating(t *testing.T) {

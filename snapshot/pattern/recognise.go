@@ -7,20 +7,32 @@ import (
 
 // A reading is the way to read one file.
 type reading struct {
-	format Format
-	decode func(*input, *canvas) error
-	binary bool
-	titles int // lines to pass over first
+	format   Format
+	decode   func(*input, *canvas) error
+	binary   bool
+	forum    bool   // the text has a forum's markup
+	titles   int    // lines to pass over first
+	typed    int    // those of them that were typed at a prompt, and are not cells
+	alphabet string // the characters of a drawing's cells
 }
 
 func (r reading) paint(in *input, c *canvas) error {
 	if !r.binary {
 		in.asText()
 	}
-	for range r.titles {
+	if r.forum {
+		in.dropForumMarkup()
+	}
+	for i := range r.titles {
+		if line, _ := in.peekLine(); i >= r.typed {
+			c.skip(i+1, line)
+		}
 		in.skipLine()
 	}
-	return r.decode(in, c)
+	if err := r.decode(in, c); err != nil {
+		return err
+	}
+	return c.checkSkipped()
 }
 
 // signatures tell the binary formats: those that are read, then those that
@@ -55,5 +67,8 @@ func recognise(in *input) (reading, error) {
 		return s.reading, nil
 	}
 	in.asText()
-	return (&sniffer{in: in, stated: math.MaxInt, headerLike: math.MaxInt}).sniff()
+	s := &sniffer{in: in, stated: math.MaxInt, headerLike: math.MaxInt}
+	found, err := s.sniff()
+	found.forum, found.typed = s.forum, s.typed
+	return found, err
 }

@@ -15,9 +15,8 @@ var (
 	rleHeader      = regexp.MustCompile(`(?i)^x\s*=\s*(\d+)[\s,;]*y\s*=\s*(\d+)[\s,;]*(?:rule\s*=(.*?)[\s,;]*)?$`)
 	rlePosition    = regexp.MustCompile(`(?i)\bpos\s*=\s*([^\s,]*\s*,?\s*\S*)`)
 	rleGeneration  = regexp.MustCompile(`(?i)\bgen\s*=\s*(\S*)`)
-	// #R is the rule in some files, and in others a position, which Golly ignores.
-	rleRuleComment = regexp.MustCompile(`^#[rR]\s+(\S.*)`)
-	twoNumbers     = regexp.MustCompile(`^[-+]?\d+[\s,]+[-+]?\d+$`)
+	// A line that starts with x is otherwise cells.
+	rleHeaderLine = regexp.MustCompile(`(?i)^x[\s=]`)
 )
 
 func decodeRLE(in *input, c *canvas) error {
@@ -31,16 +30,34 @@ func decodeRLE(in *input, c *canvas) error {
 	defer c.endRow()
 	for in.line++; len(in.head(1)) > 0 && !body.ended; {
 		chunk := in.head(in.Buffered())
-		if err := body.read(chunk, &in.line); err != nil {
+		used, err := body.read(chunk, &in.line)
+		if err != nil {
 			return in.errorf("%v", err)
 		}
-		in.skip(len(chunk))
+		body.last = chunk[used-1]
+		if in.skip(used); body.atComment {
+			body.atComment = false
+			body.skipText(in)
+		}
 	}
 	if body.counting && !body.ended {
 		return invalid("line %d: the file ends after a count, so it is truncated", body.countLine)
 	}
-	in.drain()
+	for len(in.head(1)) > 0 {
+		body.skipText(in)
+	}
 	return nil
+}
+
+// skipText passes over the rest of a line that is a comment, or follows the
+// pattern's end. Prose is common there, so it is in doubt only if it starts as
+// RLE or is nothing but cells.
+func (b *rleBody) skipText(in *input) {
+	line, _ := in.peekLine()
+	if found := longestStretch(line); found.leads && (found.notation == asRuns || found.alone && !isOrnament(line)) {
+		b.skip(in.line, line)
+	}
+	in.skipLine()
 }
 
 // An rleBody is the state of the cells' decoding, which may be cut anywhere.
@@ -50,8 +67,11 @@ type rleBody struct {
 	x, y             int // from the origin
 	count, countLine int
 	counting         bool
-	inComment, ended bool
+	atComment, ended bool
+	last             byte // the character before a cell that otherState reads
 	sawA, sawB       bool
+	proseRule        string
+	proseRuleLine    int
 }
 
 func (b *rleBody) readHeader(in *input) error {
@@ -61,14 +81,14 @@ func (b *rleBody) readHeader(in *input) error {
 		var err error
 		switch {
 		case len(line) == 0:
-		case line[0] == '#':
-			err = b.readComment(line)
-		case line[0] == 'x' || line[0] == 'X':
+		case isTagged(line):
+			err = b.readComment(in.line+1, line)
+		case rleHeaderLine.Match(line):
 			size, err = b.readSizeAndRule(line)
 		default:
 			// Even without a header, the dead cells before the first live one count.
 			b.box = image.Rect(0, 0, max(size.X, 1), max(size.Y, 1)).Add(b.origin)
-			return nil
+			return b.useProseRule()
 		}
 		if in.skipLine(); err != nil {
 			return in.errorf("%v", err)
@@ -77,15 +97,28 @@ func (b *rleBody) readHeader(in *input) error {
 	if size.X > 0 && size.Y > 0 {
 		return in.errorf("the file ends after its header, so it is truncated")
 	}
+	return b.useProseRule()
+}
+
+// useProseRule takes the rule from a comment such as "# Rule: 23/36", unless
+// the header or #R has given one.
+func (b *rleBody) useProseRule() error {
+	if b.proseRule == "" || b.hasRule {
+		return nil
+	}
+	if err := b.stateRule(b.proseRule); err != nil {
+		return invalid("line %d: %v", b.proseRuleLine, err)
+	}
 	return nil
 }
 
-func (b *rleBody) readComment(line []byte) (err error) {
-	if match := rleRuleComment.FindSubmatch(line); match != nil && !twoNumbers.Match(match[1]) {
-		return b.stateRule(string(match[1]))
+func (b *rleBody) readComment(number int, line []byte) (err error) {
+	if rule, ok := likelyRule(line); ok && !taggedRule.Match(line) {
+		b.proseRule, b.proseRuleLine = rule, number
+		return nil
 	}
 	if !hasPrefixFold(line, "#CXRLE") {
-		return nil
+		return readTaggedLine(number, line, b.canvas)
 	}
 	if match := rlePosition.FindSubmatch(line); match != nil {
 		b.positioned = true
@@ -110,36 +143,34 @@ func (b *rleBody) readSizeAndRule(line []byte) (size image.Point, err error) {
 	return size, b.stateRule(string(match[3]))
 }
 
-// read decodes the next part of the body, and counts its lines.
-func (b *rleBody) read(chunk []byte, line *int) error {
+// read decodes the next part of the body, and counts its lines. It stops
+// after the ! or the mark that starts a comment.
+func (b *rleBody) read(chunk []byte, line *int) (used int, err error) {
 	for i := 0; i < len(chunk); i++ {
-		if !b.counting && !b.inComment {
+		if !b.counting {
 			i += b.readShortRuns(chunk[i:])
 		}
 		char := chunk[i]
 		switch {
 		case char == '\n':
-			b.inComment = false
 			*line++
-			continue
-		case b.inComment:
 			continue
 		case isDigit(char):
 			b.count, b.counting, b.countLine = 10*b.count+int(char-'0'), true, *line
 			if b.count > cells.MaxSide {
-				return fmt.Errorf("a count is past the limit of %d", cells.MaxSide)
+				return i, fmt.Errorf("a count is past the limit of %d", cells.MaxSide)
 			}
 			continue
-		case char == '#':
-			b.inComment = true
-			continue
+		case char == '#' || char == codeFence[0]:
+			b.atComment = true
+			return i + 1, nil
 		case isSpace(char):
 			continue
 		case char == '!':
 			b.ended = true
-			return nil
+			return i + 1, nil
 		case b.counting && b.count == 0:
-			return errors.New("a count is 0")
+			return i, errors.New("a count is 0")
 		}
 		n := max(b.count, 1)
 		b.count, b.counting = 0, false
@@ -149,19 +180,21 @@ func (b *rleBody) read(chunk []byte, line *int) error {
 			continue
 		}
 		if char != 'o' && char != 'b' {
-			var err error
+			if i > 0 {
+				b.last = chunk[i-1]
+			}
 			if alive, err = b.otherState(chunk[i:]); err != nil {
-				return err
+				return i, err
 			}
 		}
 		if alive {
 			b.run(b.origin.X+b.x, b.origin.Y+b.y, n)
 		}
 		if b.x += n; max(b.x, b.y) > maxCoordinate {
-			return fmt.Errorf("the pattern reaches past the limit of 2^%d", coordinateBits)
+			return i, fmt.Errorf("the pattern reaches past the limit of 2^%d", coordinateBits)
 		}
 	}
-	return nil
+	return len(chunk), nil
 }
 
 // readShortRuns is the fast path, for b and o with a count of one digit or
@@ -187,16 +220,19 @@ func (b *rleBody) readShortRuns(text []byte) (used int) {
 // shortCounts has one less than the value of each digit from 2 to 9.
 var shortCounts = [256]byte{'2': 1, 2, 3, 4, 5, 6, 7, 8}
 
-// otherState reads a cell in upper case, or in the multi-state alphabet.
+// otherState reads a cell in upper case, in the multi-state alphabet, or as one
+// of the letters x and y with which some collections mark live cells.
 func (b *rleBody) otherState(text []byte) (alive bool, err error) {
 	char := text[0]
 	b.sawA, b.sawB = b.sawA || char == 'A', b.sawB || char == 'B'
 	switch {
+	case (b.last == 'x' || b.last == 'y') && 'A' <= char && char <= 'X':
+		return false, fmt.Errorf("a cell has the state %c%c; only two-state patterns and LifeHistory are supported", b.last, char)
 	case b.sawA && b.sawB && !b.history:
 		return b.alive(2) // beside A, B is a state and not a capital b
 	case char == '.' || char == 'B':
 		return false, nil
-	case char == 'O':
+	case char == 'O' || char == 'x' || char == 'y':
 		return true, nil
 	case 'A' <= char && char <= 'X':
 		return b.alive(int(char-'A') + 1)

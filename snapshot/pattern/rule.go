@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/store/golly"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
@@ -18,7 +19,7 @@ func ParseRule(text string) (rule tile.Rule, width, height int, err error) {
 	if rule, err = tile.ParseRule(name); err != nil {
 		return rule, 0, 0, err
 	}
-	size, err := parseTopology(topology)
+	size, err := parseTopology(topology, "leave the suffix out, or write :Twidth,height, to use a plain torus instead")
 	return rule, size.X, size.Y, err
 }
 
@@ -26,22 +27,20 @@ func ParseRule(text string) (rule tile.Rule, width, height int, err error) {
 // not be supported.
 func (c *canvas) stateRule(text string) error {
 	name, topology, _ := strings.Cut(text, ":")
-	name = strings.TrimSpace(name)
+	name, c.hasRule = strings.TrimSpace(name), true
 	if c.history = strings.EqualFold(name, "LifeHistory"); c.history {
 		name = "Life"
 	}
-	if name != "" && c.options.Rule == nil {
-		rule, err := tile.ParseRule(name)
-		if err != nil {
-			return err
-		}
+	if rule, err := tile.ParseRule(name); err == nil {
 		c.rule = &rule
+	} else if name != "" && c.options.Rule == nil {
+		return err
 	}
 	if c.hasSizeOption() {
 		return nil
 	}
 	var err error
-	c.statedTorus, err = parseTopology(topology)
+	c.statedTorus, err = parseTopology(topology, "give a size to use a plain torus instead")
 	return err
 }
 
@@ -50,7 +49,26 @@ func (c *canvas) alive(state int) (bool, error) {
 	if state > 1 && !c.history {
 		return false, fmt.Errorf("a cell has state %d; only two-state patterns and LifeHistory are supported", state)
 	}
+	c.boundary = c.boundary || state == boundaryState
 	return state%2 == 1, nil
+}
+
+// boundaryState is LifeHistory's dead cell that kills its live neighbours.
+const boundaryState = 6
+
+// checkRule refuses, or warns, where Golly would step the file's cells differently.
+func (c *canvas) checkRule() error {
+	if c.boundary && c.options.Rule == nil {
+		if c.options.To > c.info.Generation {
+			return invalid("%w; give the rule B3/S23 to step the pattern without them", golly.ErrBoundaryCells)
+		}
+		c.warnf("%w", golly.ErrBoundaryCells)
+	}
+	if c.rule != nil && golly.Complements(*c.rule) != "" && golly.Complements(c.info.Rule) != "" {
+		c.warnf("%v has B0, so Golly saves the complement of the cells %s; they are read as they stand, and a file from Golly may evolve differently",
+			*c.rule, golly.Complements(*c.rule))
+	}
+	return nil
 }
 
 var (
@@ -61,10 +79,10 @@ var (
 )
 
 // parseTopology reads what follows a rule's colon. Nothing gives a zero size.
-func parseTopology(text string) (image.Point, error) {
+func parseTopology(text, wayOut string) (image.Point, error) {
 	compact := strings.ToUpper(strings.Join(strings.Fields(text), ""))
 	refuse := func(what string) (image.Point, error) {
-		return image.Point{}, fmt.Errorf("the topology %.40q is not supported: it is %s; give a size to use a plain torus instead", ":"+text, what)
+		return image.Point{}, fmt.Errorf("the topology %.40q is not supported: it is %s; %s", ":"+text, what, wayOut)
 	}
 	match := torusSuffix.FindStringSubmatch(compact)
 	switch {

@@ -10,10 +10,11 @@ var (
 	lifeVersion = regexp.MustCompile(`(?i)^#\s*Life\s+1\.0([56])`)
 	lifeBlock   = regexp.MustCompile(`(?i)^#P\s*[-+]?\d+[\s,]+[-+]?\d+$`)
 	// A line of headerless RLE, perhaps broken further on.
-	rleLine       = regexp.MustCompile(`(?i)^(?:[\dboa.\s]*[boa.][\d\s]*[$!]|[\d\s]*\$[\dboa.$\s]*(?:!|$)|\d*[bo][^\s,;]*[$!]\S*$)`)
+	rleLine       = regexp.MustCompile(`(?i)^(?:[\dboaxy.\s]*(?:[boa.][\d\s]*[$!]|[xy]\d*\$)|[\d\s]*\$[\dboaxy.$\s]*(?:!|$)|\d*[bo][^\s,;]*[$!]\S*$)`)
 	rleHeaderLike = regexp.MustCompile(`(?i)^[xy]\s*=|\brule\s*=`)
 	// A line that is headerless RLE if it is not a title.
-	rleLetters = regexp.MustCompile(`(?i)^[\dboa.\s]*[boa][\dboa.\s]*$`)
+	// With x or y in it, it needs a count of b or o, unlike "3x4" and "box".
+	rleLetters = regexp.MustCompile(`^(?:(?i:[\dboa.\s]*[boa][\dboa.\s]*)|[\dboxy]*\d[bo][\dboxy]*)$`)
 )
 
 // A sniffer reads the top of a text until a line shows the format. Comments
@@ -21,6 +22,10 @@ var (
 type sniffer struct {
 	in       *input
 	titles   int     // the lines up to the last title
+	typed    int     // the lines up to the last that was typed at a prompt
+	remarks  int     // the lines up to the last ! comment, which RLE would take for its end
+	sketch   sketch  // of the lines that may be rows of a drawing
+	forum    bool    // there was a [code] tag
 	blocks   bool    // there was a Life 1.05 #P line
 	open     int     // brackets left open by a command at a prompt
 	blanks   int     // the width of the lines so far if all are as many spaces, else -1
@@ -38,18 +43,27 @@ func (s *sniffer) sniff() (reading, error) {
 		if bytes.IndexByte(line, 0) >= 0 && !isDrawingComment(line) {
 			return reading{}, invalid("the format is not recognised: it is binary, but not PBM, PGM, PNG, NumPy, gzip or zstd")
 		}
+		if !s.forum && openingTag.Match(line) {
+			s.forum = true
+			s.in.dropForumMarkup()
+			continue
+		}
 		if found := s.judge(line); found.decode != nil {
 			return found, nil
 		}
 		s.in.skipLine()
 	}
 	switch {
+	case s.sketch.hasLiveCells() && (s.fallback.decode == nil || s.sketch.titles <= s.fallback.titles):
+		return s.sketch.reading(survey{}, s.titles), nil
 	case s.fallback.decode != nil:
 		return s.fallback, nil
 	case s.blanks > 0:
-		return reading{format: Stars, decode: decodeStars}, nil
+		return s.sketch.reading(survey{}, 0), nil
 	case s.unknown != nil:
 		return reading{}, s.unknown
+	case s.titles > 0 && s.typed == 0:
+		return reading{}, invalid("the format is not recognised: there are only dashes, and no live cells")
 	}
 	return reading{}, invalid("the file is empty, or has only comments")
 }
@@ -64,7 +78,7 @@ func (s *sniffer) judge(line []byte) reading {
 	}
 	table := reading{format: Matrix, decode: decodeTable, titles: before}
 	literal := reading{format: Matrix, decode: decodeLiteral, titles: before}
-	rle := reading{format: RLE, decode: decodeRLE, titles: min(s.titles, s.stated)}
+	rle := reading{format: RLE, decode: decodeRLE, titles: min(max(s.titles, s.remarks), s.stated)}
 
 	switch {
 	case s.open > 0 || prompt.Match(text):
@@ -73,20 +87,26 @@ func (s *sniffer) judge(line []byte) reading {
 			s.fallback = literal
 		}
 		s.open = max(0, s.open+bytes.Count(text, []byte("["))-bytes.Count(text, []byte("]")))
-		s.titles = before + 1
+		s.titles, s.typed = before+1, before+1
+		s.sketch.restart(before + 1)
 	case len(text) == 0:
 	case spreadsheetError.Match(text):
 		return table
 	case text[0] == '#':
+		if isHashRow(line) {
+			s.sketch.comments |= marksOf(line)
+		}
 		return s.judgeComment(text)
+	case isComment(text):
 	case text[0] == '!':
+		s.sketch.dblife, s.remarks = s.sketch.dblife || s.titles == 0, before+1
 		if len(text) == 1 && s.fallback.decode == nil {
 			s.fallback = rle // an empty pattern
 		}
 	case plainNetpbm.Match(text) && s.titles == 0:
 		return reading{format: map[byte]Format{'1': PBM, '2': PGM}[text[1]], decode: decodeNetpbm, titles: before}
 	case bytes.HasPrefix(text, []byte("[M2]")):
-		return reading{format: Macrocell, decode: decodeMacrocell, titles: before}
+		return reading{format: Macrocell, decode: decodeMacrocell, titles: min(before, s.stated)}
 	case rleHeaderStart.Match(text):
 		return rle
 	case rleLine.Match(text):
@@ -99,7 +119,7 @@ func (s *sniffer) judge(line []byte) reading {
 		return literal
 	case looksDrawn(text):
 		return s.judgeDrawing()
-	case !isMatrixComment(text) && looksLikeRow(text):
+	case !isMatrixComment(text) && !s.sketch.isCountedRow(text) && looksLikeRow(text):
 		if separatorOf(text) == ',' {
 			table.format = CSV
 		}
@@ -111,7 +131,8 @@ func (s *sniffer) judge(line []byte) reading {
 		if rleHeaderLike.Match(text) {
 			s.headerLike = min(s.headerLike, before)
 		}
-		if s.titles = before + 1; s.unknown == nil {
+		s.titles = before + 1
+		if s.sketch.addTitle(s.titles, line); s.unknown == nil && s.sketch.titles == s.titles {
 			s.unknown = invalid("line %d: the format is not recognised: %.40q is not RLE, a row of cells or a row of a 0/1 matrix", before+1, text)
 		}
 	}
@@ -122,42 +143,25 @@ func (s *sniffer) judgeComment(text []byte) reading {
 	before := s.in.line
 	if match := lifeVersion.FindSubmatch(text); match != nil {
 		if match[1][0] == '6' {
-			return reading{format: Life106, decode: decodeLife106, titles: before}
+			return reading{format: Life106, decode: decodeLife106, titles: min(before, s.stated)}
 		}
-		return reading{format: Life105, decode: decodeLife105, titles: before}
+		return reading{format: Life105, decode: decodeLife105, titles: min(before, s.stated), alphabet: life105Alphabet}
 	}
 	if octaveType.Match(text) {
 		return reading{format: Matrix, decode: decodeOctave, titles: before}
 	}
 	s.blocks = s.blocks || lifeBlock.Match(text)
-	if hasPrefixFold(text, "#CXRLE") || rleRuleComment.Match(text) {
+	if _, isRule := ruleComment(text); isRule || hasPrefixFold(text, "#CXRLE") {
 		s.stated = min(s.stated, before)
 	}
 	return reading{}
 }
 
-// judgeDrawing tells the drawn formats apart by their first megabyte.
 func (s *sniffer) judgeDrawing() reading {
 	if s.blocks {
-		return reading{format: Life105, decode: decodeLife105, titles: s.titles}
+		return reading{format: Life105, decode: decodeLife105, titles: s.titles, alphabet: life105Alphabet}
 	}
-	const sample = 1 << 20
-	var dots, spaces, letters bool
-	for read := 0; read < sample && !dots; read += s.in.skipLine() {
-		line, ok := s.in.peekLine()
-		if !ok {
-			break
-		}
-		if text := bytes.TrimSpace(line); !isDrawingComment(text) {
-			dots = bytes.Contains(line, []byte("."))
-			spaces = spaces || bytes.Contains(bytes.TrimRight(line, " "), []byte(" "))
-			letters = letters || bytes.ContainsAny(line, "Oo")
-		}
-	}
-	if dots || letters && !spaces {
-		return reading{format: Cells, decode: decodeCells, titles: s.titles}
-	}
-	return reading{format: Stars, decode: decodeStars, titles: s.titles}
+	return s.sketch.reading(surveyRest(s.in), s.titles)
 }
 
 // The next two functions take a row with a mistake in it for a row, not for a
@@ -167,7 +171,7 @@ func looksDrawn(text []byte) bool {
 	var drawn, others, digits int
 	for _, char := range text {
 		switch {
-		case char == '.' || isDrawnAlive(char):
+		case markOf[char]&(dotMark|usualLiveMarks) != 0:
 			drawn++
 		case isDigit(char):
 			digits++

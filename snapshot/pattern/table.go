@@ -15,6 +15,7 @@ var blockHeading = regexp.MustCompile(`^Columns? (\d+)(?: (?:through|and) \d+)?:
 // A table is a matrix with a row a line.
 type table struct {
 	*matrix
+	in         *input
 	fields     [][]byte
 	labels     int    // how many columns a heading has named
 	statedSize [2]int // from a first line such as "30 40"
@@ -24,7 +25,7 @@ type table struct {
 }
 
 func decodeTable(in *input, c *canvas) error {
-	t := &table{matrix: newMatrix(c)}
+	t := &table{matrix: newMatrix(c), in: in}
 	if err := in.eachLine(t.readLine); err != nil {
 		return err
 	}
@@ -38,13 +39,16 @@ func decodeTable(in *input, c *canvas) error {
 }
 
 func (t *table) readLine(line []byte) error {
-	if t.rows > 0 && t.indent == 0 && t.labels == 0 && !t.gap && t.readPlainRow(line) {
+	if t.indent == 0 && t.labels == 0 && !t.gap && t.readPlainRow(line) {
 		return t.finishRow()
 	}
 	t.reset()
-	line = bytes.ReplaceAll(line, []byte("\u00a0"), []byte(" "))
+	if bytes.Contains(line, []byte("\u00a0")) {
+		line = bytes.ReplaceAll(line, []byte("\u00a0"), []byte(" "))
+	}
 	text := bytes.TrimSpace(line)
 	if isMatrixComment(text) {
+		t.skip(t.in.line, text)
 		return nil
 	}
 	if match := blockHeading.FindSubmatch(text); match != nil {
@@ -118,8 +122,12 @@ func squeeze(word uint64) uint64 {
 	return (word | word>>16) & 0xffffffff
 }
 
-func (t *table) readRow(line []byte) error {
-	t.fields = splitFields(t.fields[:0], line)
+func (t *table) readRow(line []byte) (err error) {
+	separator := separatorOf(line)
+	if t.fields, err = grow(t.in.budget, t.fields[:0], mostFields(line, separator), fieldSize, "so many values in a line"); err != nil {
+		return err
+	}
+	t.fields = splitFields(t.fields, line, separator)
 	fields, indent, ragged := t.fields, 0, false
 	for len(fields) > 0 && len(fields[0]) == 0 {
 		fields, indent = fields[1:], indent+1

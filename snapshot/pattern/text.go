@@ -21,16 +21,18 @@ const (
 
 // asText turns the rest of the input into UTF-8 with \n for line ends.
 func (in *input) asText() {
-	in.stack(anytext.Reader(in.Reader), func(err error) error { return invalid("the text is damaged: %v", err) })
+	in.stack(anytext.Reader(in.Reader), in.Size(), func(err error) error { return invalid("the text is damaged: %v", err) })
 }
 
 // spreadsheetError matches a cell such as #DIV/0! or #N/A at the start of a row.
 var spreadsheetError = regexp.MustCompile(`^#([A-Z/0]+[!?]|N/A|NV)([,;\t]|$)`)
 
+const codeFence = "```"
+
 // isComment tells whether a trimmed line is a # comment, or the fence of a
 // block of code that was copied from a web page.
 func isComment(line []byte) bool {
-	return bytes.HasPrefix(line, []byte("#")) && !spreadsheetError.Match(line) || bytes.HasPrefix(line, []byte("```"))
+	return bytes.HasPrefix(line, []byte("#")) && !spreadsheetError.Match(line) || bytes.HasPrefix(line, []byte(codeFence))
 }
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }

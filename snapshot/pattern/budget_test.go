@@ -1,0 +1,59 @@
+package pattern
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
+	"github.com/lifebatch/lifebatch/tile"
+)
+
+// withMemory runs do under a lower limit, which applies to buffers but not to tile.New.
+func withMemory(limit int64, do func()) {
+	defer func(usual func() int64) { memoryLimit = usual }(memoryLimit)
+	memoryLimit = func() int64 { return limit }
+	do()
+}
+
+func TestLargeBuffersAreCheckedAgainstTheLimit(t *testing.T) {
+	flat := tiletest.Must(tile.New(1<<23, 1))
+	written := func(format Format) string {
+		var file strings.Builder
+		tiletest.Must(0, Write(&file, flat, WriteOptions{Format: format}))
+		return file.String()
+	}
+	var wideWindow bytes.Buffer
+	w := tiletest.Must(zstd.NewWriter(&wideWindow, zstd.WithWindowSize(1<<20)))
+	tiletest.Must(w.Write([]byte("o!" + strings.Repeat("\n", 1<<18))))
+	tiletest.Must(0, w.Close())
+
+	for name, file := range map[string]string{
+		"RLE's row":     written(RLE),
+		"PBM's row":     written(PBM),
+		"PNG's rows":    written(PNG),
+		"NumPy's row":   written(NPY),
+		"a long line":   strings.Repeat(".O", 1<<19),
+		"many fields":   strings.Repeat("0.,", 1<<16),
+		"many nodes":    "[M2]\n" + strings.Repeat("*$\n", 1<<15) + "4 0 0 0 1\n",
+		"a zstd window": wideWindow.String(),
+	} {
+		if _, _, err := Read(strings.NewReader(file), Options{}); err != nil {
+			t.Errorf("%s, with memory to spare: %v", name, err)
+		}
+		withMemory(3<<19, func() {
+			if _, _, err := Read(strings.NewReader(file), Options{}); !errors.Is(err, tile.ErrSize) || errors.Is(err, ErrInvalid) {
+				t.Errorf("%s: %v, want ErrSize", name, err)
+			}
+		})
+	}
+	withMemory(3<<19, func() {
+		if err := Write(io.Discard, flat, WriteOptions{Format: PBM}); !errors.Is(err, tile.ErrSize) {
+			t.Errorf("writing: %v, want ErrSize", err)
+		}
+	})
+}

@@ -1,0 +1,45 @@
+package pattern
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/lifebatch/lifebatch/tile"
+)
+
+// A comment that can only be meant as a rule is one, so that an unknown rule
+// is refused. One that may as well be prose, such as "!R pentomino" or
+// "#Random soup", is a rule only if the rest of it looks like one.
+
+var (
+	taggedRule   = regexp.MustCompile(`^#[rR](?:\s+(\S.*)|([A-Z][a-z]\S*))$`)
+	labelledRule = regexp.MustCompile(`(?i)^[!#]\s*rule\s*[:=]\s*(\S+)$`)
+	possibleRule = regexp.MustCompile(`(?i)^[!#]\s*r(?:ules?)?\s*[:=]?\s*(\S.+)$`)
+	ruleNotation = regexp.MustCompile(`(?i)^(?:[bs]?(?:\d[-\w]*)?/[bs\d/]|[bs]?\d+/$|b\d[-\w]*s\d|map[\w+/]{22}|r\d+,c\d)`)
+	twoNumbers   = regexp.MustCompile(`^[-+]?\d+[\s,]+[-+]?\d+$`)
+)
+
+// ruleComment returns the rule in a trimmed comment of RLE, Life 1.05, Life
+// 1.06 or Macrocell, which have #R for it.
+func ruleComment(line []byte) (rule string, ok bool) {
+	if match := taggedRule.FindSubmatch(line); match != nil {
+		// In some RLE files #R gives a position, which Golly ignores.
+		return string(match[1]) + string(match[2]), !twoNumbers.Match(match[1])
+	}
+	return likelyRule(line)
+}
+
+// likelyRule returns the rule in a trimmed comment that may be prose.
+func likelyRule(line []byte) (rule string, ok bool) {
+	match := possibleRule.FindSubmatch(line)
+	if match == nil {
+		return "", false
+	}
+	rule = string(match[1])
+	if rule[0] == '/' && !isDigit(rule[1]) {
+		return "", false // "r/spaceships" is a forum
+	}
+	name, _, _ := strings.Cut(rule, ":")
+	_, err := tile.ParseRule(name)
+	return rule, err == nil || ruleNotation.MatchString(name)
+}

@@ -12,7 +12,9 @@
 package snapshot
 
 import (
+	"fmt"
 	"io"
+	"os"
 
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
@@ -26,7 +28,8 @@ const Extension = snapfile.Extension
 
 var (
 	// ErrDamaged is matched by the error for bytes that are not a whole,
-	// correct snapshot. A failure to read them does not match it.
+	// correct snapshot, such as a file of another format. A failure to read
+	// them does not match it.
 	ErrDamaged = snapfile.ErrDamaged
 
 	// ErrNewer is matched by the error for a snapshot of a later format than
@@ -50,7 +53,18 @@ func Save(path string, t *tile.Torus) error { return snapfile.Save(vfs.OS{}, pat
 
 // Load reads a snapshot file. A torus too large for memory is refused before
 // it is allocated, with an error that matches [tile.ErrSize].
-func Load(path string) (*tile.Torus, error) { return snapfile.Load(vfs.OS{}, path, comm.Solo{}) }
+func Load(path string) (*tile.Torus, error) {
+	var t *tile.Torus
+	file, err := os.Open(path)
+	if err == nil {
+		defer file.Close()
+		t, err = Read(file)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, vfs.Cause(err))
+	}
+	return t, nil
+}
 
 // LoadNewest reads the newest good snapshot in the folder of a run of the
 // lifebatch command, passing over any that are damaged. It changes nothing in
@@ -64,13 +78,13 @@ func LoadNewest(dir string) (*tile.Torus, error) {
 func Write(w io.Writer, t *tile.Torus) error { return snapfile.Write(w, t) }
 
 // Read is [Load] for a stream, which must end where the snapshot does.
-func Read(r io.Reader) (*tile.Torus, error) { return snapfile.Read(r, comm.Solo{}) }
+func Read(r io.Reader) (*tile.Torus, error) { return snapfile.Read(onlySnapshot(r), comm.Solo{}) }
 
 // ReadInfo reads and checks only the start of a snapshot.
-func ReadInfo(r io.Reader) (Info, error) { return infoOf(snapfile.ReadHeader(r)) }
+func ReadInfo(r io.Reader) (Info, error) { return infoOf(snapfile.ReadHeader(onlySnapshot(r))) }
 
 // Verify checks every byte of a snapshot, without holding the torus in memory.
-func Verify(r io.Reader) (Info, error) { return infoOf(snapfile.Verify(r)) }
+func Verify(r io.Reader) (Info, error) { return infoOf(snapfile.Verify(onlySnapshot(r))) }
 
 func infoOf(h snapfile.Header, err error) (Info, error) {
 	if err != nil {

@@ -2,9 +2,13 @@ package snapshot_test
 
 import (
 	"bytes"
+	"errors"
 	"flag"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/lifebatch/lifebatch/snapshot"
@@ -33,6 +37,28 @@ func TestGoldenFolder(t *testing.T) {
 	torus, err := snapshot.LoadNewest("testdata/format1-run")
 	if err != nil || torus.Generation() != 100 || torus.Digest() != "46a5b92ddd0335b55be2069eeb22eec8" {
 		t.Errorf("another torus was read, or %v", err)
+	}
+}
+
+func TestAnotherFormatIsNotCalledDamaged(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "glider.rle")
+	for _, file := range []string{"x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n", "o!"} {
+		if err := os.WriteFile(path, []byte(file), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		_, errLoad := snapshot.Load(path)
+		_, errRead := snapshot.Read(strings.NewReader(file))
+		_, errInfo := snapshot.ReadInfo(strings.NewReader(file))
+		_, errVerify := snapshot.Verify(strings.NewReader(file))
+		for _, err := range []error{errLoad, errRead, errInfo, errVerify} {
+			text := fmt.Sprint(err)
+			if !errors.Is(err, snapshot.ErrDamaged) || strings.Contains(text, "damaged") || !strings.Contains(text, "not a snapshot") || !strings.Contains(text, "pattern.Load") {
+				t.Errorf("%q: %v", file, err)
+			}
+		}
+	}
+	if _, err := snapshot.Load(path + ".missing"); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("a missing file: %v", err)
 	}
 }
 

@@ -68,6 +68,9 @@ func (a *app) render(ctx context.Context, args []string, f *renderFlags) error {
 	if err != nil {
 		return err
 	}
+	if facts.Unsteppable != nil && options.Timeline.To > t.Generation() {
+		return facts.Unsteppable
+	}
 	onPlane := facts.Sizing == pattern.SizedForPlane
 	if facts.Sizing == pattern.SizedToBox && options.Animated {
 		if t, err = raster.Surround(t, raster.PlaneSize(t, options.Timeline.To)); err != nil {

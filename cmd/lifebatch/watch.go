@@ -64,6 +64,9 @@ func (a *app) watch(ctx context.Context, args []string, f *watchFlags) error {
 	if err != nil {
 		return err
 	}
+	if facts.Unsteppable != nil && options.To > t.Generation() {
+		return facts.Unsteppable
+	}
 	if facts.Sizing == pattern.SizedToBox {
 		placed, err := watch.Place(t, window, options.To)
 		if err != nil {

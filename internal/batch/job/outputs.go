@@ -37,6 +37,7 @@ func newOutputs(env Env, request Request, plan rundir.Plan, folder *rundir.Folde
 		o.grid, err = gridfile.NewOutput(gridfile.Target{
 			Path: plan.Out, Format: pattern.Format(plan.Format), Stdout: env.Stdout, Inputs: use.Inputs, Comm: env.Comm, FS: env.FS,
 			Force: request.Force || request.Out == "", // a stored output was accepted before
+			Note:  func(message string) { env.Line.Notef("%s", message) },
 		})
 	}
 	return o, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"image"
 
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
 )
@@ -12,7 +13,7 @@ import (
 // one, where the format allows, and keeps its position. Invert is satisfied by
 // a picture at either end.
 func Convert(source Source, target Target) error {
-	target.Inputs, target.Comm = []string{source.Path}, source.Comm
+	target.Inputs, target.Comm, target.Note = []string{source.Path}, source.Comm, source.Note
 	out, err := NewOutput(target)
 	if err != nil {
 		return err
@@ -43,12 +44,16 @@ func Convert(source Source, target Target) error {
 }
 
 func invert(t *tile.Torus) {
-	packed := make([]byte, (t.Width()+7)/8)
-	for y := range t.Height() {
-		t.Row(y, packed)
-		for i := range packed {
-			packed[i] = ^packed[i]
+	grid := (*cells.Grid)(t)
+	buffer := grid.NewPieceBuffer()
+	for y, end := grid.Band(); y < end; y++ {
+		offset := 0
+		for piece := range grid.Pieces(y, buffer) {
+			for i := range piece {
+				piece[i] = ^piece[i]
+			}
+			grid.UnpackPiece(y, offset, piece)
+			offset += len(piece)
 		}
-		t.SetRow(y, packed)
 	}
 }

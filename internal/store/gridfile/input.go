@@ -6,7 +6,6 @@
 package gridfile
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -40,7 +39,8 @@ type Source struct {
 	Stepped bool
 
 	Comm comm.Comm            // comm.Solo if nil
-	Note func(message string) // told of a chosen torus, and of damaged snapshots passed over; may be nil
+	FS   vfs.FS               // vfs.OS if nil
+	Note func(message string) // told of a chosen torus, doubts about a file, and damaged snapshots passed over; may be nil
 }
 
 func (s Source) notef(format string, args ...any) {
@@ -54,13 +54,17 @@ func (s Source) notef(format string, args ...any) {
 type Facts struct {
 	pattern.Info
 	File string // the file that was read: of a run's folder, one of its snapshots
+
+	// Unsteppable, if set, is the error for a command that goes on to step the
+	// torus without having said so in Source.To or Source.Stepped.
+	Unsteppable error
 }
 
 // An Input is an opened source. It can be read more than once, even if it is
 // standard input.
 type Input struct {
 	source   Source
-	file     *os.File
+	file     vfs.File
 	data     *spool.Spool // nil for a run's folder
 	snapshot snapshotKind
 }
@@ -80,6 +84,9 @@ func Open(source Source) (*Input, error) {
 	if source.Comm == nil {
 		source.Comm = comm.Solo{}
 	}
+	if source.FS == nil {
+		source.FS = vfs.OS{}
+	}
 	in := &Input{source: source}
 	if err := comm.FirstError(source.Comm, in.open()); err != nil {
 		in.Close()
@@ -97,9 +104,9 @@ func (in *Input) open() (err error) {
 	}
 	stream, shared := source.Stdin, false
 	if source.Path != Standard {
-		info, err := os.Stat(source.Path)
+		info, err := source.FS.Stat(source.Path)
 		if err != nil {
-			return exit.Input(in.cannotRead(err))
+			return exit.Unusable(in.cannotRead(err))
 		}
 		if info.IsDir() {
 			in.snapshot = runFolder
@@ -111,8 +118,8 @@ func (in *Input) open() (err error) {
 		return exit.Inputf("%d ranks cannot all read %s; put it in a file that they share", source.Comm.Size(), in.name())
 	}
 	if source.Path != Standard {
-		if in.file, err = os.Open(source.Path); err != nil {
-			return exit.Input(in.cannotRead(err))
+		if in.file, err = source.FS.OpenFile(source.Path, os.O_RDONLY); err != nil {
+			return exit.Unusable(in.cannotRead(err))
 		}
 		stream = in.file
 	}
@@ -138,70 +145,21 @@ func (in *Input) Load() (*tile.Torus, Facts, error) {
 	if in.snapshot != notSnapshot {
 		return in.loadSnapshot()
 	}
-	t, info, err := pattern.Read(in.data.Reader(), in.patternOptions())
-	facts, err := in.patternFacts(info, err)
-	if err != nil {
-		return nil, Facts{}, err
-	}
-	if facts.Sizing == pattern.SizedForPlane {
-		in.notePlane(facts)
-	}
-	return t, facts, nil
+	return in.loadPattern()
 }
 
 // Describe returns the facts that Load would, without making a torus. Of a
 // snapshot it reads only the header.
 func (in *Input) Describe() (Facts, error) {
-	if in.snapshot != notSnapshot {
-		header, file, err := in.snapshotHeader(false)
-		if err != nil {
-			return Facts{}, err
-		}
-		return in.snapshotFacts(header, file)
+	if in.snapshot == notSnapshot {
+		found, err := in.readPattern(nil)
+		return found.Facts, err
 	}
-	return in.patternFacts(pattern.Inspect(in.data.Reader(), in.patternOptions()))
-}
-
-func (in *Input) patternOptions() pattern.Options {
-	source := in.source
-	options := pattern.Options{Width: source.Size.Width, Height: source.Size.Height, Rule: source.Rule, Invert: source.Invert}
-	if source.To != nil {
-		options.To = max(1, *source.To)
+	header, file, err := in.snapshotHeader(false)
+	if err != nil {
+		return Facts{}, err
 	}
-	options.New = func(width, height int) (*tile.Torus, error) {
-		grid, err := cells.New(width, height, source.Comm)
-		return (*tile.Torus)(grid), err
-	}
-	return options
-}
-
-// patternFacts judges the outcome of reading a pattern.
-func (in *Input) patternFacts(info pattern.Info, err error) (Facts, error) {
-	source := in.source
-	switch {
-	case errors.Is(err, pattern.ErrInvalid):
-		err = exit.Input(err)
-	case errors.Is(err, tile.ErrSize) && source.To != nil:
-		err = fmt.Errorf("%w; --size chooses the torus for a pattern", err)
-	case err != nil:
-	case source.Invert && !isPicture(info.Format):
-		err = notPicture(info.Format)
-	case source.Stepped && info.Sizing == pattern.SizedToBox:
-		err = exit.Inputf("the pattern states no torus; give --size, or give --to for a torus that acts as the infinite plane until then")
-	}
-	return Facts{info, source.Path}, comm.FirstError(source.Comm, in.blame(err))
-}
-
-func notPicture(format pattern.Format) error {
-	return exit.Inputf("--invert is for pictures, and the format is %s", format)
-}
-
-func (in *Input) notePlane(facts Facts) {
-	in.source.notef("%s states no torus: using %dx%d, which acts as the infinite plane until generation %d",
-		in.name(), facts.Width, facts.Height, *in.source.To)
-	if facts.Corner.X != -facts.Width/2 || facts.Corner.Y != -facts.Height/2 {
-		in.source.notef("the pattern lies far from the origin, and has been moved to the centre")
-	}
+	return in.snapshotFacts(header, file)
 }
 
 func (in *Input) name() string {

@@ -37,6 +37,8 @@ type Target struct {
 	Inputs []string  // the paths that the grid comes from, which must not be overwritten
 	Comm   comm.Comm // comm.Solo if nil
 	FS     vfs.FS    // vfs.OS if nil
+
+	Note func(message string) // told if Golly would misread the file; may be nil
 }
 
 // An Output is a target that has been found usable.
@@ -91,6 +93,7 @@ func (out *Output) IsStream() bool { return out.dest.IsStream() }
 // Check refuses a text that would be enormous. A run calls it on its first
 // generation, so that no result is refused once it has been computed.
 func (out *Output) Check(t *tile.Torus) error {
+	out.warnOfB0(t.Rule())
 	if out.target.Force {
 		return nil
 	}

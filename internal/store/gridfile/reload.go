@@ -6,8 +6,6 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
-	"github.com/lifebatch/lifebatch/internal/store/vfs"
-	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
@@ -20,12 +18,11 @@ func (in *Input) Reload(t *tile.Torus) error {
 	if in.IsSnapshot() {
 		defer t.SetRule(t.Rule())
 		_, err := in.withSnapshot(
-			func(path string) error { return snapfile.Restore(vfs.OS{}, path, t) },
+			func(path string) error { return snapfile.Restore(in.source.FS, path, t) },
 			func(r io.Reader) error { return snapfile.ReadInto(r, t) })
 		return err
 	}
-	options := in.patternOptions()
-	options.New = func(width, height int) (*tile.Torus, error) {
+	_, err := in.readPattern(func(width, height int) (*tile.Torus, error) {
 		if width != t.Width() || height != t.Height() {
 			return nil, exit.Inputf("it has changed since it was first read")
 		}
@@ -33,8 +30,6 @@ func (in *Input) Reload(t *tile.Torus) error {
 		clear(grid.Lines(0, grid.Rows()))
 		t.SetGeneration(0)
 		return t, nil
-	}
-	_, info, err := pattern.Read(in.data.Reader(), options)
-	_, err = in.patternFacts(info, err)
+	})
 	return err
 }

@@ -2,7 +2,6 @@ package gridfile
 
 import (
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
-	"github.com/lifebatch/lifebatch/internal/store/vfs"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 )
 
@@ -48,11 +47,11 @@ func Examine(source Source, verify bool) (*Report, error) {
 	return in.snapshotReport(header, file, verify)
 }
 
-func readHeader(file string, verify bool) (snapfile.Header, error) {
+func (in *Input) readHeader(file string, verify bool) (snapfile.Header, error) {
 	if verify {
-		return snapfile.VerifyFile(vfs.OS{}, file)
+		return snapfile.VerifyFile(in.source.FS, file)
 	}
-	return snapfile.Peek(vfs.OS{}, file)
+	return snapfile.Peek(in.source.FS, file)
 }
 
 func (in *Input) snapshotReport(header snapfile.Header, file string, verified bool) (*Report, error) {

@@ -40,15 +40,15 @@ func (in *Input) examineRun(verify bool) (*Report, error) {
 		return nil, err
 	}
 	report.Run = &RunReport{}
-	settingsErr := report.Run.addSettings(in.source.Path)
+	settingsErr := report.Run.addSettings(in.source.FS, in.source.Path)
 	if settingsErr != nil && !verify {
 		in.source.notef("%v", settingsErr)
 	}
-	snapshotsErr := report.Run.addSnapshots(in.source.Path, func(file string) (snapfile.Header, error) {
+	snapshotsErr := report.Run.addSnapshots(in.source.FS, in.source.Path, func(file string) (snapfile.Header, error) {
 		if file == newest {
 			return header, nil
 		}
-		return readHeader(file, verify)
+		return in.readHeader(file, verify)
 	})
 	if err := cmp.Or(snapshotsErr, settingsErr); err != nil && verify {
 		report.Verified = false
@@ -57,8 +57,8 @@ func (in *Input) examineRun(verify bool) (*Report, error) {
 	return report, nil
 }
 
-func (r *RunReport) addSettings(dir string) error {
-	settings, err := rundir.ReadSettings(vfs.OS{}, dir)
+func (r *RunReport) addSettings(fsys vfs.FS, dir string) error {
+	settings, err := rundir.ReadSettings(fsys, dir)
 	if errors.Is(err, rundir.ErrNoRun) {
 		return nil // snapshots are of use without settings
 	} else if err != nil {
@@ -72,8 +72,8 @@ func (r *RunReport) addSettings(dir string) error {
 }
 
 // addSnapshots lists them all, and returns the first fault.
-func (r *RunReport) addSnapshots(dir string, read func(file string) (snapfile.Header, error)) error {
-	listing, fault := rundir.List(vfs.OS{}, dir)
+func (r *RunReport) addSnapshots(fsys vfs.FS, dir string, read func(file string) (snapfile.Header, error)) error {
+	listing, fault := rundir.List(fsys, dir)
 	for _, snapshot := range listing.Snapshots {
 		entry := SnapshotReport{File: snapshot.Path, Generation: snapshot.Generation}
 		switch header, err := read(snapshot.Path); {

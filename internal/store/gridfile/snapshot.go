@@ -1,18 +1,17 @@
 package gridfile
 
 import (
+	"bytes"
 	"image"
 	"io"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
-
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/store/gunzip"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
-	"github.com/lifebatch/lifebatch/internal/store/vfs"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
 )
@@ -36,14 +35,13 @@ func (in *Input) sniffSnapshot(isFile bool) snapshotKind {
 	}
 	plain := start(in.data.Reader())
 	// A snapshot may be cut too short to be known by anything but its name.
-	stump := len(plain) < snapfile.SniffSize && strings.HasSuffix(in.source.Path, snapfile.Extension)
-	if snapfile.Sniff(plain) || stump {
-		if isFile {
-			return snapshotFile
-		}
+	cutShort := in.data.Size() < int64(snapfile.SniffSize) && strings.HasSuffix(in.source.Path, snapfile.Extension)
+	switch isSnapshot := snapfile.Sniff(plain) || cutShort; {
+	case isSnapshot && isFile:
+		return snapshotFile
+	case isSnapshot:
 		return snapshotStream
-	}
-	if unzipped, err := gzip.NewReader(in.data.Reader()); err == nil && snapfile.Sniff(start(unzipped)) {
+	case bytes.HasPrefix(plain, []byte(gunzip.Magic)) && snapfile.Sniff(start(gunzip.NewReader(in.data.Reader()))):
 		return snapshotInGzip
 	}
 	return notSnapshot
@@ -54,7 +52,7 @@ func (in *Input) sniffSnapshot(isFile bool) snapshotKind {
 func (in *Input) withSnapshot(fromFile func(path string) error, fromStream func(io.Reader) error) (file string, err error) {
 	switch in.snapshot {
 	case runFolder:
-		newest, err := rundir.Newest(vfs.OS{}, in.source.Path, in.source.Comm, in.source.notef, func(s rundir.Snapshot) error {
+		newest, err := rundir.Newest(in.source.FS, in.source.Path, in.source.Comm, in.source.notef, func(s rundir.Snapshot) error {
 			return comm.FirstError(in.source.Comm, fromFile(s.Path))
 		})
 		return newest.Path, err
@@ -63,12 +61,9 @@ func (in *Input) withSnapshot(fromFile func(path string) error, fromStream func(
 	}
 	var stream io.Reader = in.data.Reader()
 	if in.snapshot == snapshotInGzip {
-		stream, err = gzip.NewReader(stream)
+		stream = gunzip.NewReader(stream)
 	}
-	if err == nil {
-		err = fromStream(stream)
-	}
-	return in.source.Path, comm.FirstError(in.source.Comm, in.blame(err))
+	return in.source.Path, comm.FirstError(in.source.Comm, in.blame(fromStream(stream)))
 }
 
 func (in *Input) loadSnapshot() (t *tile.Torus, facts Facts, err error) {
@@ -79,7 +74,7 @@ func (in *Input) loadSnapshot() (t *tile.Torus, facts Facts, err error) {
 		}
 	}
 	file, err := in.withSnapshot(
-		func(path string) (err error) { t, err = snapfile.Load(vfs.OS{}, path, in.source.Comm); return err },
+		func(path string) (err error) { t, err = snapfile.Load(in.source.FS, path, in.source.Comm); return err },
 		func(r io.Reader) (err error) { t, err = snapfile.Read(r, in.source.Comm); return err })
 	if err != nil {
 		return nil, facts, err
@@ -98,7 +93,7 @@ func (in *Input) snapshotHeader(verify bool) (header snapfile.Header, file strin
 		fromStream = snapfile.Verify
 	}
 	file, err = in.withSnapshot(
-		func(path string) (err error) { header, err = readHeader(path, verify); return err },
+		func(path string) (err error) { header, err = in.readHeader(path, verify); return err },
 		func(r io.Reader) (err error) { header, err = fromStream(r); return err })
 	return header, file, err
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"syscall"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/comm"
@@ -46,8 +47,12 @@ func LoadNewest(fsys vfs.FS, dir string, ranks comm.Comm, notef Notef) (t *tile.
 // it finds them damaged, and returns the one that it accepted. It takes no
 // lock and changes nothing, so the run may be going on. It is collective.
 func Newest(fsys vfs.FS, dir string, ranks comm.Comm, notef Notef, read func(Snapshot) error) (Snapshot, error) {
-	// The snapshots are of use even without their settings.
-	settings, _ := fromFirstRank(ranks, func() (*Settings, error) { return ReadSettings(fsys, dir) })
+	// The snapshots are of use even if their settings are missing or damaged. But
+	// a failing disk must not let another run's snapshot pass for this one's.
+	settings, err := fromFirstRank(ranks, func() (*Settings, error) { return ReadSettings(fsys, dir) })
+	if errors.Is(err, syscall.EIO) {
+		return Snapshot{}, err
+	}
 	v := view{fsys, dir, ranks, settings}
 	for tries := 1; ; tries++ {
 		anyDamaged := false

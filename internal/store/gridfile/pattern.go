@@ -1,0 +1,105 @@
+package gridfile
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/store/golly"
+	"github.com/lifebatch/lifebatch/snapshot/pattern"
+	"github.com/lifebatch/lifebatch/tile"
+)
+
+// This file reads the formats of package pattern, and words its errors in terms of flags.
+
+var errBoundaryCells = exit.Inputf("%w; give --rule B3/S23 to step the pattern without them", golly.ErrBoundaryCells)
+
+// A patternResult is what one reading of a pattern gives.
+type patternResult struct {
+	Facts
+	torus    *tile.Torus
+	warnings []error
+}
+
+func (in *Input) loadPattern() (*tile.Torus, Facts, error) {
+	found, err := in.readPattern(func(width, height int) (*tile.Torus, error) {
+		grid, err := cells.New(width, height, in.source.Comm)
+		return (*tile.Torus)(grid), err
+	})
+	if err != nil {
+		return nil, Facts{}, err
+	}
+	for _, warning := range found.warnings {
+		in.source.notef("warning: %v", in.blame(warning))
+	}
+	if found.Sizing == pattern.SizedForPlane {
+		in.notePlane(found.Facts)
+	}
+	return found.torus, found.Facts, nil
+}
+
+// readPattern reads the input into a torus from newTorus, or if that is nil
+// only inspects it.
+func (in *Input) readPattern(newTorus func(width, height int) (*tile.Torus, error)) (found patternResult, err error) {
+	source := in.source
+	options := pattern.Options{
+		Width: source.Size.Width, Height: source.Size.Height, Rule: source.Rule, Invert: source.Invert, New: newTorus,
+		Warn: func(warning error) { found.warnings = append(found.warnings, warning) },
+	}
+	if source.To != nil {
+		options.To = max(1, *source.To) // 0 would mean none
+	}
+	read := func() (err error) {
+		if newTorus == nil {
+			found.Info, err = pattern.Inspect(in.data.Reader(), options)
+		} else {
+			found.torus, found.Info, err = pattern.Read(in.data.Reader(), options)
+		}
+		return err
+	}
+	if err = read(); errors.Is(err, golly.ErrBoundaryCells) && *source.To == 0 {
+		// The step that was refused is one that --to 0 does not take.
+		options.Rule, found.warnings = new(tile.Life()), []error{golly.ErrBoundaryCells}
+		err = read()
+	}
+	found.File = source.Path
+	if errors.Is(errors.Join(found.warnings...), golly.ErrBoundaryCells) {
+		found.Unsteppable = in.blame(errBoundaryCells)
+	}
+	return found, comm.FirstError(source.Comm, in.blame(source.checkPattern(found.Facts, err)))
+}
+
+// checkPattern returns the command's error for the outcome of reading a pattern.
+func (s Source) checkPattern(facts Facts, err error) error {
+	switch {
+	case errors.Is(err, golly.ErrBoundaryCells):
+		return errBoundaryCells
+	case errors.Is(err, pattern.ErrInvalid):
+		return exit.Input(err)
+	case errors.Is(err, tile.ErrSize) && s.To != nil:
+		return fmt.Errorf("%w; --size chooses the torus for a pattern", err)
+	case err != nil:
+		return err
+	case s.Invert && !isPicture(facts.Format):
+		return notPicture(facts.Format)
+	case s.Stepped && facts.Sizing == pattern.SizedToBox:
+		return exit.Inputf("the pattern states no torus; give --size, or give --to for a torus that acts as the infinite plane until then")
+	case s.Stepped && s.To == nil && facts.Unsteppable != nil:
+		return errBoundaryCells
+	}
+	return nil
+}
+
+func notPicture(format pattern.Format) error {
+	return exit.Inputf("--invert is for pictures, and the format is %s", format)
+}
+
+func (in *Input) notePlane(facts Facts) {
+	in.source.notef("%s states no torus: using %dx%d, which acts as the infinite plane until generation %d",
+		in.name(), facts.Width, facts.Height, *in.source.To)
+	if facts.Corner.X != -facts.Width/2 || facts.Corner.Y != -facts.Height/2 {
+		in.source.notef("the pattern lies far from the origin, and has been moved to the centre")
+	}
+}

@@ -14,6 +14,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/engine/pool"
 	"github.com/lifebatch/lifebatch/internal/engine/sparse"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
@@ -80,7 +81,7 @@ func problemOf(grid *cells.Grid, k *kernel.Kernel, options Options) dense.Proble
 	problem := dense.Problem{
 		Width: grid.Width(), Rows: grid.Rows(), Ghosts: grid.Ghosts(),
 		Workers: min(cmp.Or(options.Workers, cpus), max(64, 4*cpus)), // each costs a megabyte
-		Halo:    options.Halo, OtherRule: grid.Rule() != cells.Life,
+		Halo:    options.Halo, OtherRule: grid.Rule() != rule.Life,
 		VectorSize: k.VectorSize(), CacheSize: dense.CacheSize(),
 	}
 	if ranks := grid.Comm(); ranks.Size() > 1 {

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/reference/naive"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
@@ -122,7 +123,7 @@ func anyRule(t *rapid.T) tile.Rule {
 	}
 	torus := newTorus(t, 1, 1)
 	bits := rapid.Uint64().Draw(t, "rule") * 0x9e3779b97f4a7c15 >> 40
-	(*cells.Grid)(torus).SetRule(cells.Rule{Birth: uint16(bits & 511), Survival: uint16(bits >> 9 & 511)})
+	(*cells.Grid)(torus).SetRule(rule.Rule{Birth: uint16(bits & 511), Survival: uint16(bits >> 9 & 511)})
 	return torus.Rule()
 }
 

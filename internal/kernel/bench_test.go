@@ -4,18 +4,18 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/rule"
 )
 
 // BenchmarkBoard times the loops alone, on boards that fit the L1 and L2 caches.
 func BenchmarkBoard(b *testing.B) {
-	highLife := cells.Rule{Birth: 1<<3 | 1<<6, Survival: 1<<2 | 1<<3}
+	highLife := rule.Rule{Birth: 1<<3 | 1<<6, Survival: 1<<2 | 1<<3}
 	for _, k := range available {
 		for _, shape := range [][2]int{{64, 384}, {66, 384}, {256, 1024}, {256, 2048}, {272, 2048}, {512, 1024}} {
 			rowSize, rows := shape[0], shape[1]
-			run := func(name string, rule cells.Rule, do func(*Board)) {
+			run := func(name string, r rule.Rule, do func(*Board)) {
 				b.Run(fmt.Sprintf("%s/%dx%d/%s", k.name, 8*rowSize, rows, name), func(b *testing.B) {
-					board := k.NewBoard(rule)
+					board := k.NewBoard(r)
 					defer board.Release()
 					board.Shape(rowSize, rows)
 					for b.Loop() {
@@ -24,9 +24,9 @@ func BenchmarkBoard(b *testing.B) {
 					b.ReportMetric(float64(8*rowSize*rows)*float64(b.N)/float64(b.Elapsed()), "Gcups")
 				})
 			}
-			run("life", cells.Life, (*Board).Step)
+			run("life", rule.Life, (*Board).Step)
 			run("highlife", highLife, (*Board).Step)
-			run("count", cells.Life, func(board *Board) { board.Count(Region{Width: 8 * rowSize, Height: rows}) })
+			run("count", rule.Life, func(board *Board) { board.Count(Region{Width: 8 * rowSize, Height: rows}) })
 		}
 	}
 }

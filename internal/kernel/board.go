@@ -24,7 +24,7 @@ import (
 	"sync"
 
 	"github.com/lifebatch/lifebatch/internal/base/memory"
-	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/rule"
 )
 
 const (
@@ -71,11 +71,11 @@ type Board struct {
 var spareMemory = sync.Pool{New: func() any { return (*[boardSize]byte)(memory.Allocate(boardSize)) }}
 
 // NewBoard returns a board that steps by the given rule.
-func (k *Kernel) NewBoard(rule cells.Rule) *Board {
-	return k.boardOn(spareMemory.Get().(*[boardSize]byte)[:], rule)
+func (k *Kernel) NewBoard(r rule.Rule) *Board {
+	return k.boardOn(spareMemory.Get().(*[boardSize]byte)[:], r)
 }
 
-func (k *Kernel) boardOn(memory []byte, rule cells.Rule) *Board {
+func (k *Kernel) boardOn(memory []byte, r rule.Rule) *Board {
 	b := &Board{loops: k.loops, memory: memory}
 	b.at[atWork] = &b.memory[0]
 	for slot, pattern := range [...]byte{
@@ -85,7 +85,7 @@ func (k *Kernel) boardOn(memory []byte, rule cells.Rule) *Board {
 		fill(b.slot(slot), pattern)
 	}
 	b.prepareCounting()
-	b.SetRule(rule)
+	b.SetRule(r)
 	return b
 }
 

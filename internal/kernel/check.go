@@ -6,7 +6,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/rule"
 )
 
 // Check compares the kernel with the portable one on a small random board, the
@@ -15,9 +15,9 @@ import (
 func (k *Kernel) Check() error { return k.checked() }
 
 func (k *Kernel) checkAgainst(reference *Kernel) error {
-	dayAndNight := cells.Rule{Birth: 0b111001000, Survival: 0b111011000}
-	for _, rule := range []cells.Rule{cells.Life, dayAndNight} {
-		if k.exercise(rule) != reference.exercise(rule) {
+	dayAndNight := rule.Rule{Birth: 0b111001000, Survival: 0b111011000}
+	for _, r := range []rule.Rule{rule.Life, dayAndNight} {
+		if k.exercise(r) != reference.exercise(r) {
 			return fmt.Errorf("the %s kernel gives wrong cells on this CPU; choose the portable kernel, and please report this", k.name)
 		}
 	}
@@ -25,13 +25,13 @@ func (k *Kernel) checkAgainst(reference *Kernel) error {
 }
 
 // exercise runs every loop that writes, and returns a checksum of the results.
-func (k *Kernel) exercise(rule cells.Rule) (sum uint64) {
+func (k *Kernel) exercise(r rule.Rule) (sum uint64) {
 	const lineSize, rows = 72, 32
 	lines := make([]byte, lineSize*rows)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(lines) // never fails
 	strip := Strip{Left: 1, Size: lineSize, RunAt: func(y int) Run { return Run{lines[y*lineSize:], lineSize, rows - y} }}
 
-	b := k.NewBoard(rule)
+	b := k.NewBoard(r)
 	defer b.Release()
 	b.Shape(lineSize+2, rows)
 	b.Load(strip)

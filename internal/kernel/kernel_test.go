@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/reference/naive"
 	"github.com/lifebatch/lifebatch/tile"
 )
@@ -51,25 +52,25 @@ func expectNaive(t *testing.T, k *Kernel, torus *tile.Torus, generations int) {
 	}
 }
 
-func newTorus(t *testing.T, width, height int, rule cells.Rule) *tile.Torus {
+func newTorus(t *testing.T, width, height int, r rule.Rule) *tile.Torus {
 	torus, err := tile.New(width, height)
 	if err != nil {
 		t.Fatal(err)
 	}
-	(*cells.Grid)(torus).SetRule(rule)
+	(*cells.Grid)(torus).SetRule(r)
 	return torus
 }
 
 // The general circuit is linear in the rule, so the rules of one digit cover it.
 func TestKernelsOnEveryNeighbourhood(t *testing.T) {
-	rules := []cells.Rule{cells.Life, {}}
+	rules := []rule.Rule{rule.Life, {}}
 	for n := range 9 {
-		rules = append(rules, cells.Rule{Birth: 1 << n}, cells.Rule{Survival: 1 << n})
+		rules = append(rules, rule.Rule{Birth: 1 << n}, rule.Rule{Survival: 1 << n})
 	}
 	for _, k := range available {
-		for _, rule := range rules {
+		for _, r := range rules {
 			// Eight copies of each, three cells apart, put its middle in every plane.
-			torus := newTorus(t, 3*8*32, 48, rule)
+			torus := newTorus(t, 3*8*32, 48, r)
 			for y := range torus.Height() {
 				for x := range torus.Width() {
 					neighbourhood := y/3*32 + x/24
@@ -85,11 +86,11 @@ func TestKernelsOnRandomBoards(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for _, k := range available {
 		for i := range 30 {
-			rule := cells.Life
+			r := rule.Life
 			if i%2 == 1 {
-				rule = cells.Rule{Birth: uint16(random.IntN(512)), Survival: uint16(random.IntN(512))}
+				r = rule.Rule{Birth: uint16(random.IntN(512)), Survival: uint16(random.IntN(512))}
 			}
-			torus := newTorus(t, 1+random.IntN(700), RowMultiple*(1+random.IntN(5)), rule)
+			torus := newTorus(t, 1+random.IntN(700), RowMultiple*(1+random.IntN(5)), r)
 			(*cells.Grid)(torus).FillSoup(0.4, random.Uint64())
 			expectNaive(t, k, torus, 1+random.IntN(4))
 		}
@@ -102,7 +103,7 @@ func TestKernelsOnTheFullestBoards(t *testing.T) {
 		t.Skip("steps 8 million cells naively")
 	}
 	for _, width := range []int{41, 8 * 1086} {
-		torus := newTorus(t, width, MostRows(width/8+2), cells.Life)
+		torus := newTorus(t, width, MostRows(width/8+2), rule.Life)
 		(*cells.Grid)(torus).FillSoup(0.4, 1)
 		for _, k := range available {
 			expectNaive(t, k, torus, 2)
@@ -115,7 +116,7 @@ func TestKernelsWriteOnlyInsideTheBoard(t *testing.T) {
 	for _, k := range available {
 		for _, rowSize := range []int{2, 63, 64, 1088} {
 			fenced := bytes.Repeat([]byte{0xa5}, boardSize+2*fence)
-			board := k.boardOn(fenced[fence:][:boardSize:boardSize], cells.Rule{Birth: 1})
+			board := k.boardOn(fenced[fence:][:boardSize:boardSize], rule.Rule{Birth: 1})
 			board.Shape(rowSize, MostRows(rowSize))
 			board.Step()
 			board.Step()

@@ -1,6 +1,6 @@
 package kernel
 
-import "github.com/lifebatch/lifebatch/internal/grid/cells"
+import "github.com/lifebatch/lifebatch/internal/grid/rule"
 
 // A cellFunction is a function of one cell: bit 0 is its value for a dead cell,
 // and bit 1 for a live one.
@@ -14,14 +14,14 @@ const (
 )
 
 // SetRule chooses the circuit for the steps to come.
-func (b *Board) SetRule(rule cells.Rule) {
-	if b.isLife = rule == cells.Life; b.isLife {
+func (b *Board) SetRule(r rule.Rule) {
+	if b.isLife = r == rule.Life; b.isLife {
 		b.step = b.stepLife
 		return
 	}
 	b.step = b.stepAnyRule
 	slots := [...]int{never: slotDead, ifDead: slotNotCell, ifAlive: slotCell, always: slotAlive}
-	terms := termsOf(rule)
+	terms := termsOf(r)
 	for i, term := range terms[1:9] {
 		b.at[atFirstTerm+i] = &b.slot(slots[term])[0]
 	}
@@ -32,9 +32,9 @@ func (b *Board) SetRule(rule cells.Rule) {
 // termsOf writes a rule as a polynomial in the bits of the total of nine cells:
 // the next state is the exclusive or of every term whose index has no bit that
 // the total lacks.
-func termsOf(rule cells.Rule) (terms [10]cellFunction) {
+func termsOf(r rule.Rule) (terms [10]cellFunction) {
 	for total := range terms {
-		born, survives := rule.Birth>>total&1, rule.Survival<<1>>total&1
+		born, survives := r.Birth>>total&1, r.Survival<<1>>total&1
 		terms[total] = cellFunction(born | survives<<1)
 		for lesser := range total {
 			if lesser&^total == 0 {

@@ -13,6 +13,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/comm/commtest"
 	"github.com/lifebatch/lifebatch/internal/engine/pool"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 	"github.com/lifebatch/lifebatch/internal/reference/naive"
 	public "github.com/lifebatch/lifebatch/tile"
@@ -56,7 +57,7 @@ func TestAnyPlanMatchesNaive(t *testing.T) {
 			c, boards := pool.New(plan.Workers), make([]*kernel.Board, plan.Workers)
 			defer c.Close()
 			for i := range boards {
-				boards[i] = k.NewBoard(cells.Life)
+				boards[i] = k.NewBoard(rule.Life)
 				defer boards[i].Release()
 			}
 			plan := plan
@@ -112,7 +113,7 @@ func BenchmarkSerialShare(b *testing.B) {
 	p := Problem{Width: side, Rows: side, Workers: 1, VectorSize: k.VectorSize(), CacheSize: CacheSize()}
 	plan, all := Choose(p), pool.New(runtime.GOMAXPROCS(0))
 	defer all.Close()
-	whole := New(grid, pool.New(1), []*kernel.Board{k.NewBoard(cells.Life)}, p, plan)
+	whole := New(grid, pool.New(1), []*kernel.Board{k.NewBoard(rule.Life)}, p, plan)
 	whole.SetScratch(make([]byte, whole.ScratchSize()))
 	hollow := New(grid, all, nil, p, plan)
 	hollow.stepInterior, hollow.commit = func(int, int) {}, func(int, int) {}

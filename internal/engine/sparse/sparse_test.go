@@ -9,6 +9,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/engine/pool"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
@@ -40,7 +41,7 @@ func gliderField(t testing.TB, width, height, spacing int) *Stepper {
 		}
 	}
 	k, _ := kernel.Choose("auto")
-	s := New(grid, pool.New(1), []*kernel.Board{k.NewBoard(cells.Life)}, false)
+	s := New(grid, pool.New(1), []*kernel.Board{k.NewBoard(rule.Life)}, false)
 	s.SetScratch(make([]byte, s.ScratchSize()))
 	if !s.Begin() {
 		t.Fatal("too much is awake")

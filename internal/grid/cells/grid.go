@@ -19,6 +19,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/grid/rule"
 )
 
 const (
@@ -31,12 +32,6 @@ const (
 // ErrSize marks a size that is out of range or does not fit in memory.
 var ErrSize = exit.Input(errors.New("unusable size"))
 
-// A Rule has bit n set if a cell with n live neighbours is born, or survives.
-type Rule struct{ Birth, Survival uint16 }
-
-// Life is B3/S23.
-var Life = Rule{Birth: 1 << 3, Survival: 1<<2 | 1<<3}
-
 // A Grid is the cells that one rank holds, with their rule and generation.
 // It has no exported field, since tile.Torus shares its definition.
 type Grid struct {
@@ -45,18 +40,18 @@ type Grid struct {
 	lineSize, stride int // the bytes of a row's words, and from one row to the next
 	ghosts           int // rows kept above and below the band for the neighbours' edges
 	data             []byte
-	rule             Rule
+	rule             rule.Rule
 	generation       int64
 	ranks            comm.Comm
 	owner            atomic.Uint64 // the engine that was the last to touch the cells, or 0
 }
 
-// New returns r's band of an empty torus under B3/S23. It is not collective.
+// New returns one rank's band of an empty torus under B3/S23. It is not collective.
 func New(width, height int, ranks comm.Comm) (*Grid, error) {
 	if err := CheckSize(width, height, ranks.Size()); err != nil {
 		return nil, err
 	}
-	g := &Grid{width: width, height: height, lineSize: lineSizeOf(width), stride: strideOf(width), rule: Life, ranks: ranks}
+	g := &Grid{width: width, height: height, lineSize: lineSizeOf(width), stride: strideOf(width), rule: rule.Life, ranks: ranks}
 	g.top, g.end = comm.Band(ranks, height)
 	g.ghosts = ghostsOf(height, ranks.Size())
 	g.data = memory.Allocate((g.Rows() + 2*g.ghosts) * g.stride)
@@ -116,11 +111,11 @@ func (g *Grid) Band() (top, end int) { return g.top, g.end }
 // Rows returns how many rows this rank owns.
 func (g *Grid) Rows() int { return g.end - g.top }
 
-func (g *Grid) Rule() Rule        { return g.rule }
+func (g *Grid) Rule() rule.Rule   { return g.rule }
 func (g *Grid) Generation() int64 { return g.generation }
 
-func (g *Grid) SetRule(rule Rule) {
-	g.rule = rule
+func (g *Grid) SetRule(r rule.Rule) {
+	g.rule = r
 	g.markEdited()
 }
 

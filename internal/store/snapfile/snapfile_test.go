@@ -16,6 +16,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/comm/commtest"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/store/vfs/vfstest"
 	"github.com/lifebatch/lifebatch/tile"
 )
@@ -28,7 +29,7 @@ func soup(t testing.TB, width, height int, r comm.Comm) *tile.Torus {
 		t.Error(err)
 	}
 	grid.FillSoup(0.3, 7)
-	grid.SetRule(cells.Rule{Birth: 1<<3 | 1<<6, Survival: 1<<2 | 1<<3})
+	grid.SetRule(rule.Rule{Birth: 1<<3 | 1<<6, Survival: 1<<2 | 1<<3})
 	grid.SetGeneration(1<<62 + 5)
 	return (*tile.Torus)(grid)
 }

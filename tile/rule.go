@@ -25,3 +25,15 @@ func ParseRule(text string) (Rule, error) {
 	counts, err := rule.Parse(text)
 	return Rule{counts}, err
 }
+
+// MarshalText returns the rule as [Rule.String] does, so that JSON holds it as text.
+func (r Rule) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
+
+// UnmarshalText reads a rule as [ParseRule] does. After an error r is unchanged.
+func (r *Rule) UnmarshalText(text []byte) error {
+	parsed, err := ParseRule(string(text))
+	if err == nil {
+		*r = parsed
+	}
+	return err
+}

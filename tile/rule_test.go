@@ -1,6 +1,7 @@
 package tile_test
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
@@ -44,5 +45,19 @@ func TestOtherRulesAreRefusedByName(t *testing.T) {
 				t.Errorf("ParseRule(%q): %v; want an error that says %q", rule, err, want)
 			}
 		}
+	}
+}
+
+func TestRuleInJSONIsItsText(t *testing.T) {
+	encoded, err := json.Marshal(tile.Life())
+	if err != nil || string(encoded) != `"B3/S23"` {
+		t.Errorf("got %s and %v", encoded, err)
+	}
+	var rule tile.Rule
+	if err := json.Unmarshal([]byte(`"HighLife"`), &rule); err != nil || rule.String() != "B36/S23" {
+		t.Errorf("got %v and %v", rule, err)
+	}
+	if err := json.Unmarshal([]byte(`"B9"`), &rule); err == nil || rule.String() != "B36/S23" {
+		t.Errorf("a bad rule gave %v and %v", rule, err)
 	}
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 )
 
 // ErrSize is matched by the error for a torus whose sides are out of range, or
@@ -63,22 +64,22 @@ func (t *Torus) SetGeneration(generation int64) {
 
 // Alive reports whether the cell in column x and row y is alive.
 func (t *Torus) Alive(x, y int) bool {
-	return t.grid().Alive(wrap(x, t.Width()), wrap(y, t.Height()))
+	return t.grid().Alive(edge.Wrap(x, t.Width()), edge.Wrap(y, t.Height()))
 }
 
 // Set makes the cell in column x and row y alive or dead.
 func (t *Torus) Set(x, y int, alive bool) {
-	t.grid().Set(wrap(x, t.Width()), wrap(y, t.Height()), alive)
+	t.grid().Set(edge.Wrap(x, t.Width()), edge.Wrap(y, t.Height()), alive)
 }
 
 // Row copies row y into packed, which must hold (Width+7)/8 bytes. The format
 // is that of a PBM file and of numpy.packbits: eight cells a byte, the leftmost
 // in the top bit, 1 for alive, and zeros after the last cell.
-func (t *Torus) Row(y int, packed []byte) { t.grid().Pack(wrap(y, t.Height()), packed) }
+func (t *Torus) Row(y int, packed []byte) { t.grid().Pack(edge.Wrap(y, t.Height()), packed) }
 
 // SetRow replaces row y with cells in the format of [Torus.Row]. Bits after
 // the last cell are ignored.
-func (t *Torus) SetRow(y int, packed []byte) { t.grid().Unpack(wrap(y, t.Height()), packed) }
+func (t *Torus) SetRow(y int, packed []byte) { t.grid().Unpack(edge.Wrap(y, t.Height()), packed) }
 
 // FillSoup replaces every cell with one that is alive with probability
 // density, from 0 to 1. The cells depend on the size, the density and the seed
@@ -100,14 +101,4 @@ func (t *Torus) Population() int64 { return t.grid().Population() }
 func (t *Torus) Digest() string {
 	digest := t.grid().Tally().Digest(t.Width(), t.Height())
 	return hex.EncodeToString(digest[:])
-}
-
-func wrap(i, size int) int {
-	if uint(i) < uint(size) {
-		return i
-	}
-	if i %= size; i < 0 {
-		i += size
-	}
-	return i
 }

@@ -6,10 +6,9 @@
 package comm
 
 // A Comm is one rank's link to the others: MPI's communicator. Every method but
-// Rank, Size and Poll is
-// collective: all ranks call it, in the same order, each from the goroutine
-// that opened it. None returns an error, because a job that has lost a
-// rank cannot go on and ends every process.
+// Rank, Size and Poll is collective: all ranks call it, in the same order, each
+// from the goroutine that opened it. None returns an error, because a job that
+// has lost a rank cannot go on and ends every process.
 type Comm interface {
 	Rank() int
 	Size() int
@@ -31,6 +30,7 @@ type Comm interface {
 
 // Halos holds the rows of one exchange. All four have the same length.
 type Halos struct {
+	Above, Below         int // the neighbouring ranks
 	ToAbove, ToBelow     []byte
 	FromAbove, FromBelow []byte
 }

@@ -7,11 +7,24 @@
 // cells whose column is j modulo 8. A cell's neighbours are the same bit of a
 // byte in the next plane or the next row, and a step is nothing but gates.
 //
+//	the rectangle                          byte i of row y of plane j
+//
+//	         x = 8i+j
+//	        +----|-------+                 bit   7 6 5 4 3 2 1 0
+//	layer 0 |    a       | row y                +-+-+-+-+-+-+-+-+
+//	        +------------+                      |h|g|f|e|d|c|b|a|
+//	layer 1 |    b       | row y                +-+-+-+-+-+-+-+-+
+//	        +------------+
+//	        :            :                 west:  plane j-1, or byte i-1 of plane 7
+//	        +------------+                 east:  plane j+1, or byte i+1 of plane 0
+//	layer 7 |    h       | row y           above: row y-1, or the last row << 1
+//	        +------------+                 below: row y+1, or the first row >> 1
+//
 // Each plane is two flat arrays, its even rows and its odd rows, with rows
 // back to back. A loop runs along the arrays without regard to where rows end,
 // so rows of any length fill whole vectors. The cost is that a row's ends see
 // the rows beside it. That garbage creeps inward a cell each generation, and
-// callers keep it in a halo or overwrite it with [Board.WrapRows].
+// callers keep it in a halo or overwrite it with [Board.FillSides].
 //
 // A board is stepped in place. Each generation is written a little over a row
 // away from the last, ahead of which nothing is overwritten, and the direction
@@ -24,6 +37,7 @@ import (
 	"sync"
 
 	"github.com/lifebatch/lifebatch/internal/base/memory"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
 )
 
@@ -131,15 +145,17 @@ func (b *Board) joinEdgesOfLayers() {
 	b.joinLayers(&b.at, vectors, b.vectorSize, 0)
 }
 
-// WrapRows makes each row a ring of width cells, for the next step. They must
-// start at the row's second byte, and leave room for one more cell.
-func (b *Board) WrapRows(width int) {
+// FillSides puts the cell that lies beyond each end of every row beside it, for
+// the next step. The board must hold whole rows of the grid, from each row's
+// second byte on, and have room for one more cell.
+func (b *Board) FillSides(boundary edge.Boundary) {
 	const odd = Layers * planeStride
 	length, rowSize := uint(b.length()), uint(b.rowSize)
-	column := func(x uint) int { return b.origin + int(x%8*planeStride+x/8) }
-	for _, move := range [2][2]int{{column(7), column(7 + uint(width))}, {column(8 + uint(width)), column(8)}} {
-		toEven, toOdd := b.memory[move[0]:][:length], b.memory[move[0]+odd:][:length]
-		fromEven, fromOdd := b.memory[move[1]:][:length], b.memory[move[1]+odd:][:length]
+	column := func(x int) int { return b.origin + x&7*planeStride + x>>3 + 1 }
+	for _, x := range [...]int{-1, boundary.Width()} {
+		to, from := column(x), column(boundary.Column(x))
+		toEven, toOdd := b.memory[to:][:length], b.memory[to+odd:][:length]
+		fromEven, fromOdd := b.memory[from:][:length], b.memory[from+odd:][:length]
 		for i := uint(0); i < length; i += rowSize {
 			toEven[i], toOdd[i] = fromEven[i], fromOdd[i]
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
 )
 
@@ -36,7 +37,7 @@ func (k *Kernel) exercise(r rule.Rule) (sum uint64) {
 	b.Shape(lineSize+2, rows)
 	b.Load(strip)
 	for range 4 {
-		b.WrapRows(8 * lineSize)
+		b.FillSides(edge.Torus(8*lineSize, rows, 0))
 		b.Step()
 		sum += uint64(b.Count(Region{Left: 8, Width: 8 * lineSize, Height: rows}))
 	}

@@ -35,7 +35,7 @@ func expectNaive(t *testing.T, k *Kernel, torus *tile.Torus, generations int) {
 	}}
 	board.Load(strip)
 	for range generations {
-		board.WrapRows(grid.Width())
+		board.FillSides(grid.Boundary())
 		board.Step()
 		reference.Step(1)
 		if got := board.Count(Region{Left: 8, Width: grid.Width(), Height: grid.Height()}); got != reference.Population() {

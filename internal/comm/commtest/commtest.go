@@ -42,7 +42,7 @@ func (m *member) Poll() {}
 // Wait moves the rows as late as MPI may, which exposes a caller that touches
 // the buffers too early.
 func (m *member) Wait() {
-	above, below := (m.rank+m.Size()-1)%m.Size(), (m.rank+1)%m.Size()
+	above, below := m.posted.Above, m.posted.Below
 	m.links[m.rank][above] <- slices.Clone(m.posted.ToAbove)
 	m.links[m.rank][below] <- slices.Clone(m.posted.ToBelow)
 	copy(m.posted.FromBelow, <-m.links[below][m.rank])

@@ -109,7 +109,7 @@ func (w *world) Post(h comm.Halos) {
 	// With two ranks both neighbours are one, and only the tag tells the rows apart.
 	const upward, downward = 1, 2
 	const mostBytes = 1 << 30 // a count is a C int
-	above, below := (w.rank+w.size-1)%w.size, (w.rank+1)%w.size
+	above, below := C.int(h.Above), C.int(h.Below)
 	pieces := (len(h.ToAbove)-1)/mostBytes + 1
 	w.requests = slices.Grow(w.requests[:0], 4*pieces)[:4*pieces]
 	w.pinned.Pin(&w.requests[0])

@@ -130,7 +130,7 @@ func (s *Stepper) step(worker int, t *tile) {
 	t.load(board, s.seams[worker])
 	for generation := 1; generation <= s.generations; generation++ {
 		if t.wrapsRows {
-			board.WrapRows(t.region.Width)
+			board.FillSides(s.grid.Boundary())
 		}
 		board.Step()
 		if counted < len(s.wanted) && s.wanted[counted] == generation {

@@ -3,6 +3,7 @@ package dense
 import (
 	"encoding/binary"
 
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
@@ -11,15 +12,15 @@ const seamSize = 16
 
 // load copies the tile and its halo onto a board.
 func (t *tile) load(board *kernel.Board, seam []byte) {
-	switch {
+	switch boundary := t.grid.Boundary(); {
 	case t.wrapsRows:
 		t.loadStrip(board, 1, 0, t.size)
 	case t.left == 0:
-		t.loadSeam(board, seam, 0, 8, func(to, line []byte) { binary.LittleEndian.PutUint64(to, t.grid.WordAt(line, -64)) })
+		t.loadSeam(board, seam, 0, 8, func(to, line []byte) { binary.LittleEndian.PutUint64(to, boundary.West(line)) })
 		t.loadStrip(board, 8, 0, t.size+8)
 	case t.isLast():
 		t.loadStrip(board, 0, t.left-8, t.size)
-		t.loadSeam(board, seam, t.size, 16, func(to, line []byte) { eastSeam(to, line, t.cellsInLastWord()) })
+		t.loadSeam(board, seam, t.size, 16, func(to, line []byte) { putEast(to, line, boundary) })
 	default:
 		t.loadStrip(board, 0, t.left-8, t.size+16)
 	}
@@ -32,26 +33,24 @@ func (t *tile) loadStrip(board *kernel.Board, to, from, size int) {
 		if y >= t.loadedRows() {
 			return kernel.Run{Rows: t.boardRows} // only there to round the board up
 		}
-		lines, rows := t.grid.WrappedLines(t.top + y - t.region.Top)
+		lines, rows := t.grid.HaloLines(t.top + y - t.region.Top)
 		return kernel.Run{Bytes: lines[from:], Stride: t.grid.Stride(), Rows: min(rows, t.loadedRows()-y)}
 	}})
 }
 
-// loadSeam loads words that wrap around the torus, by way of a buffer.
+// loadSeam loads words that lie beyond an edge of the grid, by way of a buffer.
 func (t *tile) loadSeam(board *kernel.Board, seam []byte, to, size int, read func(to, line []byte)) {
 	for y := range t.loadedRows() {
-		read(seam[seamSize*y:], t.grid.WrappedLine(t.top+y-t.region.Top))
+		read(seam[seamSize*y:], t.grid.HaloLine(t.top+y-t.region.Top))
 	}
 	board.Load(kernel.Strip{Left: to, Size: size, RunAt: func(y int) kernel.Run {
 		return kernel.Run{Bytes: seam[seamSize*y:], Stride: seamSize, Rows: t.boardRows - y}
 	}})
 }
 
-// eastSeam reads a line's last word, which has used cells, filled up with its
-// first; and the word after. Of that, only what comes from the line's first word
-// is needed, or safe to read.
-func eastSeam(to, line []byte, used uint) {
-	first := binary.LittleEndian.Uint64(line)
-	binary.LittleEndian.PutUint64(to, binary.LittleEndian.Uint64(line[len(line)-8:])|first<<used)
-	binary.LittleEndian.PutUint64(to[8:], first>>(64-used))
+// putEast writes a line's last word and the one beyond it.
+func putEast(to, line []byte, boundary edge.Boundary) {
+	last, next := boundary.East(line)
+	binary.LittleEndian.PutUint64(to, last)
+	binary.LittleEndian.PutUint64(to[8:], next)
 }

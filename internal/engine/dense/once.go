@@ -36,19 +36,19 @@ func (t *tile) stepOnce(board *kernel.Board, rowBelow []byte) {
 // either side of it.
 func (t *tile) readLines(board *kernel.Board, y, end int) {
 	lineSize, stride, size := t.grid.LineSize(), t.grid.Stride(), t.size
-	used, isLast := t.cellsInLastWord(), t.isLast()
+	boundary, isLast := t.grid.Boundary(), t.isLast()
 	for y < end {
-		lines, rows := t.grid.WrappedLines(t.top + y)
+		lines, rows := t.grid.HaloLines(t.top + y)
 		for row := range min(rows, end-y) {
 			line, to := lines[row*stride:][:lineSize], board.Line(y, size)
 			if t.left == 0 {
-				binary.LittleEndian.PutUint64(to, binary.LittleEndian.Uint64(line[lineSize-8:])<<((64-used)%64))
+				binary.LittleEndian.PutUint64(to, boundary.West(line))
 				copy(to[8:], line)
 			} else {
 				copy(to, line[t.left-8:])
 			}
 			if isLast {
-				eastSeam(to[size:], line, used)
+				putEast(to[size:], line, boundary)
 			}
 			y++
 		}

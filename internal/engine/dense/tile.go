@@ -63,8 +63,6 @@ func newTile(grid *cells.Grid, p Problem, plan Plan, column, row int) *tile {
 
 func (t *tile) isLast() bool { return t.left+t.size == t.grid.LineSize() }
 
-func (t *tile) cellsInLastWord() uint { return uint(t.grid.Width()-1)%64 + 1 }
-
 // store copies the tile off a board.
 func (t *tile) store(board *kernel.Board) {
 	for i := range t.strips {

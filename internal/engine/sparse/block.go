@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
@@ -103,8 +104,8 @@ func (g geometry) gather(b block, w window) {
 	grid, left, top := g.grid, b.column*blockWidth-8, b.top-Period
 	if left < 0 || left+64 > grid.Width() || top < 0 || top+windowHeight > grid.Rows() {
 		for y := 0; y < windowHeight; y += 2 {
-			binary.LittleEndian.PutUint64(w.even[4*y:], grid.WordAt(grid.WrappedLine(top+y), left))
-			binary.LittleEndian.PutUint64(w.odd[4*y:], grid.WordAt(grid.WrappedLine(top+y+1), left))
+			binary.LittleEndian.PutUint64(w.even[4*y:], g.wordAt(grid.HaloLine(top+y), left))
+			binary.LittleEndian.PutUint64(w.odd[4*y:], g.wordAt(grid.HaloLine(top+y+1), left))
 		}
 		return
 	}
@@ -113,6 +114,25 @@ func (g geometry) gather(b block, w window) {
 		*(*[8]byte)(w.even[at : at+8]) = [8]byte(lines[from : from+8])
 		*(*[8]byte)(w.odd[at : at+8]) = [8]byte(lines[from+stride : from+stride+8])
 	}
+}
+
+// wordAt returns the 64 cells of a line from column x on, which is at least -64.
+func (g geometry) wordAt(line []byte, x int) uint64 {
+	boundary, start := g.grid.Boundary(), x>>6*8
+	var words [2]uint64
+	for i := range words {
+		switch at := start + 8*i; {
+		case at < 0:
+			words[i] = boundary.West(line)
+		case at < len(line)-8:
+			words[i] = binary.LittleEndian.Uint64(line[at:])
+		case at < len(line):
+			words[i], _ = boundary.East(line)
+		default:
+			_, words[i] = boundary.East(line)
+		}
+	}
+	return words[0]>>(x&63) | words[1]<<(64-x&63)
 }
 
 // flip inverts the marked cells in a block's row, which is the start of bytes,
@@ -152,11 +172,7 @@ func (g geometry) addNear(blocks set, left, right, top, bottom int) {
 
 // locate wraps a coordinate, and returns its block and the distance to the next.
 func locate(at, side, blockSide int) (index, left int) {
-	if at < 0 {
-		at += side
-	} else if at >= side {
-		at -= side
-	}
+	at = edge.Wrap(at, side)
 	index = int(uint(at) / uint(blockSide))
 	return index, min((index+1)*blockSide, side) - at
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 )
 
 // The methods in this file serve the engine. They count rows from the top of
@@ -32,36 +33,28 @@ func (g *Grid) Lines(top, end int) []byte {
 	return g.data[(top+g.ghosts)*g.stride : (end+g.ghosts)*g.stride]
 }
 
-// WrappedLine is Line for any y. A whole torus wraps. A band gives the nearest
-// row that it holds, which is as good: cells that far away cannot reach the
-// band within a pass.
-func (g *Grid) WrappedLine(y int) []byte { return g.Line(g.wrapped(y)) }
+// Boundary says what lies beyond the edges of the band.
+func (g *Grid) Boundary() edge.Boundary { return edge.Torus(g.width, g.Rows(), g.ghosts) }
 
-// WrappedLines returns the grid from WrappedLine(y) on, and how many rows
-// follow in order.
-func (g *Grid) WrappedLines(y int) (lines []byte, rows int) {
-	first, end := g.wrapped(y), g.Rows()+g.ghosts
-	if g.ghosts > 0 && first != y {
+// HaloLine is Line for any y: the row that the boundary puts there.
+func (g *Grid) HaloLine(y int) []byte { return g.Line(g.Boundary().Row(y)) }
+
+// HaloLines returns the grid from HaloLine(y) on, and how many rows follow in order.
+func (g *Grid) HaloLines(y int) (lines []byte, rows int) {
+	boundary := g.Boundary()
+	first, end := boundary.Row(y), g.Rows()+g.ghosts
+	if boundary.Row(y+1) != first+1 {
 		end = first + 1
 	}
 	return g.Lines(first, end), end - first
 }
 
-func (g *Grid) wrapped(y int) int {
-	switch rows := g.Rows(); {
-	case uint(y) < uint(rows):
-		return y
-	case g.ghosts > 0:
-		return min(max(y, -g.ghosts), rows+g.ghosts-1)
-	default:
-		return (y%rows + rows) % rows
-	}
-}
-
 // Halos returns the buffers with which ranks exchange depth rows each way.
 func (g *Grid) Halos(depth int) comm.Halos {
 	rows := g.Rows()
+	above, below := edge.Neighbours(g.ranks.Rank(), g.ranks.Size())
 	return comm.Halos{
+		Above: above, Below: below,
 		ToAbove: g.Lines(0, depth), ToBelow: g.Lines(rows-depth, rows),
 		FromAbove: g.Lines(-depth, 0), FromBelow: g.Lines(rows, rows+depth),
 	}
@@ -75,25 +68,6 @@ func (g *Grid) ClearPadding(line []byte) {
 	}
 }
 
-// WordAt returns the 64 cells of a line from column x on, wrapping at its end.
-// The torus must be at least 64 wide, and x less than a width outside it.
-func (g *Grid) WordAt(line []byte, x int) uint64 {
-	if x < 0 {
-		x += g.width
-	} else if x >= g.width {
-		x -= g.width
-	}
-	start, skip := x/64*8, x%64
-	word := binary.LittleEndian.Uint64(line[start:]) >> skip
-	if skip > 0 && start+8 < len(line) {
-		word |= binary.LittleEndian.Uint64(line[start+8:]) << (64 - skip)
-	}
-	if left := g.width - x; left < 64 {
-		word |= binary.LittleEndian.Uint64(line) << left
-	}
-	return word
-}
-
 // InParallel cuts the band into a range of rows for each CPU, or fewer if it
 // is small, and calls do for all of them at once. It is for work outside the
 // engine, which has a pool of its own.
@@ -101,11 +75,11 @@ func (g *Grid) InParallel(do func(top, end int)) {
 	const leastBytes = 1 << 20
 	rows := g.Rows()
 	parts := min(runtime.GOMAXPROCS(0), rows, len(g.data)/leastBytes+1)
-	edge := func(part int) int { return int(int64(rows) * int64(part) / int64(parts)) }
+	topOf := func(part int) int { return int(int64(rows) * int64(part) / int64(parts)) }
 	var others sync.WaitGroup
 	for part := 1; part < parts; part++ {
-		others.Go(func() { do(edge(part), edge(part+1)) })
+		others.Go(func() { do(topOf(part), topOf(part+1)) })
 	}
-	do(0, edge(1))
+	do(0, topOf(1))
 	others.Wait()
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"time"
 
@@ -87,9 +86,6 @@ func (a *app) runJob(command *cobra.Command, flags *jobFlags) error {
 	ctx = a.stopOnSignal(ctx)
 	if request.Start != nil {
 		request.Start.Source.Stdin = a.stdin
-		if request.Start.Source.Path == gridfile.Standard {
-			request.Start.Source.Stdin = stoppable(ctx, a.stdin)
-		}
 	}
 	env := job.Env{FS: disk, Comm: a.ranks, Stdout: a.stdout, Line: progress.New(a.stderr), Loaded: limitGarbage, OutOfTime: stop}
 	summary, err := job.Run(ctx, env, request)
@@ -102,23 +98,6 @@ func (a *app) runJob(command *cobra.Command, flags *jobFlags) error {
 		}
 		return printSummary(out, summary)
 	}, request.Out, request.Stats))
-}
-
-// stoppable lets a signal end the wait for input that may never come. A file
-// needs no waiting for, and is better read directly.
-func stoppable(ctx context.Context, input io.Reader) io.Reader {
-	if file, ok := input.(*os.File); ok {
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			return input
-		}
-	}
-	reader, writer := io.Pipe()
-	context.AfterFunc(ctx, func() { writer.CloseWithError(fmt.Errorf("stopped by %w", context.Cause(ctx))) })
-	go func() {
-		_, err := io.Copy(writer, input)
-		writer.CloseWithError(err)
-	}()
-	return reader
 }
 
 func printSummary(out io.Writer, s *job.Summary) error {

@@ -60,7 +60,7 @@ func (c child) end() (code int, notes string) {
 const endlessRun = "lifebatch run --size 20 --soup 0.5"
 
 func TestSignalsSaveTheRun(t *testing.T) {
-	for _, s := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGUSR1} {
+	for _, s := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGUSR1, syscall.SIGXCPU} {
 		if !slices.Contains(stopSignals(), os.Signal(s)) {
 			continue // the tests themselves run under nohup
 		}

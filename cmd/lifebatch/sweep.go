@@ -114,7 +114,7 @@ func (a *app) sweep(ctx context.Context, f sweepFlags) error {
 	began := time.Now()
 	summary, err := sweep.Run(ctx, job)
 	hide()
-	if err = cmp.Or(err, vfs.CannotWrite(dest.String(), closeStream())); summary == nil {
+	if err = cmp.Or(vfs.CannotWrite(dest.String(), closeStream()), err); summary == nil {
 		return err
 	}
 	report := newSweepReport(summary, f.plan, meter.first, meter.last, time.Since(began))

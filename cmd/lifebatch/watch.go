@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lifebatch/lifebatch/internal/base/units"
+	"github.com/lifebatch/lifebatch/internal/store/outfile"
 	"github.com/lifebatch/lifebatch/internal/view/raster"
 	"github.com/lifebatch/lifebatch/internal/view/watch"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
@@ -86,5 +87,10 @@ func (a *app) watch(ctx context.Context, args []string, f *watchFlags) error {
 	}
 	ctx, release := untilSignal(ctx)
 	defer release()
+	if dest := a.dest(outfile.Standard); !dest.IsTerminal() {
+		stream := dest.OpenStream(ctx)
+		defer stream.Close() // only frames after a signal can be lost here
+		return watch.Run(ctx, stream, t, options)
+	}
 	return watch.Run(ctx, a.stdout, t, options)
 }

@@ -71,7 +71,7 @@ func Run(ctx context.Context, env Env, request Request) (*Summary, error) {
 		return nil, err
 	}
 
-	input, err := openInput(env, request.Start)
+	input, err := openInput(ctx, env, request.Start)
 	if err != nil {
 		return nil, err
 	} else if input != nil {

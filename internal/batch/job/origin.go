@@ -2,15 +2,20 @@ package job
 
 import (
 	"cmp"
+	"context"
 	"fmt"
+	"io/fs"
 	"math"
+	"os"
 	"strings"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/store/atomicfile"
 	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
+	"github.com/lifebatch/lifebatch/internal/store/vfs"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
 )
@@ -22,14 +27,41 @@ type origin struct {
 }
 
 // openInput opens the file that the command names. It returns nil if there is none.
-func openInput(env Env, requested *Start) (*gridfile.Input, error) {
+func openInput(ctx context.Context, env Env, requested *Start) (*gridfile.Input, error) {
 	if requested == nil || requested.Soup != nil {
 		return nil, nil
 	}
 	source := requested.Source
 	source.Stepped, source.Comm = true, env.Comm
 	source.Note = func(message string) { env.Line.Notef("%s", message) }
-	return gridfile.Open(source)
+	if env.Comm.Size() > 1 || !isPipe(env.FS, source) {
+		return gridfile.Open(source)
+	}
+
+	// Open reads all of a pipe, which may never end. A stop leaves it behind.
+	var input *gridfile.Input
+	opened := make(chan error, 1)
+	go func() {
+		var err error
+		input, err = gridfile.Open(source)
+		opened <- err
+	}()
+	select {
+	case err := <-opened:
+		return input, err
+	case <-ctx.Done():
+		return nil, fmt.Errorf("stopped by %w while waiting for the input; nothing was run", context.Cause(ctx))
+	}
+}
+
+// isPipe reports whether reading a source may wait for another program or a person.
+func isPipe(fsys vfs.FS, source gridfile.Source) bool {
+	stat := func() (fs.FileInfo, error) { return fsys.Stat(source.Path) }
+	if stdin, ok := source.Stdin.(*os.File); ok && source.Path == gridfile.Standard {
+		stat = stdin.Stat
+	}
+	info, err := stat()
+	return err == nil && atomicfile.IsStream(info)
 }
 
 // targetAfter returns the generation that is so many steps past the input's

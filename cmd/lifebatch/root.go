@@ -2,13 +2,10 @@ package main
 
 import (
 	"errors"
-	"os"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
-	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/comm"
 )
 
@@ -110,12 +107,4 @@ func (r *root) execute(args []string) (*cobra.Command, error) {
 		err = comm.FirstError(r.ranks, exit.Input(exit.Mark(errUsage, err)))
 	}
 	return command, err
-}
-
-// collectWithinMemoryLimit keeps garbage from taking the process past its limit.
-// Left alone, Go lets the heap grow to twice what is in use.
-func collectWithinMemoryLimit() {
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(memory.Limit())
-	}
 }

@@ -24,11 +24,8 @@ func newOutputs(env Env, request Request, plan rundir.Plan, folder *rundir.Folde
 	if request.Start != nil {
 		use.Inputs = []string{request.Start.Source.Path}
 	}
-	if stored := folder.Settings(); stored != nil {
-		use.Inputs = append(use.Inputs, stored.InputPath(env.FS))
-	}
 	if folder != nil {
-		use.StatsOf = folder.Dir()
+		use.Inputs, use.StatsOf = append(use.Inputs, folder.Dir()), folder.Dir()
 	}
 	if plan.Stats != "" {
 		err = comm.OnFirstRank(env.Comm, func() error { return checkStatistics(env, plan, use) })

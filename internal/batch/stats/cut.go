@@ -39,14 +39,15 @@ func (w *Writer) cutAt(size, last int64) error {
 	return nil
 }
 
-// findShared looks for rows that the run cannot have written.
-func (w *Writer) findShared() error {
+// findShared looks for rows that the run cannot have written, and returns the
+// generation of the file's last row.
+func (w *Writer) findShared() (last int64, err error) {
 	own := cmp.Or(w.run.Own, &Span{})
-	_, last, err := w.measureThrough(math.MaxInt64)
+	_, last, err = w.measureThrough(math.MaxInt64)
 	if w.shared = max(min(own.After, last), 0); last > max(own.Through, w.run.Now.Generation) {
 		w.shared = last
 	}
-	return err
+	return last, err
 }
 
 // measureThrough returns the bytes up to the latest row that is not after a

@@ -74,9 +74,10 @@ func Open(fsys vfs.FS, path string, run Run, notef func(format string, args ...a
 		return nil, err
 	}
 	w, now := &Writer{run: run, name: path, file: file, last: -1}, run.Now.Generation
+	found := int64(-1) // the generation of the file's last row
 	if run.Own == nil && now == run.First.Generation {
 		err = w.cutAt(0, -1)
-	} else if err = w.findShared(); err == nil {
+	} else if found, err = w.findShared(); err == nil {
 		err = w.cutBefore(now)
 	}
 	incomplete := now > run.First.Generation && (w.last < 0 || run.Schedule.dueBetween(w.last, now))
@@ -96,6 +97,9 @@ func Open(fsys vfs.FS, path string, run Run, notef func(format string, args ...a
 	}
 	if incomplete {
 		notef("warning: %s lacks some rows before generation %d, which are not computed again", path, now)
+	}
+	if found > max(now, w.shared) {
+		notef("the rows of %s from generation %d to %d are ahead of the snapshot; they are removed, and computed again as the run gets there", path, max(now, w.shared)+1, found)
 	}
 	if w.shared > now {
 		notef("warning: %s has rows up to generation %d that this run did not write, perhaps from a copy of its folder; they are kept, and only later rows are added", path, w.shared)

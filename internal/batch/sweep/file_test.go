@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"syscall"
 	"testing"
@@ -153,5 +154,19 @@ func TestFailingDiskIsNotBadInput(t *testing.T) {
 		if _, err := Run(t.Context(), job); exit.Code(err) != 1 {
 			t.Errorf("%v: got %v, with exit code %d", cause, err, exit.Code(err))
 		}
+	}
+}
+
+func TestRecordMayGainAKey(t *testing.T) {
+	first := []setting{{flag: "to", value: "60"}}
+	with := func(value string) []setting {
+		return append(first[:1:1], setting{flag: "later", value: value, implied: "0", format: 2})
+	}
+	old := newRecord(first)
+	if same := newRecord(with("0")); old.differences(with("0")) != nil || !reflect.DeepEqual(same, old) {
+		t.Errorf("a sweep that does not use the key has the record %+v", same)
+	}
+	if other := newRecord(with("1")); old.differences(with("1")) == nil || other.Format != 2 {
+		t.Errorf("a sweep that uses the key has the record %+v", other)
 	}
 }

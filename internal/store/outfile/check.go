@@ -71,13 +71,17 @@ func (d Dest) checkInputs(use Use) error {
 	return nil
 }
 
-// filesOf lists what may be read of an input: itself, or a folder's snapshots.
+// filesOf lists the files behind an input: itself, or a run's snapshots and the
+// file that it began with.
 func (d Dest) filesOf(input string) (files []string) {
 	if input == Standard {
 		return nil
 	}
 	if info, err := d.fsys.Stat(input); err != nil || !info.IsDir() {
 		return []string{input}
+	}
+	if settings, err := rundir.ReadSettings(d.fsys, input); err == nil {
+		files = append(files, settings.InputPath(d.fsys))
 	}
 	listing, _ := rundir.List(d.fsys, input)
 	for _, s := range listing.Snapshots {

@@ -1,0 +1,75 @@
+package job
+
+import (
+	"io"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/lifebatch/lifebatch/internal/base/memory"
+	"github.com/lifebatch/lifebatch/internal/base/progress"
+	"github.com/lifebatch/lifebatch/internal/base/units"
+	"github.com/lifebatch/lifebatch/internal/comm"
+)
+
+func TestRunWithNoRoomToSearchIsSaved(t *testing.T) {
+	fsys, request := newDisk(), soupRun(3)
+	request.Start.Source.Size = units.Size{Width: 8192, Height: 4200} // too large to be copied unchecked
+	request.UntilStable, request.Out = new(true), ""
+	defer memory.ShareAmong(1)
+	_, err := Run(t.Context(), Env{
+		FS: fsys, Comm: comm.Solo{}, Stdout: io.Discard, Line: progress.New(io.Discard),
+		Loaded: func(int64) { memory.ShareAmong(1 << 30) },
+	}, request)
+	memory.ShareAmong(1)
+	outcome{err: err}.mustEnd(t, 1, "the run is saved at generation 3")
+	run(fsys, Request{Dir: dir, UntilStable: new(false)}).mustEnd(t, 0, "already at generation 3")
+}
+
+func TestFullDiskWarnsOnce(t *testing.T) {
+	fsys, request := newDisk(), soupRun(35)
+	request.SnapshotEvery = 1
+	failWrites(fsys, "000000000000000001") // generations 10 to 19, and 1
+	got := run(fsys, request).mustEnd(t, 0, "snapshots work again: generation 20")
+	if strings.Count(got.notes, "warning") != 2 {
+		t.Errorf("two spells of failure gave:\n%s", got.notes)
+	}
+}
+
+func TestRunWhoseStatisticsFailIsSavedAheadOfThem(t *testing.T) {
+	want := runUnbroken(t, soupRun(35))
+	for _, withRows := range []bool{true, false} {
+		fsys, writes := newDisk(), 0
+		fsys.Before = func(call, path string) error {
+			if call != "write" || path != statsPath {
+				return nil
+			}
+			writes++
+			return when(writes > 1, syscall.ENOSPC)
+		}
+		run(fsys, soupRun(35)).mustEnd(t, 1, "ahead of its rows")
+		fsys.Before = nil
+		if withRows {
+			want.check(t, "computed again", fsys, run(fsys, resume(35)))
+		} else if got := run(fsys, Request{Dir: dir, NoStats: true}).mustEnd(t, 0, "already at generation 35"); got.result() != want.result {
+			t.Errorf("without rows: got %+v", got.result())
+		}
+		for path := range fsys.Files() {
+			if strings.HasSuffix(path, ".ahead") {
+				t.Errorf("%s was left", path)
+			}
+		}
+	}
+}
+
+func TestRowsLeftByACrashAreNotCutInSilence(t *testing.T) {
+	fsys := newDisk()
+	failWrites(fsys, "0035.life")
+	run(fsys, soupRun(35)).mustEnd(t, 1, "was not saved")
+	fsys.Before = nil
+	run(fsys, resume(31)).mustEnd(t, 0, "from generation 31 to 35 are ahead of the snapshot")
+	if good := goodSnapshots(fsys); !slices.Equal(good, []int64{30, 31}) {
+		t.Errorf("the snapshots are %v", good)
+	}
+}

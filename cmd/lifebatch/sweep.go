@@ -88,7 +88,7 @@ func (a *app) sweep(ctx context.Context, f sweepFlags) error {
 	}
 	ctx = a.stopOnSignal(ctx)
 
-	meter := &sweepMeter{line: progress.New(a.stderr)}
+	meter := &sweepMeter{line: progress.New(a.stderr), alike: len(f.plan.Sizes) == 1 && len(f.plan.Densities) == 1}
 	job := sweep.Job{Plan: f.plan, Engine: f.engine.options, Comm: a.ranks, FS: disk, Path: f.out, Progress: meter.update, Note: meter.line.Notef}
 	dest := a.dest(f.out)
 	dest.WarnUncompressed(meter.line.Notef)
@@ -132,6 +132,7 @@ func (a *app) sweep(ctx context.Context, f sweepFlags) error {
 // A sweepMeter carries progress from the sweep to the progress line.
 type sweepMeter struct {
 	line        *progress.Line
+	alike       bool // the soups differ only in their seeds, so the rate will hold
 	mu          sync.Mutex
 	first, last sweep.Progress
 	soups, work *progress.Pace
@@ -146,6 +147,7 @@ func (m *sweepMeter) update(p sweep.Progress) {
 	if m.last = p; m.soups == nil {
 		m.first = p
 		m.soups, m.work = progress.NewPace(p.Done, time.Now()), progress.NewPace(int64(p.Share*wholeWork), time.Now())
+		m.work.Lasting = m.alike
 		if p.Done > 0 {
 			m.line.Notef("found %s of %s soups already done", humanize.Comma(p.Done), humanize.Comma(p.Total))
 		}

@@ -30,6 +30,9 @@ func describe(status worker.Status, plan rundir.Plan, pace *progress.Pace, now t
 	}
 	if plan.To != nil {
 		parts[0] += " of " + humanize.Comma(*plan.To)
+		// A torus that stays wholly active for this long is not a soup that settles.
+		const chaoticAfter = 20_000
+		pace.Lasting = plan.Dense && !plan.UntilStable || status.Active == 1 && pace.Steady() >= chaoticAfter
 		parts = append(parts, pace.Left(*plan.To))
 	}
 	return strings.Join(parts, ", ")

@@ -14,8 +14,9 @@ import (
 func TestProgressLine(t *testing.T) {
 	began, status := time.Now(), worker.Status{Generation: 25000, Active: 0.0312}
 	for want, plan := range map[string]rundir.Plan{
-		"generation 25,000 of 1,000,000, 2,500 gen/s, 3.12% active, 6m30s left": {To: new(int64(1e6))},
-		"generation 25,000, 2,500 gen/s":                                        {Dense: true},
+		"generation 25,000 of 1,000,000, 2,500 gen/s, 3.12% active, time left unknown": {To: new(int64(1e6))},
+		"generation 25,000 of 1,000,000, 2,500 gen/s, 6m30s left":                      {To: new(int64(1e6)), Dense: true},
+		"generation 25,000, 2,500 gen/s":                                               {Dense: true},
 	} {
 		if got := describe(status, plan, progress.NewPace(0, began), began.Add(10*time.Second)); got != want {
 			t.Errorf("got %q, want %q", got, want)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -51,9 +52,18 @@ func TestLargeBuffersAreCheckedAgainstTheLimit(t *testing.T) {
 			}
 		})
 	}
-	withMemory(3<<19, func() {
-		if err := Write(io.Discard, flat, WriteOptions{Format: PBM}); !errors.Is(err, tile.ErrSize) {
-			t.Errorf("writing: %v, want ErrSize", err)
+}
+
+// A run must not compute a result that it then has no room to write.
+func TestWritingTakesNoBufferForARow(t *testing.T) {
+	flat := tiletest.Must(tile.New(1<<26, 1))
+	for _, format := range []Format{RLE, Cells, Life106, PBM, PNG} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		tiletest.Must(0, Write(io.Discard, flat, WriteOptions{Format: format}))
+		runtime.ReadMemStats(&after)
+		if used := after.TotalAlloc - before.TotalAlloc; used > 4<<20 {
+			t.Errorf("%s took %d bytes for a row of 8 MiB", format, used)
 		}
-	})
+	}
 }

@@ -68,11 +68,11 @@ func readTaggedLine(number int, line []byte, c *canvas) error {
 func encodeLife106(out *output) {
 	out.WriteString("#Life 1.06\n")
 	var rest, line []byte
-	for y, packed := range out.rows() {
-		rest = append(strconv.AppendInt(append(rest[:0], ' '), int64(out.corner.Y+y), 10), '\n')
-		for start, end := range liveRuns(packed) {
+	for at, piece := range out.pieces() {
+		rest = append(strconv.AppendInt(append(rest[:0], ' '), int64(out.corner.Y+at.Y), 10), '\n')
+		for start, end := range liveRuns(padded(piece)) {
 			for x := start; x < end; x++ {
-				line = append(strconv.AppendInt(line[:0], int64(out.corner.X+x), 10), rest...)
+				line = append(strconv.AppendInt(line[:0], int64(out.corner.X+at.X+x), 10), rest...)
 				out.Write(line)
 			}
 		}

@@ -11,8 +11,8 @@ const maxGrey = 1<<16 - 1
 
 func encodePBM(out *output) {
 	fmt.Fprintf(out, "P4\n%d %d\n", out.torus.Width(), out.torus.Height())
-	for _, packed := range out.rows() {
-		out.Write(packed[:out.rowBytes()])
+	for _, piece := range out.pieces() {
+		out.Write(piece)
 	}
 }
 

@@ -6,50 +6,55 @@ import (
 	"io"
 	"iter"
 
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
 // An output is a torus on its way to a file. Encoders need not check their
-// writes: the buffer keeps the first error for Flush, and rows stops at it.
+// writes: the buffer keeps the first error for Flush, and pieces stops at it.
 type output struct {
 	*bufio.Writer
 	torus  *tile.Torus
 	corner image.Point // of the top left cell, in Golly's coordinates
-	packed []byte      // the row at hand
+	piece  []byte      // a packed row, or part of a long one; whole words
 	plane  bool        // the cells are a box of the plane, not a torus
 }
 
-func newOutput(w io.Writer, t *tile.Torus, corner *image.Point) (*output, error) {
-	var b budget
-	b.addTorus(t)
-	packed, err := b.packedRow(t.Width())
-	if err != nil {
-		return nil, err
-	}
+func newOutput(w io.Writer, t *tile.Torus, corner *image.Point) *output {
 	size := int(min(bufferSize, 64+2*int64(t.Width())*int64(t.Height())))
-	out := &output{Writer: bufio.NewWriterSize(w, size), torus: t, packed: packed, plane: corner != nil}
+	out := &output{
+		Writer: bufio.NewWriterSize(w, size), torus: t, plane: corner != nil,
+		piece: make([]byte, min(bufferSize, paddedSize(t.Width()))),
+	}
 	if out.corner = centred(image.Pt(t.Width(), t.Height())).Min; out.plane {
 		out.corner = *corner
 	}
-	return out, nil
+	return out
 }
 
-// rows yields each row in the same padded buffer.
-func (out *output) rows() iter.Seq2[int, []byte] {
-	return func(yield func(int, []byte) bool) {
+// pieces yields the packed cells in reading order, each piece with the place of
+// its first cell. A piece is a row or part of one, since on a flat torus a whole
+// row would be a second copy of the cells. The caller may change it.
+func (out *output) pieces() iter.Seq2[image.Point, []byte] {
+	return func(yield func(image.Point, []byte) bool) {
 		for y := range out.torus.Height() {
-			if _, err := out.Write(nil); err != nil {
-				return
-			}
-			if out.torus.Row(y, out.packed); !yield(y, out.packed) {
-				return
+			x := 0
+			for piece := range (*cells.Grid)(out.torus).Pieces(y, out.piece) {
+				if _, err := out.Write(nil); err != nil || !yield(image.Pt(x, y), piece) {
+					return
+				}
+				x += 8 * len(piece)
 			}
 		}
 	}
 }
 
-// rowBytes is the length of a packed row without its padding.
-func (out *output) rowBytes() int { return (out.torus.Width() + 7) / 8 }
+// padded extends a piece with dead cells to whole words, for liveRuns.
+func padded(piece []byte) []byte {
+	words := piece[:(len(piece)+7)&^7]
+	clear(words[len(piece):])
+	return words
+}
 
 // spellRows writes every cell as dead or alive, which have the same length,
 // with a separator between cells and an end after each row.
@@ -64,13 +69,17 @@ func (out *output) spellRows(dead, alive, separator, end string) {
 			spellings[eight] = append(spellings[eight], cell+separator...)
 		}
 	}
-	last := out.rowBytes() - 1
-	lastLength := (out.torus.Width()-8*last)*(len(dead)+len(separator)) - len(separator)
-	for _, packed := range out.rows() {
-		for _, eight := range packed[:last] {
+	for at, piece := range out.pieces() {
+		last := len(piece) - 1
+		for _, eight := range piece[:last] {
 			out.Write(spellings[eight])
 		}
-		out.Write(spellings[packed[last]][:lastLength])
-		out.WriteString(end)
+		spelling := spellings[piece[last]]
+		if left := out.torus.Width() - at.X - 8*last; left <= 8 {
+			out.Write(spelling[:left*(len(dead)+len(separator))-len(separator)])
+			out.WriteString(end)
+		} else {
+			out.Write(spelling)
+		}
 	}
 }

@@ -178,10 +178,7 @@ func Write(w io.Writer, t *tile.Torus, options WriteOptions) error {
 	if !ok {
 		return fmt.Errorf("format %q cannot be written", string(options.Format))
 	}
-	out, err := newOutput(w, t, options.Corner)
-	if err != nil {
-		return err
-	}
+	out := newOutput(w, t, options.Corner)
 	encode(out)
 	return out.Flush()
 }

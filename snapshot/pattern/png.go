@@ -27,11 +27,12 @@ func encodePNG(out *output) {
 	data := bufio.NewWriterSize(chunkWriter{out, "IDAT"}, bufferSize)
 	deflate, _ := zlib.NewWriterLevel(data, zlib.BestSpeed) // fails only for an unknown level
 	unfiltered := []byte{0}
-	for _, packed := range out.rows() {
-		row := packed[:out.rowBytes()]
-		invert(row)
-		deflate.Write(unfiltered)
-		deflate.Write(row)
+	for at, piece := range out.pieces() {
+		if at.X == 0 {
+			deflate.Write(unfiltered)
+		}
+		invert(piece)
+		deflate.Write(piece)
 	}
 	deflate.Close()
 	data.Flush()

@@ -36,26 +36,31 @@ func encodeRLE(out *output) {
 			line = append(line[:0], line[start:]...)
 		}
 	}
-	at := box.Min
-	for y, packed := range out.rows() {
-		for start, end := range liveRuns(packed) {
-			if y > at.Y {
-				put(y-at.Y, '$')
-				at = image.Pt(box.Min.X, y)
+	// A run may go on in the next piece, so its length is put only when a gap follows.
+	at, live := box.Min, 0
+	for first, piece := range out.pieces() {
+		for start, end := range liveRuns(padded(piece)) {
+			start, end = first.X+start, first.X+end
+			if start != at.X || first.Y != at.Y {
+				put(live, 'o')
+				if live = 0; first.Y > at.Y {
+					put(first.Y-at.Y, '$')
+					at = image.Pt(box.Min.X, first.Y)
+				}
+				put(start-at.X, 'b')
 			}
-			put(start-at.X, 'b')
-			put(end-start, 'o')
-			at.X = end
+			at.X, live = end, live+end-start
 		}
 	}
+	put(live, 'o')
 	put(1, '!')
 	out.Write(append(line, '\n'))
 }
 
 func (out *output) liveBounds() (bounds image.Rectangle) {
-	for y, packed := range out.rows() {
-		left, right := liveSpan(packed)
-		bounds = bounds.Union(image.Rect(left, y, right, y+1))
+	for at, piece := range out.pieces() {
+		left, right := liveSpan(piece)
+		bounds = bounds.Union(image.Rect(left, 0, right, 1).Add(at))
 	}
 	return bounds
 }

@@ -53,6 +53,26 @@ func TestRoundTrips(t *testing.T) {
 	}
 }
 
+func TestRowsOfSeveralPiecesRoundTrip(t *testing.T) {
+	const piece = 8 << 16
+	for _, width := range []int{piece, piece + 3} {
+		torus := tiletest.Soup(width, 2, 0.01, 1)
+		for x := piece - 20; x < width; x++ {
+			torus.Set(x, 0, true)
+		}
+		for _, format := range writable {
+			file := write(t, torus, pattern.WriteOptions{Format: format})
+			if again, _ := read(t, file, sized(width, 2)); again.Digest() != torus.Digest() {
+				t.Errorf("%s, %d wide, came back changed", format, width)
+			}
+		}
+	}
+	long, _ := read(t, "600000o!", pattern.Options{})
+	if file := write(t, long, pattern.WriteOptions{Format: pattern.RLE}); !strings.HasSuffix(file, "\n600000o!\n") {
+		t.Errorf("one run is written as %q", file)
+	}
+}
+
 func TestABoxOfThePlaneRoundTrips(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		want := drawTorus(t)

@@ -20,6 +20,7 @@ type canvas struct {
 	positioned  bool            // the coordinates are Golly's, not only relative
 	rule        *tile.Rule
 	hasRule     bool // even one that the options replace
+	mentioned   ruleMention
 	statedTorus image.Point
 	history     bool   // odd states are alive
 	boundary    bool   // a cell has LifeHistory's state 6

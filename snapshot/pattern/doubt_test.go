@@ -20,19 +20,24 @@ func readWarnings(t *testing.T, file string, options pattern.Options) (torus *ti
 
 // doubtful maps a file that is read to a part of its one warning.
 var doubtful = map[string]string{
-	"01 first\n0100\n0011\n1110\n":                                 `line 1, "01 first", could hold cells`,
-	"first: 0100\n0100\n0011\n1110\n":                              "line 1",
-	"..... the top row\n.O..\n..OO\nOOO.\n":                        "line 1",
-	".O..\n##..\n..OO\nOOO.\n":                                     `line 2, "##.."`,
-	"#Life 1.05\n.*\n#.##\n..**\n***\n":                            "line 3",
-	"bo$2b2o$3o!\n\n0 1 0\n":                                       "line 3",
-	"bo$2b2o$3o!\n2b2o$3o!\n":                                      "line 2",
-	"x = 4, y = 3\nbo$2b2o$3o!\nx = 3, y = 1\n\n3o!":               "line 5",
-	"x = 4, y = 3, rule = LifeHistory\nBA$D.CE$3AF!":               "boundary cells",
-	"x = 4, y = 3, rule = B0123/S45\nbo$2b2o$3o!":                  "complement of the cells at odd generations",
-	"[M2]\n#R B0/S8\n.*$..**$***$\n":                               "complement of the cells at every generation",
-	"P2 4 3 255 0 1 0 0 0 0 1 1 1 1 1 0":                           "only the values 0 and 1 of 255, so 1 is taken as alive",
-	"P5 4 3 255\n\x00\x01\x00\x00\x00\x00\x01\x01\x01\x01\x01\x00": "1 is taken as alive",
+	"01 first\n0100\n0011\n1110\n":                                    `line 1, "01 first", could hold cells`,
+	"first: 0100\n0100\n0011\n1110\n":                                 "line 1",
+	"..... the top row\n.O..\n..OO\nOOO.\n":                           "line 1",
+	".O..\n##..\n..OO\nOOO.\n":                                        `line 2, "##.."`,
+	"#Life 1.05\n.*\n#.##\n..**\n***\n":                               "line 3",
+	"_O__\n.O..\n..OO\nOOO.\n":                                        `line 1, "_O__"`,
+	"□ ■ ■\n0100\n0011\n1110\n":                                       "line 1",
+	strings.Repeat("Run 10\n", 70) + "0110 first\n0100\n0011\n1110\n": "line 64",
+	"!Name: shape\n!A spaceship of B36/S23.\n.O..\n..OO\nOOO.\n":      "line 2 mentions B36/S23, but the file states no rule",
+	"% b2/s\n0100\n0011\n1110\n":                                      "line 1 mentions B2/S,",
+	"bo$2b2o$3o!\n\n0 1 0\n":                                          "line 3",
+	"bo$2b2o$3o!\n2b2o$3o!\n":                                         "line 2",
+	"x = 4, y = 3\nbo$2b2o$3o!\nx = 3, y = 1\n\n3o!":                  "line 5",
+	"x = 4, y = 3, rule = LifeHistory\nBA$D.CE$3AF!":                  "boundary cells",
+	"x = 4, y = 3, rule = B0123/S45\nbo$2b2o$3o!":                     "complement of the cells at odd generations",
+	"[M2]\n#R B0/S8\n.*$..**$***$\n":                                  "complement of the cells at every generation",
+	"P2 4 3 255 0 1 0 0 0 0 1 1 1 1 1 0":                              "only the values 0 and 1 of 255, so 1 is taken as alive",
+	"P5 4 3 255\n\x00\x01\x00\x00\x00\x00\x01\x01\x01\x01\x01\x00":    "1 is taken as alive",
 }
 
 func TestDoubtfulFilesAreReadWithOneWarning(t *testing.T) {

@@ -69,6 +69,9 @@ func readDrawingComment(number int, line []byte, c *canvas) error {
 	if rule, ok := likelyRule(line); ok {
 		return c.stateRule(rule)
 	}
+	if lifeBlock.Match(line) {
+		return fmt.Errorf("%.40q places a block of Life 1.05, but rows come before it; make the first line #Life 1.05", line)
+	}
 	c.skip(number, line)
 	return nil
 }

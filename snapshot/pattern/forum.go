@@ -10,7 +10,8 @@ import (
 // end beside either tag, and with commands for LifeViewer in double brackets.
 
 var (
-	openingTag    = regexp.MustCompile(`(?i)^\s*\[code(=\w*)?\]`)
+	// Prose may come before the tag. Unlike cells, it starts with a word and has no $.
+	openingTag    = regexp.MustCompile(`(?i)^\s*(?:\pL[^$\[]*)?\[code(=\w*)?\]`)
 	closingTag    = regexp.MustCompile(`(?i)\[/code\][ \t]*`)
 	viewerCommand = regexp.MustCompile(`^\s*\[\[ [A-Z]{2,}[^\[\]]* \]\]`)
 )

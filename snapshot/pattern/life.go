@@ -19,6 +19,8 @@ func decodeLife105(in *input, c *canvas) error {
 		case hasPrefixFold(line, "#P") && len(line) > len("#P"): // alone, it gives no position
 			c.positioned = true
 			at.X, at.Y, err = parsePair(string(line[2:]))
+		case string(line) == "#N": // the normal rule, which is the default
+			c.hasRule = true
 		case isTagged(line):
 			err = readTaggedLine(in.line, line, c)
 		default:
@@ -56,7 +58,7 @@ func decodeLife106(in *input, c *canvas) error {
 // isTagged tells whether a trimmed line of one of Golly's formats is a comment or a # line.
 func isTagged(line []byte) bool { return bytes.HasPrefix(line, []byte("#")) || isComment(line) }
 
-// readTaggedLine takes the rule from #R. #N, the normal rule, is the default.
+// readTaggedLine takes the rule from #R.
 func readTaggedLine(number int, line []byte, c *canvas) error {
 	if rule, ok := ruleComment(line); ok {
 		return c.stateRule(rule)

@@ -16,7 +16,7 @@ var (
 	// functions that leave the cells as they are.
 	literalStart = regexp.MustCompile(`(?i)^\s*(?:K?>>+|octave[-\w.]*:\d+>|(?:In|Out) ?\[\d*\]:|julia>)?\s*(?:[\w.]+\s*=\s*)?` +
 		`(?:(?:\w+\.)?(?:array|asarray|matrix|tensor|logical|double|single|u?int\d+)\(\s*)*` +
-		`([\[{])[\s\[{]*(?:$|[-+.\d%#]|true|false)`)
+		`([\[{])[\s\[{]*(?:$|[-+.\d%#]|true|false|["'][01]["'])`)
 	literalEnd = regexp.MustCompile(`^[\s,;)]*((dtype|shape|device)\s*=.*|[#%].*)?$`)
 )
 
@@ -79,7 +79,7 @@ func (l *literal) read() error {
 }
 
 func (l *literal) endValue(next byte) error {
-	value := bytes.Trim(l.value, "\u00a0")
+	value := bytes.Trim(l.value, "\u00a0\"'")
 	l.value = l.value[:0]
 	switch {
 	case len(value) == 0:

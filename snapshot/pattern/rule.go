@@ -56,13 +56,17 @@ func (c *canvas) alive(state int) (bool, error) {
 // boundaryState is LifeHistory's dead cell that kills its live neighbours.
 const boundaryState = 6
 
-// checkRule refuses, or warns, where Golly would step the file's cells differently.
+// checkRule refuses, or warns, where the file's author may have stepped its cells differently.
 func (c *canvas) checkRule() error {
 	if c.boundary && c.options.Rule == nil {
 		if c.options.To > c.info.Generation {
 			return invalid("%w; give the rule B3/S23 to step the pattern without them", golly.ErrBoundaryCells)
 		}
 		c.warnf("%w", golly.ErrBoundaryCells)
+	}
+	if c.mentioned.line > 0 && !c.hasRule && c.options.Rule == nil {
+		c.warnf("line %d mentions %v, but the file states no rule, so it is read as %v; give the rule to use another",
+			c.mentioned.line, c.mentioned.rule, c.info.Rule)
 	}
 	if c.rule != nil && golly.Complements(*c.rule) != "" && golly.Complements(c.info.Rule) != "" {
 		c.warnf("%v has B0, so Golly saves the complement of the cells %s; they are read as they stand, and a file from Golly may evolve differently",

@@ -1,6 +1,7 @@
 package pattern
 
 import (
+	"bytes"
 	"regexp"
 	"strings"
 
@@ -42,4 +43,25 @@ func likelyRule(line []byte) (rule string, ok bool) {
 	name, _, _ := strings.Cut(rule, ":")
 	_, err := tile.ParseRule(name)
 	return rule, err == nil || ruleNotation.MatchString(name)
+}
+
+// A ruleMention is the first rule other than Life that a comment or a title names.
+type ruleMention struct {
+	rule tile.Rule
+	line int // 0 if there is none
+}
+
+var ruleInProse = regexp.MustCompile(`(?i)\b(B[0-8]+/S[0-8]*)(?:$|[^-\w/])`)
+
+// noteMentionedRule looks for a rule in prose. It may be about another pattern,
+// so it is never used, but it casts doubt on a file that states no rule.
+func (c *canvas) noteMentionedRule(number int, line []byte) {
+	if c.hasRule || c.mentioned.line > 0 || bytes.IndexByte(line, '/') < 0 {
+		return
+	}
+	if match := ruleInProse.FindSubmatch(line); match != nil {
+		if rule, err := tile.ParseRule(string(match[1])); err == nil && rule != tile.Life() {
+			c.mentioned = ruleMention{rule, number}
+		}
+	}
 }

@@ -3,7 +3,9 @@ package pattern
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
+	"unicode"
 )
 
 // A line that could hold cells is never dropped in silence. Every title,
@@ -52,14 +54,12 @@ func isOrnament(line []byte) bool {
 
 // skip takes note of a line that is not read as cells.
 func (c *canvas) skip(number int, line []byte) {
-	line = bytes.TrimSpace(line)
+	line = bytes.TrimSpace(line[:min(len(line), bufferSize)])
+	c.noteMentionedRule(number, line)
 	if len(c.suspects) == maxSuspects {
 		return
 	}
-	found := longestStretch(line[:min(len(line), bufferSize)])
-	if found.cells < 2 {
-		return
-	}
+	found := longestStretch(line)
 	if isMatrixComment(line) || isDrawingComment(line) {
 		// A comment is in doubt only if its mark could be a cell. Away from
 		// drawings, #### and #--- are no cells.
@@ -67,20 +67,40 @@ func (c *canvas) skip(number int, line []byte) {
 		if !found.leads || isMarkOnly || taggedProse.Match(line) {
 			return
 		}
+	} else if found.cells < 2 {
+		found = unknownDrawing(line)
 	}
-	c.suspects = append(c.suspects, suspect{found, number, string(line[:min(len(line), 80)])})
+	if found.cells >= 2 {
+		c.suspects = append(c.suspects, suspect{found, number, string(line[:min(len(line), 80)])})
+	}
+}
+
+// unknownDrawing returns a line of just one or two characters, such as _O_ or
+// @@@, as a row in an alphabet that is not supported. For others it has no cells.
+func unknownDrawing(line []byte) stretch {
+	text := strings.Join(strings.Fields(string(line)), "")
+	chars := []rune(text)
+	cells := len(chars)
+	slices.Sort(chars)
+	isWord := !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
+	isHeading := strings.Trim(text, "-_~,;|") == "" || strings.HasSuffix(text, "=") || strings.HasSuffix(text, ":")
+	if cells < 3 || len(slices.Compact(chars)) > 2 || isWord || isHeading || strings.ContainsFunc(text, unicode.IsDigit) {
+		return stretch{}
+	}
+	return stretch{notation: asDrawing, text: text, cells: cells, leads: true, alone: true}
 }
 
 // checkSkipped refuses or warns of the skipped lines, once the grid's width is known.
 func (c *canvas) checkSkipped() error {
 	var doubtful []suspect
-	for _, s := range c.suspects {
+	for i, s := range c.suspects {
 		asWide := s.cells == c.box.Dx()
 		alike := s.notation == asValues && c.whole || s.notation == asDrawing && strings.Trim(s.text, c.alphabet) == ""
 		switch {
 		case s.leads && asWide && alike:
 			return invalid("line %d: %.40q could be a title or a row of cells; delete the line, or leave only its cells", s.number, s.line)
-		case s.leads || asWide || s.notation != asValues: // unlike the number in "Generation 100"
+		case s.leads || asWide || s.notation != asValues, // unlike the number in "Generation 100"
+			i == maxSuspects-1: // the lines after it were not checked
 			doubtful = append(doubtful, s)
 		}
 	}

@@ -32,7 +32,11 @@ func decodeTable(in *input, c *canvas) error {
 	if err := t.checkBlock(); err != nil {
 		return in.errorf("%v", err)
 	}
-	if size := t.statedSize; size[0] > 0 && (t.columns == 2 || size != [2]int{t.rows, t.columns} && size != [2]int{t.columns, t.rows}) {
+	switch size := t.statedSize; {
+	case size[0] == 0:
+	case t.columns == 2:
+		return in.errorf("the first row, %d %d, is not cells; if it is the size, delete it, and if the rows are coordinates, make the first line #Life 1.06", size[0], size[1])
+	case size != [2]int{t.rows, t.columns} && size != [2]int{t.columns, t.rows}:
 		return in.errorf("the first row, %d %d, is neither cells nor the size of what follows (%d rows of %d)", size[0], size[1], t.rows, t.columns)
 	}
 	return t.finish(in)

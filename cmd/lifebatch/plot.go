@@ -65,7 +65,7 @@ func (a *app) plot(path string, f plotFlags) error {
 func (a *app) readChart(path string, options chart.Options) (*chart.Chart, error) {
 	name, in := "standard input", a.stdin
 	if path != gridfile.Standard {
-		file, err := os.Open(path)
+		file, err := disk.OpenFile(path, os.O_RDONLY)
 		if err != nil {
 			return nil, exit.Inputf("cannot read %s: %w", path, vfs.Cause(err))
 		}

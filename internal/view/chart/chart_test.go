@@ -10,7 +10,9 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
+	"testing/iotest"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -142,7 +144,12 @@ func TestSpreadsheetsChangeNothing(t *testing.T) {
 		"UTF-16":         utf16(unicode.LittleEndian, unicode.UseBOM),
 		"bare UTF-16":    utf16(unicode.BigEndian, unicode.IgnoreBOM),
 		"title":          func(text string) string { return "\ufeffsep=,\n\"My results, 3\" disk\n\n" + text },
-		"no last end":    strings.TrimSpace,
+		"code fence":     func(text string) string { return "```csv\n" + text + "```\n" },
+		"header second": func(text string) string { // as sort -n leaves it, below generation 0
+			lines := strings.SplitAfterN(text, "\n", 3)
+			return lines[1] + lines[0] + lines[2]
+		},
+		"no last end": strings.TrimSpace,
 	} {
 		for _, text := range []string{statsCSV, benchCSV, sweepCSV} {
 			if got, want := mustRead(t, resave(text), Options{}), mustRead(t, text, Options{}); !reflect.DeepEqual(got, want) {
@@ -179,6 +186,18 @@ func TestBadTables(t *testing.T) {
 	} {
 		if _, err := Read(strings.NewReader(text), Options{}); !errors.Is(err, exit.ErrInput) || !strings.Contains(err.Error(), words) {
 			t.Errorf("%.100q: got %v, want %q", text, err, words)
+		}
+	}
+}
+
+// A CSV that is cut at a line end is still a CSV, so a failed read must not pass for its end.
+func TestAFailedReadIsAnError(t *testing.T) {
+	for _, text := range []string{statsCSV, benchCSV, sweepCSV} {
+		for length := range len(text) + 1 {
+			_, err := Read(io.MultiReader(strings.NewReader(text[:length]), iotest.ErrReader(syscall.EIO)), Options{})
+			if !errors.Is(err, syscall.EIO) || errors.Is(err, exit.ErrInput) {
+				t.Errorf("failing after %q: got %v", text[:length], err)
+			}
 		}
 	}
 }

@@ -35,7 +35,8 @@ type table struct {
 	err        error
 }
 
-// openTable finds the header: the first line whose names are wanted.
+// openTable finds the header: the first line whose names are wanted. The lines
+// above it are titles, or rows that sorting has put there.
 func openTable(in io.Reader, wanted func(names []string) bool) (*table, error) {
 	raw := bufio.NewReader(in)
 	start, _ := raw.Peek(4)
@@ -44,26 +45,50 @@ func openTable(in io.Reader, wanted func(names []string) bool) (*table, error) {
 	}
 	source := &boundedReader{from: anytext.Reader(raw)}
 	lines := bufio.NewReader(source)
+	var above []string
 	for number := 1; number <= mostTitleLines; number++ {
 		source.rowLength = 0
 		line, err := lines.ReadString('\n')
+		if err != nil && err != io.EOF && !errors.Is(err, errLongLine) {
+			return nil, err
+		}
 		for _, separator := range knownSeparators {
 			if !strings.ContainsRune(line, separator) {
 				continue // every header has two columns or more
 			}
 			fields, _ := newReader(strings.NewReader(strings.TrimLeft(line, "# ")), separator).Read()
 			if names := columnNames(fields); wanted(names) {
-				return &table{source: source, reader: newReader(lines, separator), names: names, headerLine: number}, nil
+				rows := io.MultiReader(strings.NewReader(onlyRows(above, separator, len(names))+"\n"), lines)
+				return &table{source: source, reader: newReader(rows, separator), names: names, headerLine: number}, nil
 			}
 		}
-		if err == io.EOF || errors.Is(err, errLongLine) {
+		above = append(above, line)
+		if err != nil {
 			break
-		} else if err != nil {
-			return nil, err
 		}
 	}
 	return nil, exit.Inputf("it has no header that plot knows; give it the CSV of run --stats (generation, population), " +
 		"bench --csv (workers, speedup) or sweep (width, height, soup, population)")
+}
+
+// onlyRows joins lines, and empties those that are not rows of that many
+// columns, so that the rest keep their numbers.
+func onlyRows(lines []string, separator rune, columns int) string {
+	var rows strings.Builder
+	for _, line := range lines {
+		cells, _ := newReader(strings.NewReader(line), separator).Read()
+		numbers := 0
+		for _, cell := range cells {
+			if cell != "" && startsWithDigit(cell) {
+				numbers++
+			}
+		}
+		if len(cells) != columns || numbers < 2 {
+			line = "\n"
+		}
+		rows.WriteString(line)
+	}
+	return rows.String()
 }
 
 func newReader(in io.Reader, separator rune) *csv.Reader {
@@ -135,7 +160,9 @@ func (t *table) next() bool {
 var spreadsheetError = regexp.MustCompile(`^#(#+|[A-Z][A-Z/0]+[!?]?)$`)
 
 func isComment(cells []string) bool {
-	return strings.HasPrefix(cells[0], "#") && (len(cells) == 1 || !spreadsheetError.MatchString(cells[0]))
+	const codeFence = "```"
+	return strings.HasPrefix(cells[0], "#") && (len(cells) == 1 || !spreadsheetError.MatchString(cells[0])) ||
+		len(cells) == 1 && strings.HasPrefix(cells[0], codeFence)
 }
 
 func startsWithDigit(text string) bool { return '0' <= text[0] && text[0] <= '9' }
@@ -164,7 +191,7 @@ func (t *table) yes(column string) bool {
 func (t *table) fail(format string, args ...any) {
 	if t.err == nil {
 		line, _ := t.reader.FieldPos(0)
-		t.err = exit.Inputf("line %d: %s", t.headerLine+line, fmt.Sprintf(format, args...))
+		t.err = exit.Inputf("line %d: %s", line, fmt.Sprintf(format, args...))
 	}
 }
 

@@ -16,7 +16,6 @@ import (
 	"io"
 	"os"
 
-	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
@@ -69,16 +68,13 @@ func Load(path string) (*tile.Torus, error) {
 // LoadNewest reads the newest good snapshot in the folder of a run of the
 // lifebatch command, passing over any that are damaged. It changes nothing in
 // the folder, and the run may be going on.
-func LoadNewest(dir string) (*tile.Torus, error) {
-	t, _, err := rundir.LoadNewest(vfs.OS{}, dir, comm.Solo{}, func(string, ...any) {})
-	return t, err
-}
+func LoadNewest(dir string) (*tile.Torus, error) { return rundir.LoadNewest(vfs.OS{}, dir) }
 
 // Write writes a snapshot to a stream.
 func Write(w io.Writer, t *tile.Torus) error { return snapfile.Write(w, t) }
 
 // Read is [Load] for a stream, which must end where the snapshot does.
-func Read(r io.Reader) (*tile.Torus, error) { return snapfile.Read(onlySnapshot(r), comm.Solo{}) }
+func Read(r io.Reader) (*tile.Torus, error) { return snapfile.Read(onlySnapshot(r)) }
 
 // ReadInfo reads and checks only the start of a snapshot.
 func ReadInfo(r io.Reader) (Info, error) { return infoOf(snapfile.ReadHeader(onlySnapshot(r))) }

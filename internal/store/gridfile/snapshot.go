@@ -75,7 +75,7 @@ func (in *Input) loadSnapshot() (t *tile.Torus, facts Facts, err error) {
 	}
 	file, err := in.withSnapshot(
 		func(path string) (err error) { t, err = snapfile.Load(in.source.FS, path, in.source.Comm); return err },
-		func(r io.Reader) (err error) { t, err = snapfile.Read(r, in.source.Comm); return err })
+		func(r io.Reader) (err error) { t, err = snapfile.ReadBand(r, in.source.Comm); return err })
 	if err != nil {
 		return nil, facts, err
 	}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/comm"
-	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 	"github.com/lifebatch/lifebatch/tile"
@@ -22,25 +21,23 @@ type Notef func(format string, args ...any)
 // errForeign marks a file that has a snapshot's name, but is not the run's own.
 var errForeign = exit.Input(errors.New("is not this run's snapshot of that generation"))
 
-// LoadNewest is [Newest] for loading the snapshot. It is collective.
-func LoadNewest(fsys vfs.FS, dir string, ranks comm.Comm, notef Notef) (t *tile.Torus, from Snapshot, err error) {
-	// One grid serves every try, so that falling back needs no more memory.
-	var grid *cells.Grid
-	from, err = Newest(fsys, dir, ranks, notef, func(s Snapshot) error {
+// LoadNewest is [Newest] for loading the snapshot, in one process and without notes.
+func LoadNewest(fsys vfs.FS, dir string) (t *tile.Torus, err error) {
+	_, err = Newest(fsys, dir, comm.Solo{}, func(string, ...any) {}, func(s Snapshot) error {
 		h, err := snapfile.Peek(fsys, s.Path)
+		// One torus serves every try, so that falling back needs no more memory.
 		if err == nil && (t == nil || t.Width() != h.Width || t.Height() != h.Height) {
-			grid, err = cells.New(h.Width, h.Height, ranks)
-			t = (*tile.Torus)(grid)
+			t, err = tile.New(h.Width, h.Height)
 		}
-		if err := comm.FirstError(ranks, err); err != nil {
+		if err != nil {
 			return err
 		}
 		return snapfile.Restore(fsys, s.Path, t)
 	})
 	if err != nil {
-		return nil, from, err
+		return nil, err
 	}
-	return t, from, nil
+	return t, nil
 }
 
 // Newest calls read on a run's snapshots, from the newest down, for as long as

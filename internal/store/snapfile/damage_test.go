@@ -95,7 +95,7 @@ func TestClaimsCannotMakeTheReaderAllocate(t *testing.T) {
 		}
 	}
 	huge := Header{Width: cells.MaxSide, Height: cells.MaxSide, Digest: digest}
-	if _, err := Read(bytes.NewReader(huge.opening()), comm.Solo{}); !errors.Is(err, tile.ErrSize) {
+	if _, err := Read(bytes.NewReader(huge.opening())); !errors.Is(err, tile.ErrSize) {
 		t.Errorf("a torus beyond any memory gave %v", err)
 	}
 }

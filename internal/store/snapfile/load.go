@@ -11,7 +11,7 @@ import (
 	"github.com/lifebatch/lifebatch/tile"
 )
 
-// Load reads r's band of a snapshot file. It is collective: between them the
+// Load reads this rank's band of a snapshot file. It is collective: between them the
 // ranks check every byte. Errors name the file.
 func Load(fsys vfs.FS, path string, ranks comm.Comm) (*tile.Torus, error) {
 	return load(fsys, path, ranks, newGrid(ranks))

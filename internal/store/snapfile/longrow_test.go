@@ -45,7 +45,7 @@ func TestLongRowsCompressedWholeAreRead(t *testing.T) {
 		if err = errors.Join(err, writeClosing(file, h, index)); err != nil {
 			t.Fatal(err)
 		}
-		if got, err := Read(file, comm.Solo{}); err != nil || !bytes.Equal(image(got), image(want)) {
+		if got, err := Read(file); err != nil || !bytes.Equal(image(got), image(want)) {
 			t.Errorf("the cells differ, or %v", err)
 		}
 	}

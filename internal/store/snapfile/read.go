@@ -10,9 +10,12 @@ import (
 	"github.com/lifebatch/lifebatch/tile"
 )
 
-// Read reads and checks a whole snapshot from a stream, and keeps r's band of
-// it. It is not collective. For a file, [Load] spares each rank the other bands.
-func Read(source io.Reader, ranks comm.Comm) (*tile.Torus, error) {
+// Read reads and checks a whole snapshot from a stream.
+func Read(source io.Reader) (*tile.Torus, error) { return ReadBand(source, comm.Solo{}) }
+
+// ReadBand is [Read] that keeps only this rank's band. It is not collective.
+// For a file, [Load] spares each rank the reading of the other bands.
+func ReadBand(source io.Reader, ranks comm.Comm) (*tile.Torus, error) {
 	return read(source, newGrid(ranks))
 }
 

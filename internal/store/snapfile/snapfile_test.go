@@ -92,7 +92,7 @@ func TestStreamsComeInPieces(t *testing.T) {
 	if err := Write(&stream, want); err != nil {
 		t.Fatal(err)
 	}
-	got, err := Read(iotest.DataErrReader(iotest.OneByteReader(&stream)), comm.Solo{})
+	got, err := Read(iotest.DataErrReader(iotest.OneByteReader(&stream)))
 	if err != nil || !bytes.Equal(image(got), image(want)) {
 		t.Errorf("the cells differ, or %v", err)
 	}

@@ -58,3 +58,18 @@ func fuzz(f *testing.F, formats ...pattern.Format) {
 		}
 	})
 }
+
+func FuzzRule(f *testing.F) {
+	for _, text := range []string{"B36/S23:T80,50", "23/3", "s23b3:t9", "Day & Night", "B3/S23:P7,5"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		rule, width, height, err := pattern.ParseRule(text)
+		if err != nil {
+			return
+		}
+		if again, err := tile.ParseRule(rule.String()); err != nil || again != rule || (width > 0) != (height > 0) {
+			t.Errorf("read as %v on %dx%d, which comes back as %v, %v", rule, width, height, again, err)
+		}
+	})
+}

@@ -2,6 +2,7 @@ package units
 
 import (
 	"math"
+	"strconv"
 	"testing"
 	"time"
 )
@@ -54,4 +55,25 @@ func TestPrintable(t *testing.T) {
 	if got, want := Printable("é \x1b[2J\r\u202e\n"), `é \x1b[2J\r\u202e`+"\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
+}
+
+// FuzzParse checks that whatever is accepted is in range, and means the same when written plainly.
+func FuzzParse(f *testing.F) {
+	for _, text := range []string{"1,000", "2.5e3", "1_0", "7x5", "35.7%", "1e-3", "2d12h"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if count, err := ParseCount(text); err == nil {
+			check(t, ParseCount, map[string]int64{strconv.FormatInt(count, 10): count})
+		}
+		if size, err := ParseSize(text); err == nil {
+			check(t, ParseSize, map[string]Size{size.String(): size})
+		}
+		if density, err := ParseDensity(text); err == nil {
+			check(t, ParseDensity, map[string]float64{strconv.FormatFloat(density, 'g', -1, 64): density})
+		}
+		if duration, err := ParseDuration(text); err == nil {
+			check(t, ParseDuration, map[string]time.Duration{duration.String(): duration})
+		}
+	})
 }

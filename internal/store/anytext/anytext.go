@@ -25,19 +25,29 @@ func Reader(source *bufio.Reader) io.Reader {
 	return &lineEnds{r: r, raw: make([]byte, source.Size())}
 }
 
+var ctrlZ = []byte{0x1a}
+
 // lineEnds rewrites CR, CRLF and CRCRLF as LF. The last is what Python's csv
 // module writes on Windows. It also drops the Ctrl-Z that ends a DOS file.
 type lineEnds struct {
 	r       io.Reader
 	raw     []byte
 	ready   bytes.Buffer
-	returns int // the CRs that were last read
+	returns int  // the CRs that were last read
+	ctrlZ   bool // one was last read, and is held back in case it ends the file
 }
 
 func (l *lineEnds) Read(p []byte) (int, error) {
 	for l.ready.Len() == 0 {
 		n, err := l.r.Read(l.raw)
-		l.convert(bytes.TrimSuffix(l.raw[:n], []byte("\x1a")))
+		if n > 0 {
+			if l.ctrlZ {
+				l.convert(ctrlZ)
+			}
+			var raw []byte
+			raw, l.ctrlZ = bytes.CutSuffix(l.raw[:n], ctrlZ)
+			l.convert(raw)
+		}
 		if err != nil && l.ready.Len() == 0 {
 			return 0, err
 		}

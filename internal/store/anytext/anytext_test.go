@@ -27,3 +27,17 @@ func TestReader(t *testing.T) {
 		}
 	}
 }
+
+// FuzzReader checks that the text does not depend on how the reads cut it.
+func FuzzReader(f *testing.F) {
+	for _, saved := range []string{"\xef\xbb\xbfa\r\nb\x1a", "a\x1ab\r\r\nc\r\rd", "\xff\xfe\xe9\x00\r\x00"} {
+		f.Add(saved)
+	}
+	f.Fuzz(func(t *testing.T, saved string) {
+		whole, err := io.ReadAll(Reader(bufio.NewReader(strings.NewReader(saved))))
+		cut, _ := io.ReadAll(Reader(bufio.NewReader(iotest.OneByteReader(strings.NewReader(saved)))))
+		if err != nil || string(whole) != string(cut) || strings.Contains(string(whole), "\r") {
+			t.Errorf("at once it is %q and %v; byte by byte it is %q", whole, err, cut)
+		}
+	})
+}

@@ -182,3 +182,17 @@ func TestSurroundCentresEveryCell(t *testing.T) {
 		}
 	}
 }
+
+// FuzzRegionAndScale checks that whatever the flags accept can be drawn.
+func FuzzRegionAndScale(f *testing.F) {
+	f.Add("-3,2,70x5", "1/8")
+	f.Add("0, 0, 1, 1", "2")
+	torus := tiletest.Soup(70, 9, 0.4, 1)
+	f.Fuzz(func(t *testing.T, regionText, scaleText string) {
+		region, regionErr := ParseRegion(regionText)
+		scale, scaleErr := ParseScale(scaleText)
+		if regionErr == nil && scaleErr == nil && CheckRegion(torus, region) == nil {
+			checkAgainstEachCell(t, torus, region, scale.Block())
+		}
+	})
+}

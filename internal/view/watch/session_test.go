@@ -162,3 +162,17 @@ func TestDecodingKeys(t *testing.T) {
 		}
 	}
 }
+
+// FuzzKeys checks that no bytes from a terminal can keep Ctrl-C from quitting.
+func FuzzKeys(f *testing.F) {
+	f.Add("n\x1b[1;5A\x1bOP\x1b[")
+	f.Fuzz(func(t *testing.T, typed string) {
+		var keys keyDecoder
+		for _, b := range []byte(typed) {
+			keys.decode(b)
+		}
+		if got := keys.decode('C' - '@'); got != quit {
+			t.Errorf("Ctrl-C gave command %d", got)
+		}
+	})
+}

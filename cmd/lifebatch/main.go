@@ -31,7 +31,7 @@ func main() {
 
 func start(world mpi.World, launchErr error) int {
 	a := &app{stdin: os.Stdin, stdout: io.Discard, stderr: io.Discard, ranks: world.Comm}
-	if world.Speaks {
+	if world.Prints {
 		a.stdout, a.stderr = os.Stdout, os.Stderr
 	}
 	if launchErr != nil {

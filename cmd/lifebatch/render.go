@@ -73,7 +73,7 @@ func (a *app) render(ctx context.Context, args []string, f *renderFlags) error {
 	}
 	onPlane := facts.Sizing == pattern.SizedForPlane
 	if facts.Sizing == pattern.SizedToBox && options.Animated {
-		if t, err = raster.Surround(t, raster.PlaneSize(t, options.Timeline.To)); err != nil {
+		if t, err = raster.Embed(t, raster.PlaneSize(t, options.Timeline.To)); err != nil {
 			return fmt.Errorf("%w; --size sets the torus of a pattern", err)
 		}
 		onPlane = true

@@ -31,7 +31,7 @@ type canvas struct {
 
 	// Of the present pass.
 	budget   budget
-	suspects []suspect
+	skipped  []skippedLine
 	warnings []error
 
 	// What is made of it.
@@ -46,7 +46,7 @@ type canvas struct {
 }
 
 func (c *canvas) startPass() {
-	c.budget, c.suspects, c.warnings = budget{used: int64(len(c.packed))}, nil, nil
+	c.budget, c.skipped, c.warnings = budget{used: int64(len(c.packed))}, nil, nil
 	c.budget.addTorus(c.torus)
 }
 
@@ -101,7 +101,7 @@ func (c *canvas) set(x, y int) {
 	}
 }
 
-// run makes n cells alive from (x,y) rightwards. Runs must come in reading
+// run makes a run of n cells alive from (x,y) rightwards. Runs must come in reading
 // order, and be followed by endRow.
 func (c *canvas) run(x, y, n int) {
 	if y != c.span.Min.Y || c.span.Empty() {

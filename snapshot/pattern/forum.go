@@ -21,7 +21,7 @@ var (
 func (in *input) dropForumMarkup() {
 	source := in.Reader
 	var pending []byte
-	in.stack(readerFunc(func(p []byte) (int, error) {
+	in.wrap(readerFunc(func(p []byte) (int, error) {
 		if len(pending) == 0 {
 			line, _ := source.ReadSlice('\n') // in.failure keeps any cause
 			if len(line) == 0 {

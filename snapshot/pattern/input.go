@@ -48,16 +48,16 @@ type input struct {
 func pass(data *spool.Spool, b *budget, use func(*input) error) error {
 	in := &input{budget: b}
 	// A short file needs no long buffer. Text may double on its way to UTF-8.
-	in.stack(data.Reader(), int(min(bufferSize, 64+2*data.Size())), func(err error) error { return err })
+	in.wrap(data.Reader(), int(min(bufferSize, 64+2*data.Size())), func(err error) error { return err })
 	for range maxWrappers {
 		switch {
 		case snapfile.Sniff(in.head(snapfile.SniffSize)):
 			// As zstd it would give the cells, without their rule and generation.
 			return invalid("the file holds a snapshot, not a pattern; unpack it if it was compressed again, and open it as a snapshot")
 		case in.startsWith(gunzip.Magic):
-			in.stack(gunzip.NewReader(in.Reader), bufferSize, func(err error) error { return damaged("gzip", err) })
+			in.wrap(gunzip.NewReader(in.Reader), bufferSize, func(err error) error { return damaged("gzip", err) })
 		case in.startsWith("\x28\xb5\x2f\xfd") || in.startsWithSkippableFrame():
-			done, err := in.stackZstd()
+			done, err := in.unwrapZstd()
 			if err != nil {
 				return in.outcome(err)
 			}
@@ -69,8 +69,8 @@ func pass(data *spool.Spool, b *budget, use func(*input) error) error {
 	return in.outcome(invalid("the file is compressed %d times over", maxWrappers))
 }
 
-// stackZstd allows the window of the first frame, or the usual one if that is larger.
-func (in *input) stackZstd() (done func(), err error) {
+// unwrapZstd allows the window of the first frame, or the usual one if that is larger.
+func (in *input) unwrapZstd() (done func(), err error) {
 	var header zstd.Header
 	window := uint64(min(maxZstdWindow, max(usualZstdWindow, memoryLimit()/16)))
 	if header.Decode(in.head(zstd.HeaderMaxSize)) == nil {
@@ -89,7 +89,7 @@ func (in *input) stackZstd() (done func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	in.stack(reader, bufferSize, func(err error) error {
+	in.wrap(reader, bufferSize, func(err error) error {
 		if errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded) {
 			return invalid("the zstd file is damaged, or needs a window of over %d MiB; unpack it with zstd -d --long=31", window>>20)
 		}
@@ -118,8 +118,8 @@ func (in *input) fail(err error) {
 	}
 }
 
-// stack makes r, which draws on the present reader, the one that decoders see.
-func (in *input) stack(r io.Reader, size int, explain func(error) error) {
+// wrap makes r, which draws on the present reader, the one that decoders see.
+func (in *input) wrap(r io.Reader, size int, explain func(error) error) {
 	in.Reader = bufio.NewReaderSize(readerFunc(func(p []byte) (int, error) {
 		if in.failure != nil {
 			return 0, io.EOF
@@ -189,7 +189,7 @@ func (in *input) nextLine() (line []byte, ok bool) {
 			line, err = in.ReadSlice('\n')
 			long, noRoom := grow(in.budget, in.long, len(line), lineCopies, "so long a line")
 			if noRoom != nil {
-				in.fail(in.blame(noRoom))
+				in.fail(in.atLine(noRoom))
 				return nil, false
 			}
 			in.long = append(long, line...)
@@ -206,15 +206,15 @@ func (in *input) nextLine() (line []byte, ok bool) {
 func (in *input) eachLine(do func(line []byte) error) error {
 	for line, ok := in.nextLine(); ok; line, ok = in.nextLine() {
 		if err := do(line); err != nil {
-			return in.blame(err)
+			return in.atLine(err)
 		}
 	}
 	return nil
 }
 
-// blame gives an error the present line's number. Unless it is for want of
+// atLine gives an error the present line's number. Unless it is for want of
 // memory, it makes the file invalid.
-func (in *input) blame(err error) error {
+func (in *input) atLine(err error) error {
 	if errors.As(err, new(memoryError)) {
 		return fmt.Errorf("line %d: %w", in.line, err)
 	}

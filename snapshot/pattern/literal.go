@@ -40,7 +40,7 @@ func decodeLiteral(in *input, c *canvas) error {
 			in.skip(start[2])
 			in.line++
 			if err := l.read(); err != nil {
-				return in.blame(err)
+				return in.atLine(err)
 			}
 			in.line--
 			continue

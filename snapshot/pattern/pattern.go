@@ -128,7 +128,7 @@ func decode(r io.Reader, c *canvas) error {
 		return err
 	}
 	defer data.Close()
-	var found reading
+	var found readPlan
 	if err := pass(data, &budget{}, func(in *input) (err error) { found, err = recognise(in); return err }); err != nil {
 		return err
 	}

@@ -5,8 +5,8 @@ import (
 	"regexp"
 )
 
-// A reading is the way to read one file.
-type reading struct {
+// A readPlan is the way to read one file.
+type readPlan struct {
 	format   Format
 	decode   func(*input, *canvas) error
 	binary   bool
@@ -16,7 +16,7 @@ type reading struct {
 	alphabet string // the characters of a drawing's cells
 }
 
-func (r reading) paint(in *input, c *canvas) error {
+func (r readPlan) paint(in *input, c *canvas) error {
 	if !r.binary {
 		in.asText()
 	}
@@ -39,13 +39,13 @@ func (r reading) paint(in *input, c *canvas) error {
 // people may try, each with its way out.
 var signatures = []struct {
 	start   *regexp.Regexp
-	reading reading
+	plan    readPlan
 	refusal string
 }{
-	{start: signature(`P4[\s#]`), reading: reading{format: PBM, decode: decodeNetpbm, binary: true}},
-	{start: signature(`P5[\s#]`), reading: reading{format: PGM, decode: decodeNetpbm, binary: true}},
-	{start: signature(`.NUMPY[\x01-\x03]`), reading: reading{format: NPY, decode: decodeNPY, binary: true}},
-	{start: signature(`.PNG\r\n\x1a\n`), reading: reading{format: PNG, decode: decodePNG, binary: true}},
+	{start: signature(`P4[\s#]`), plan: readPlan{format: PBM, decode: decodeNetpbm, binary: true}},
+	{start: signature(`P5[\s#]`), plan: readPlan{format: PGM, decode: decodeNetpbm, binary: true}},
+	{start: signature(`.NUMPY[\x01-\x03]`), plan: readPlan{format: NPY, decode: decodeNPY, binary: true}},
+	{start: signature(`.PNG\r\n\x1a\n`), plan: readPlan{format: PNG, decode: decodePNG, binary: true}},
 	{start: signature(`P[367]\s`), refusal: "a PPM or PAM picture; save it as PGM, PBM or PNG"},
 	{start: signature(`GIF8[79]a|.{6}(JFIF|Exif)|II\*\x00|MM\x00\*|BM.{4}\x00\x00`), refusal: "a GIF, JPEG, TIFF or BMP picture; save it as PNG"},
 	{start: signature(`PK\x03\x04`), refusal: "a zip archive (as .npz and .xlsx are); unpack it, or save the grid as .npy or .csv"},
@@ -56,15 +56,15 @@ var signatures = []struct {
 
 func signature(start string) *regexp.Regexp { return regexp.MustCompile(`(?s)^(?:` + start + `)`) }
 
-func recognise(in *input) (reading, error) {
+func recognise(in *input) (readPlan, error) {
 	for _, s := range signatures {
 		if !s.start.Match(in.head(32)) {
 			continue
 		}
 		if s.refusal != "" {
-			return reading{}, invalid("the format is not supported: it is %s", s.refusal)
+			return readPlan{}, invalid("the format is not supported: it is %s", s.refusal)
 		}
-		return s.reading, nil
+		return s.plan, nil
 	}
 	in.asText()
 	s := &sniffer{in: in, stated: math.MaxInt, headerLike: math.MaxInt}

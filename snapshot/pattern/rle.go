@@ -54,7 +54,7 @@ func decodeRLE(in *input, c *canvas) error {
 // RLE or is nothing but cells.
 func (b *rleBody) skipText(in *input) {
 	line, _ := in.peekLine()
-	if found := longestStretch(line); found.leads && (found.notation == asRuns || found.alone && !isOrnament(line)) {
+	if found := longestCellGroup(line); found.leads && (found.notation == asRuns || found.alone && !isOrnament(line)) {
 		b.skip(in.line, line)
 	}
 	in.skipLine()
@@ -202,7 +202,8 @@ func (b *rleBody) read(chunk []byte, line *int) (used int, err error) {
 func (b *rleBody) readShortRuns(text []byte) (used int) {
 	x, y := b.origin.X+b.x, b.origin.Y+b.y
 	for used+2 < len(text) {
-		// In a soup nobody can predict whether there is a count, so this does not branch on it.
+		// In a soup a branch on whether there is a count would be mispredicted, so
+		// digits is worked out by arithmetic: 1 if more is above 0, else 0.
 		more := int(shortCounts[text[used]])
 		digits := (more + 15) / 16
 		char := text[used+digits]

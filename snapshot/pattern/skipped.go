@@ -14,8 +14,8 @@ import (
 // grid, the file is ambiguous and is refused. If it only resembles cells, there
 // is a warning.
 
-// maxSuspects bounds the skipped lines that are kept until the width is known.
-const maxSuspects = 64
+// maxSkipped bounds the skipped lines that are kept until the width is known.
+const maxSkipped = 64
 
 // A notation is a way to write cells.
 type notation int
@@ -27,8 +27,8 @@ const (
 	asRuns             // bo2b$
 )
 
-// A stretch is some neighbouring words of a line that could be cells.
-type stretch struct {
+// A cellGroup is some neighbouring words of a line that could be cells.
+type cellGroup struct {
 	notation notation
 	text     string // the words, joined
 	cells    int
@@ -36,9 +36,9 @@ type stretch struct {
 	alone    bool // there are no other words
 }
 
-// A suspect is a skipped line that could hold cells.
-type suspect struct {
-	stretch
+// A skippedLine was not read, but could hold cells.
+type skippedLine struct {
+	cellGroup
 	number int
 	line   string
 }
@@ -56,13 +56,13 @@ func isOrnament(line []byte) bool {
 func (c *canvas) skip(number int, line []byte) {
 	line = bytes.TrimSpace(line[:min(len(line), bufferSize)])
 	c.noteMentionedRule(number, line)
-	if len(c.suspects) == maxSuspects {
+	if len(c.skipped) == maxSkipped {
 		return
 	}
-	found := longestStretch(line)
+	found := longestCellGroup(line)
 	if isMatrixComment(line) || isDrawingComment(line) {
-		// A comment is in doubt only if its mark could be a cell. Away from
-		// drawings, #### and #--- are no cells.
+		// A comment is in doubt only if its first character could be a cell, as
+		// in "##..". Outside a drawing, #### and #--- are ornaments.
 		isMarkOnly := found.notation == asDrawing && c.alphabet == "" && !strings.Contains(found.text, ".")
 		if !found.leads || isMarkOnly || taggedProse.Match(line) {
 			return
@@ -71,13 +71,13 @@ func (c *canvas) skip(number int, line []byte) {
 		found = unknownDrawing(line)
 	}
 	if found.cells >= 2 {
-		c.suspects = append(c.suspects, suspect{found, number, string(line[:min(len(line), 80)])})
+		c.skipped = append(c.skipped, skippedLine{found, number, string(line[:min(len(line), 80)])})
 	}
 }
 
 // unknownDrawing returns a line of just one or two characters, such as _O_ or
 // @@@, as a row in an alphabet that is not supported. For others it has no cells.
-func unknownDrawing(line []byte) stretch {
+func unknownDrawing(line []byte) cellGroup {
 	text := strings.Join(strings.Fields(string(line)), "")
 	chars := []rune(text)
 	cells := len(chars)
@@ -85,22 +85,22 @@ func unknownDrawing(line []byte) stretch {
 	isWord := !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
 	isHeading := strings.Trim(text, "-_~,;|") == "" || strings.HasSuffix(text, "=") || strings.HasSuffix(text, ":")
 	if cells < 3 || len(slices.Compact(chars)) > 2 || isWord || isHeading || strings.ContainsFunc(text, unicode.IsDigit) {
-		return stretch{}
+		return cellGroup{}
 	}
-	return stretch{notation: asDrawing, text: text, cells: cells, leads: true, alone: true}
+	return cellGroup{notation: asDrawing, text: text, cells: cells, leads: true, alone: true}
 }
 
 // checkSkipped refuses or warns of the skipped lines, once the grid's width is known.
 func (c *canvas) checkSkipped() error {
-	var doubtful []suspect
-	for i, s := range c.suspects {
+	var doubtful []skippedLine
+	for i, s := range c.skipped {
 		asWide := s.cells == c.box.Dx()
 		alike := s.notation == asValues && c.whole || s.notation == asDrawing && strings.Trim(s.text, c.alphabet) == ""
 		switch {
 		case s.leads && asWide && alike:
 			return invalid("line %d: %.40q could be a title or a row of cells; delete the line, or leave only its cells", s.number, s.line)
 		case s.leads || asWide || s.notation != asValues, // unlike the number in "Generation 100"
-			i == maxSuspects-1: // the lines after it were not checked
+			i == maxSkipped-1: // the lines after it were not checked
 			doubtful = append(doubtful, s)
 		}
 	}
@@ -113,8 +113,8 @@ func (c *canvas) checkSkipped() error {
 	return nil
 }
 
-func longestStretch(line []byte) (longest stretch) {
-	var current stretch
+func longestCellGroup(line []byte) (longest cellGroup) {
+	var current cellGroup
 	var text []byte
 	finish := func() {
 		switch {
@@ -125,20 +125,20 @@ func longestStretch(line []byte) (longest stretch) {
 			longest.leads = false
 		}
 	}
-	first, stretches := true, 0
+	first, groups := true, 0
 	for word := range bytes.FieldsFuncSeq(line, isWordGap) {
 		notation, cells := notationOf(word)
 		if first || notation != current.notation {
 			finish()
-			stretches++
-			current, text, first = stretch{notation: notation, leads: first}, text[:0], false
+			groups++
+			current, text, first = cellGroup{notation: notation, leads: first}, text[:0], false
 		}
 		if notation != notCells {
 			current.cells, text = current.cells+cells, append(text, word...)
 		}
 	}
 	finish()
-	longest.alone = stretches == 1
+	longest.alone = groups == 1
 	return longest
 }
 

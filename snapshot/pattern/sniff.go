@@ -21,27 +21,27 @@ var (
 // and titles come before that line.
 type sniffer struct {
 	in       *input
-	titles   int     // the lines up to the last title
-	typed    int     // the lines up to the last that was typed at a prompt
-	remarks  int     // the lines up to the last ! comment, which RLE would take for its end
-	sketch   sketch  // of the lines that may be rows of a drawing
-	forum    bool    // there was a [code] tag
-	blocks   bool    // there was a Life 1.05 #P line
-	open     int     // brackets left open by a command at a prompt
-	blanks   int     // the width of the lines so far if all are as many spaces, else -1
-	fallback reading // for a text in which no line is decisive
-	unknown  error   // about the first title
+	titles   int          // how many lines to skip: up to the last title
+	typed    int          // the lines up to the last that was typed at a prompt
+	remarks  int          // the lines up to the last ! comment, which RLE would take for its end
+	guess    drawingGuess // of the lines that may be rows of a drawing
+	forum    bool         // there was a [code] tag
+	blocks   bool         // there was a Life 1.05 #P line
+	open     int          // brackets left open by a command at a prompt
+	blanks   int          // the width of the lines so far if all are as many spaces, else -1
+	fallback readPlan     // for a text in which no line is decisive
+	unknown  error        // about the first title
 
-	// What may give an RLE its rule or position is never passed over as a
-	// title. These count the lines before the first #CXRLE or #R, and before
-	// the first title that could be a faulty header.
+	// A line that may give an RLE its rule or position is never skipped as a
+	// title. stated counts the lines before the first #CXRLE or #R, and
+	// headerLike those before the first title that could be a faulty header.
 	stated, headerLike int
 }
 
-func (s *sniffer) sniff() (reading, error) {
+func (s *sniffer) sniff() (readPlan, error) {
 	for line, ok := s.in.peekLine(); ok; line, ok = s.in.peekLine() {
 		if bytes.IndexByte(line, 0) >= 0 && !isDrawingComment(line) {
-			return reading{}, invalid("the format is not recognised: it is binary, but not PBM, PGM, PNG, NumPy, gzip or zstd")
+			return readPlan{}, invalid("the format is not recognised: it is binary, but not PBM, PGM, PNG, NumPy, gzip or zstd")
 		}
 		if !s.forum && openingTag.Match(line) {
 			s.forum = true
@@ -54,31 +54,31 @@ func (s *sniffer) sniff() (reading, error) {
 		s.in.skipLine()
 	}
 	switch {
-	case s.sketch.hasLiveCells() && (s.fallback.decode == nil || s.sketch.titles <= s.fallback.titles):
-		return s.sketch.reading(survey{}, s.titles), nil
+	case s.guess.hasLiveCells() && (s.fallback.decode == nil || s.guess.titles <= s.fallback.titles):
+		return s.guess.plan(rowMarks{}, s.titles), nil
 	case s.fallback.decode != nil:
 		return s.fallback, nil
 	case s.blanks > 0:
-		return s.sketch.reading(survey{}, 0), nil
+		return s.guess.plan(rowMarks{}, 0), nil
 	case s.unknown != nil:
-		return reading{}, s.unknown
+		return readPlan{}, s.unknown
 	case s.titles > 0 && s.typed == 0:
-		return reading{}, invalid("the format is not recognised: there are only dashes, and no live cells")
+		return readPlan{}, invalid("the format is not recognised: there are only dashes, and no live cells")
 	}
-	return reading{}, invalid("the file is empty, or has only comments")
+	return readPlan{}, invalid("the file is empty, or has only comments")
 }
 
-// judge returns the reading that a line calls for, or none.
-func (s *sniffer) judge(line []byte) reading {
+// judge returns the plan that a line calls for, or none.
+func (s *sniffer) judge(line []byte) readPlan {
 	text, before := bytes.TrimSpace(line), s.in.line
 	if len(line) == 0 || len(bytes.Trim(line, " ")) > 0 || before > 0 && len(line) != s.blanks {
 		s.blanks = -1
 	} else {
 		s.blanks = len(line)
 	}
-	table := reading{format: Matrix, decode: decodeTable, titles: before}
-	literal := reading{format: Matrix, decode: decodeLiteral, titles: before}
-	rle := reading{format: RLE, decode: decodeRLE, titles: min(max(s.titles, s.remarks), s.stated)}
+	table := readPlan{format: Matrix, decode: decodeTable, titles: before}
+	literal := readPlan{format: Matrix, decode: decodeLiteral, titles: before}
+	rle := readPlan{format: RLE, decode: decodeRLE, titles: min(max(s.titles, s.remarks), s.stated)}
 
 	switch {
 	case s.open > 0 || prompt.Match(text):
@@ -88,25 +88,25 @@ func (s *sniffer) judge(line []byte) reading {
 		}
 		s.open = max(0, s.open+bytes.Count(text, []byte("["))-bytes.Count(text, []byte("]")))
 		s.titles, s.typed = before+1, before+1
-		s.sketch.restart(before + 1)
+		s.guess.restart(before + 1)
 	case len(text) == 0:
 	case spreadsheetError.Match(text):
 		return table
 	case text[0] == '#':
 		if isHashRow(line) {
-			s.sketch.comments |= marksOf(line)
+			s.guess.comments |= marksOf(line)
 		}
 		return s.judgeComment(text)
 	case isComment(text):
 	case text[0] == '!':
-		s.sketch.dblife, s.remarks = s.sketch.dblife || s.titles == 0, before+1
+		s.guess.dblife, s.remarks = s.guess.dblife || s.titles == 0, before+1
 		if len(text) == 1 && s.fallback.decode == nil {
 			s.fallback = rle // an empty pattern
 		}
 	case plainNetpbm.Match(text) && s.titles == 0:
-		return reading{format: map[byte]Format{'1': PBM, '2': PGM}[text[1]], decode: decodeNetpbm, titles: before}
+		return readPlan{format: map[byte]Format{'1': PBM, '2': PGM}[text[1]], decode: decodeNetpbm, titles: before}
 	case bytes.HasPrefix(text, []byte("[M2]")):
-		return reading{format: Macrocell, decode: decodeMacrocell, titles: min(before, s.stated)}
+		return readPlan{format: Macrocell, decode: decodeMacrocell, titles: min(before, s.stated)}
 	case rleHeaderStart.Match(text):
 		return rle
 	case rleLine.Match(text):
@@ -119,7 +119,7 @@ func (s *sniffer) judge(line []byte) reading {
 		return literal
 	case looksDrawn(text):
 		return s.judgeDrawing()
-	case !isMatrixComment(text) && !s.sketch.isCountedRow(text) && looksLikeRow(text):
+	case !isMatrixComment(text) && !s.guess.isCountedRow(text) && looksLikeRow(text):
 		if separatorOf(text) == ',' {
 			table.format = CSV
 		}
@@ -132,36 +132,36 @@ func (s *sniffer) judge(line []byte) reading {
 			s.headerLike = min(s.headerLike, before)
 		}
 		s.titles = before + 1
-		if s.sketch.addTitle(s.titles, line); s.unknown == nil && s.sketch.titles == s.titles {
+		if s.guess.addTitle(s.titles, line); s.unknown == nil && s.guess.titles == s.titles {
 			s.unknown = invalid("line %d: the format is not recognised: %.40q is not RLE, a row of cells or a row of a 0/1 matrix", before+1, text)
 		}
 	}
-	return reading{}
+	return readPlan{}
 }
 
-func (s *sniffer) judgeComment(text []byte) reading {
+func (s *sniffer) judgeComment(text []byte) readPlan {
 	before := s.in.line
 	if match := lifeVersion.FindSubmatch(text); match != nil {
 		if match[1][0] == '6' {
-			return reading{format: Life106, decode: decodeLife106, titles: min(before, s.stated)}
+			return readPlan{format: Life106, decode: decodeLife106, titles: min(before, s.stated)}
 		}
-		return reading{format: Life105, decode: decodeLife105, titles: min(before, s.stated), alphabet: life105Alphabet}
+		return readPlan{format: Life105, decode: decodeLife105, titles: min(before, s.stated), alphabet: life105Alphabet}
 	}
 	if octaveType.Match(text) {
-		return reading{format: Matrix, decode: decodeOctave, titles: before}
+		return readPlan{format: Matrix, decode: decodeOctave, titles: before}
 	}
 	s.blocks = s.blocks || lifeBlock.Match(text)
 	if _, isRule := ruleComment(text); isRule || hasPrefixFold(text, "#CXRLE") {
 		s.stated = min(s.stated, before)
 	}
-	return reading{}
+	return readPlan{}
 }
 
-func (s *sniffer) judgeDrawing() reading {
+func (s *sniffer) judgeDrawing() readPlan {
 	if s.blocks {
-		return reading{format: Life105, decode: decodeLife105, titles: s.titles, alphabet: life105Alphabet}
+		return readPlan{format: Life105, decode: decodeLife105, titles: s.titles, alphabet: life105Alphabet}
 	}
-	return s.sketch.reading(surveyRest(s.in), s.titles)
+	return s.guess.plan(marksOfRest(s.in), s.titles)
 }
 
 // The next two functions take a row with a mistake in it for a row, not for a

@@ -67,48 +67,48 @@ func isHashRow(line []byte) bool {
 // countedRow matches a row of dblife, in which a count may come before a cell.
 var countedRow = regexp.MustCompile(`^(?:(?:[1-9]\d*)?[.O])+$`)
 
-// A survey has the marks of some lines that may be rows.
-type survey struct {
+// rowMarks is the kinds of character in some lines that may be rows.
+type rowMarks struct {
 	plain    marks
 	comments marks // of the lines that start with #
 }
 
-// A sketch is what the sniffer has seen of a drawing that it cannot yet be sure of.
-type sketch struct {
-	survey
+// A drawingGuess is what the sniffer has seen of a drawing that it cannot yet be sure of.
+type drawingGuess struct {
+	rowMarks
 	titles     int  // the lines up to the last that cannot be a row
 	underlines int  // the lines up to the last underline that is above every other row
 	dblife     bool // the text opens with a ! comment, which is how Golly knows dblife
 }
 
-func (k *sketch) isCountedRow(text []byte) bool {
+func (g *drawingGuess) isCountedRow(text []byte) bool {
 	if bytes.Contains(text, []byte("O")) {
 		// In dblife a faulty row is still a row, and will be reported.
-		return countedRow.Match(text) || k.dblife && len(bytes.Trim(text, "0123456789.O")) == 0
+		return countedRow.Match(text) || g.dblife && len(bytes.Trim(text, "0123456789.O")) == 0
 	}
 	// A matrix may have "1." and "0." for cells.
-	return k.dblife && countedRow.Match(text) && bytes.ContainsAny(text, "23456789")
+	return g.dblife && countedRow.Match(text) && bytes.ContainsAny(text, "23456789")
 }
 
 // addTitle is for a line that is a title unless the text proves to be a drawing.
-func (k *sketch) addTitle(number int, line []byte) {
+func (g *drawingGuess) addTitle(number int, line []byte) {
 	m := marksOf(line)
-	if m&(otherMark|digitMark) != 0 && !k.isCountedRow(bytes.TrimSpace(line)) {
-		k.restart(number)
+	if m&(otherMark|digitMark) != 0 && !g.isCountedRow(bytes.TrimSpace(line)) {
+		g.restart(number)
 		return
 	}
-	if k.plain |= m; k.plain == underlineMark && k.comments == 0 {
-		k.underlines = number
+	if g.plain |= m; g.plain == underlineMark && g.comments == 0 {
+		g.underlines = number
 	}
 }
 
 // restart is for a line that cannot be a row.
-func (k *sketch) restart(number int) { *k = sketch{titles: number, dblife: k.dblife} }
+func (g *drawingGuess) restart(number int) { *g = drawingGuess{titles: number, dblife: g.dblife} }
 
-func (k *sketch) hasLiveCells() bool { return (k.plain|k.comments)&liveMarks != 0 }
+func (g *drawingGuess) hasLiveCells() bool { return (g.plain|g.comments)&liveMarks != 0 }
 
-// surveyRest reads on until the characters of a drawing are beyond doubt.
-func surveyRest(in *input) (found survey) {
+// marksOfRest reads on until the characters of a drawing are beyond doubt.
+func marksOfRest(in *input) (found rowMarks) {
 	const sample = 1 << 20
 	for read := 0; found.plain&usualLiveMarks == 0 || found.plain&dotMark == 0 && read < sample; {
 		line, ok := in.nextLine()
@@ -128,16 +128,17 @@ func surveyRest(in *input) (found survey) {
 	return found
 }
 
-// reading chooses the characters, given the rest of the text. The sketch's own
-// lines are titles, as many as allTitles, if they do not suit that rest.
-func (k *sketch) reading(rest survey, allTitles int) reading {
-	d, all := drawing{alive: usualAlive, dead: ' '}, k.plain|rest.plain
+// plan chooses the live and dead characters, from the lines seen so far and the
+// rest of the text. If the rest is a drawing and the lines so far use other
+// characters, they were titles after all, and allTitles lines are skipped.
+func (g *drawingGuess) plan(rest rowMarks, allTitles int) readPlan {
+	d, all := drawing{alive: usualAlive, dead: ' '}, g.plain|rest.plain
 	live := usualLiveMarks
-	switch comments := k.comments | rest.comments; {
+	switch comments := g.comments | rest.comments; {
 	case rest.plain&usualLiveMarks != 0:
 		// The rest is a drawing by itself, and an ornament above it changes nothing.
 		if all = rest.plain; all&indentMark == 0 {
-			all |= k.plain & (dashMark | digitMark)
+			all |= g.plain & (dashMark | digitMark)
 		}
 	case all&usualLiveMarks != 0:
 	case all&crossMark != 0:
@@ -146,21 +147,21 @@ func (k *sketch) reading(rest survey, allTitles int) reading {
 		d.alive, live, all = "#", hashMark, all|comments
 	}
 
-	format, titles := Cells, max(k.titles, k.underlines)
+	format, titles := Cells, max(g.titles, g.underlines)
 	known := live | spaceMark | indentMark | underlineMark
 	switch {
 	case all&(dotMark|digitMark) != 0:
 	case all&dashMark != 0 || all&(underlineMark|spaceMark) == underlineMark:
-		d.dead, titles, known = '-', k.titles, known|dashMark
+		d.dead, titles, known = '-', g.titles, known|dashMark
 	case all&letterMark == 0 || all&spaceMark != 0:
 		format = Stars
 	}
 	if format == Cells && d.dead == ' ' {
 		d.dead, known = '.', known|dotMark|digitMark
-		d.counts = live == usualLiveMarks && (k.dblife || k.plain&digitMark != 0)
+		d.counts = live == usualLiveMarks && (g.dblife || g.plain&digitMark != 0)
 	}
-	if rest.plain&usualLiveMarks != 0 && k.plain&^known != 0 {
+	if rest.plain&usualLiveMarks != 0 && g.plain&^known != 0 {
 		titles = allTitles
 	}
-	return reading{format: format, decode: d.decode, titles: titles, alphabet: d.alive + string(d.dead)}
+	return readPlan{format: format, decode: d.decode, titles: titles, alphabet: d.alive + string(d.dead)}
 }

@@ -21,7 +21,7 @@ const (
 
 // asText turns the rest of the input into UTF-8 with \n for line ends.
 func (in *input) asText() {
-	in.stack(anytext.Reader(in.Reader), in.Size(), func(err error) error { return invalid("the text is damaged: %v", err) })
+	in.wrap(anytext.Reader(in.Reader), in.Size(), func(err error) error { return invalid("the text is damaged: %v", err) })
 }
 
 // spreadsheetError matches a cell such as #DIV/0! or #N/A at the start of a row.

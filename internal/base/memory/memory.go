@@ -21,7 +21,7 @@ func Limit() int64 { return min(sharedLimit()/(others.Load()+1), ownLimit(), mat
 func ShareAmong(processes int) { others.Store(int64(processes - 1)) }
 
 var (
-	others      atomic.Int64
+	others      atomic.Int64 // processes that share the machine's memory with this one
 	sharedLimit = sync.OnceValue(systemLimit)
 	ownLimit    = sync.OnceValue(resourceLimit)
 )

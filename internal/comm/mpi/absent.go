@@ -8,7 +8,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/comm"
 )
 
-const whyAlone = "this lifebatch was built without MPI: build it with 'make mpi'"
+const launchAdvice = "this lifebatch was built without MPI: build it with 'make mpi'"
 
 func connect() (ranks comm.Comm, disconnect func(), err error) { return comm.Solo{}, func() {}, nil }
 

@@ -14,15 +14,15 @@ import (
 // A World is this process's place among those that were launched together.
 type World struct {
 	Comm    comm.Comm
-	Speaks  bool   // whether this is the one process that prints
+	Prints  bool   // whether this is the one process that prints
 	Warning string // about how the process was launched, or ""
 	Close   func() // waits for every rank, and must be called before exiting
 }
 
 // Open joins the world. Its Comm must be used from the calling goroutine only.
-// Speaks and Close are valid even if there is an error.
+// Prints and Close are valid even if there is an error.
 func Open() (World, error) {
-	w := World{Comm: comm.Solo{}, Speaks: true, Close: func() {}}
+	w := World{Comm: comm.Solo{}, Prints: true, Close: func() {}}
 	if os.Getenv("LIFEBATCH_MPI") == "off" {
 		return w, nil
 	}
@@ -30,13 +30,13 @@ func Open() (World, error) {
 	if w.Comm, w.Close, err = connect(); err != nil {
 		return w, err
 	}
-	w.Speaks = w.Comm.Rank() == 0
+	w.Prints = w.Comm.Rank() == 0
 	if w.Comm.Size() > 1 {
-		w.Warning = shareMachine(w.Comm)
+		w.Warning = divideMachine(w.Comm)
 	} else if size, rank := launched(os.Getenv); size > 1 {
 		// Left alone, each would do the whole job, and all would exit 0.
-		w.Speaks = rank == 0
-		err = fmt.Errorf("%d processes were launched, but %s; or set LIFEBATCH_MPI=off if they are meant to work apart", size, whyAlone)
+		w.Prints = rank == 0
+		err = fmt.Errorf("%d processes were launched, but %s; or set LIFEBATCH_MPI=off if they are meant to work apart", size, launchAdvice)
 	}
 	return w, err
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/lifebatch/lifebatch/internal/comm"
 )
 
-// shareMachine divides the memory and the CPUs among the ranks on this machine.
+// divideMachine divides the memory and the CPUs among the ranks on this machine.
 // It returns a warning if the launcher has left most of the CPUs idle.
-func shareMachine(ranks comm.Comm) (warning string) {
+func divideMachine(ranks comm.Comm) (warning string) {
 	host, _ := os.Hostname()
 	own := allowedCPUs()
 	var local []*big.Int

@@ -72,7 +72,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/comm"
 )
 
-const whyAlone = "MPI sees each as alone: use the launcher of the MPI that lifebatch was built with, and give srun --mpi=pmix (Open MPI) or --mpi=pmi2 (MPICH)"
+const launchAdvice = "MPI sees each as alone: use the launcher of the MPI that lifebatch was built with, and give srun --mpi=pmix (Open MPI) or --mpi=pmi2 (MPICH)"
 
 // world is a comm.Comm over MPI_COMM_WORLD.
 type world struct {

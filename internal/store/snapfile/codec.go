@@ -42,7 +42,8 @@ func newMatcher(concurrency int) (*zstd.Encoder, error) {
 func (c *codec) appendFrame(dst, rows []byte) []byte {
 	if len(rows) >= 2*sampleSize {
 		sample := rows[(len(rows)-sampleSize)/2:][:sampleSize]
-		// Huffman codes take a bit a byte, so a smaller sample is an empty stretch.
+		// Huffman codes take at least a bit a byte. A smaller result means that the
+		// sample is one byte repeated, which says nothing about the rest.
 		if size := len(c.appendUnmatched(dst, sample)); size-len(dst) > sampleSize/8 && size <= len(c.matcher.EncodeAll(sample, dst)) {
 			return c.appendUnmatched(dst, rows)
 		}

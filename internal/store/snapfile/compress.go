@@ -11,12 +11,13 @@ import (
 // frameBytes is the size at which this release cuts frames. Readers take any cut.
 const frameBytes = 512 << 10
 
-// laneCount returns how many frames of some rows to work on at once: one for
+// workerCount returns how many frames of some rows to work on at once: one for
 // each CPU, while their buffers stay small beside the cells.
-func laneCount(rowSize, rows int) int {
-	const buffersPerLane = 6 // the codec's included
+func workerCount(rowSize, rows int) int {
+	const buffersPerWorker = 6 // the codec's included
 	size, frame := int64(rowSize)*int64(rows), int64(max(frameBytes, rowSize))
-	affordable := (24<<20 + size/64) / (buffersPerLane * frame)
+	// The buffers may take 24 MiB, and 1/64 of the cells' size besides.
+	affordable := (24<<20 + size/64) / (buffersPerWorker * frame)
 	return int(max(1, min(int64(runtime.GOMAXPROCS(0)), affordable, (size-1)/frame+1)))
 }
 
@@ -24,10 +25,10 @@ func laneCount(rowSize, rows int) int {
 // The bytes are good until emit returns.
 func compressBand(g *cells.Grid, emit func(labelled []byte) error) error {
 	top, end := g.Band()
-	lanes := laneCount(g.PackedSize(), g.Rows())
+	workers := workerCount(g.PackedSize(), g.Rows())
 	rowsPerFrame := min(max(1, frameBytes/g.PackedSize()), g.Rows())
 	frames := (g.Rows()-1)/rowsPerFrame + 1
-	matcher, err := newMatcher(lanes)
+	matcher, err := newMatcher(workers)
 	if err != nil {
 		return err
 	}
@@ -37,18 +38,18 @@ func compressBand(g *cells.Grid, emit func(labelled []byte) error) error {
 	defer working.Wait()
 	quit := make(chan struct{})
 	defer close(quit)
-	ready := make([]chan []byte, lanes)
-	for lane := range ready {
-		ready[lane] = make(chan []byte)
+	ready := make([]chan []byte, workers)
+	for worker := range ready {
+		ready[worker] = make(chan []byte)
 		working.Go(func() {
 			c, rows := &codec{matcher: matcher}, make([]byte, rowsPerFrame*g.PackedSize())
 			// One frame is filled while the one before is written.
 			var filling, writing []byte
-			for frame := lane; frame < frames; frame += lanes {
+			for frame := worker; frame < frames; frame += workers {
 				first := top + frame*rowsPerFrame
 				filling = compressRows(c, g, first, min(rowsPerFrame, end-first), rows, filling)
 				select {
-				case ready[lane] <- filling:
+				case ready[worker] <- filling:
 					filling, writing = writing, filling
 				case <-quit:
 					return
@@ -57,7 +58,7 @@ func compressBand(g *cells.Grid, emit func(labelled []byte) error) error {
 		})
 	}
 	for frame := range frames {
-		if err := emit(<-ready[frame%lanes]); err != nil {
+		if err := emit(<-ready[frame%workers]); err != nil {
 			return err
 		}
 	}

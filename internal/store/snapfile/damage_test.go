@@ -71,7 +71,7 @@ func TestAllDamageIsFound(t *testing.T) {
 
 func TestNewerFormatIsNamed(t *testing.T) {
 	payload := append(le.AppendUint32([]byte(signature), Version+1), "fields of the future"...)
-	data := seal(headerMagic, payload)
+	data := checkedFrame(headerMagic, payload)
 	_, err := Verify(bytes.NewReader(data))
 	if !Sniff(data) || !errors.Is(err, ErrNewer) || errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), "version 2") {
 		t.Errorf("got %v", err)
@@ -126,7 +126,7 @@ func withRightChecksums(data []byte) []byte {
 		out.Write(append(e.appendLabel(nil), frame...))
 		index, top, rest = e.appendTo(index), top+int(e.rows), rest[labelSize+len(frame):]
 	}
-	_ = writeClosing(out, h, index)
+	_ = writeTrailer(out, h, index)
 	return out.Bytes()
 }
 

@@ -37,9 +37,9 @@ func (fr *frameReader) decompress(top, end int, g *cells.Grid) (cells.Tally, err
 	if rowSize > maxFrameBytes {
 		return fr.decompressLongRows(end, g)
 	}
-	lanes := laneCount(rowSize, end-top)
+	workers := workerCount(rowSize, end-top)
 	decoder, err := zstd.NewReader(nil,
-		zstd.WithDecoderConcurrency(lanes),
+		zstd.WithDecoderConcurrency(workers),
 		zstd.WithDecoderMaxMemory(2*maxFrameBytes),
 		zstd.WithDecodeAllCapLimit(true))
 	if err != nil {
@@ -47,9 +47,9 @@ func (fr *frameReader) decompress(top, end int, g *cells.Grid) (cells.Tally, err
 	}
 	defer decoder.Close()
 
-	tallies := make([]cells.Tally, lanes)
+	tallies := make([]cells.Tally, workers)
 	var group errgroup.Group
-	for lane := range tallies {
+	for worker := range tallies {
 		group.Go(func() (err error) {
 			defer fr.stopOn(&err)
 			var f frame
@@ -57,7 +57,7 @@ func (fr *frameReader) decompress(top, end int, g *cells.Grid) (cells.Tally, err
 			var tally cells.Tally
 			for {
 				if more, err := fr.next(&f, end); !more {
-					tallies[lane] = tally
+					tallies[worker] = tally
 					return err
 				}
 				if rows, err = f.decode(decoder, fr.header, rows); err != nil {

@@ -80,15 +80,15 @@ func appendPrefix(dst []byte, magic uint32, length int) []byte {
 	return le.AppendUint32(le.AppendUint32(dst, magic), uint32(length))
 }
 
-// seal returns a skippable frame that ends with the checksum of its payload.
-func seal(magic uint32, payload []byte) []byte {
+// checkedFrame returns a skippable frame that ends with the checksum of its payload.
+func checkedFrame(magic uint32, payload []byte) []byte {
 	frame := append(appendPrefix(nil, magic, len(payload)+checksumSize), payload...)
 	return le.AppendUint64(frame, xxh3.Hash(payload))
 }
 
 // endMark ties the end of a file to its start, and tells where the index is.
 func endMark(h Header, indexOffset int64) []byte {
-	return seal(endMagic, le.AppendUint64(le.AppendUint64(nil, uint64(indexOffset)), xxh3.Hash(h.payload())))
+	return checkedFrame(endMagic, le.AppendUint64(le.AppendUint64(nil, uint64(indexOffset)), xxh3.Hash(h.payload())))
 }
 
 // An entry describes a frame of rows, in its label and again in the index.

@@ -49,6 +49,8 @@ func Sniff(start []byte) bool {
 			wrong++
 		}
 	}
+	// If the magic is damaged, the top byte of the header's length is still 0,
+	// which tells it from text that happens to hold the signature.
 	return wrong <= 4 && (string(start[:len(magic)]) == string(magic) || start[7] == 0)
 }
 
@@ -145,7 +147,9 @@ func (h Header) rowSize() int { return (h.Width-1)/8 + 1 }
 func (h Header) hasCellsBeyondWidth(last byte) bool { return h.Width%8 != 0 && last<<(h.Width%8) != 0 }
 
 // opening returns all that comes before the first label.
-func (h Header) opening() []byte { return append(seal(headerMagic, h.payload()), h.imageHeader()...) }
+func (h Header) opening() []byte {
+	return append(checkedFrame(headerMagic, h.payload()), h.imageHeader()...)
+}
 
 // imageHeader returns the PBM's header as a zstd frame of one stored block.
 func (h Header) imageHeader() []byte {

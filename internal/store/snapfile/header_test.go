@@ -25,7 +25,7 @@ func TestUnknownRuleIsNewer(t *testing.T) {
 	h := headerOf(soup(t, 9, 9, comm.Solo{}), 0)
 	fixed := bytes.TrimSuffix(h.payload(), []byte(h.Rule.String()))
 	for _, rule := range []string{"R5,C0,M1,S34..58,B34..45,NM", "a rule of the future", "HighLife"} {
-		_, err := Verify(bytes.NewReader(seal(headerMagic, slices.Concat(fixed, []byte(rule)))))
+		_, err := Verify(bytes.NewReader(checkedFrame(headerMagic, slices.Concat(fixed, []byte(rule)))))
 		if !errors.Is(err, ErrNewer) || errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), rule) {
 			t.Errorf("%s: got %v", rule, err)
 		}

@@ -33,14 +33,14 @@ func VerifyFile(fsys vfs.FS, path string) (Header, error) { return inspect(fsys,
 func inspect(fsys vfs.FS, path string, read func(io.Reader) (Header, error)) (Header, error) {
 	file, err := fsys.OpenFile(path, os.O_RDONLY)
 	if err != nil {
-		return Header{}, naming(path, err)
+		return Header{}, withPath(path, err)
 	}
 	defer file.Close()
 	h, err := read(file)
-	return h, naming(path, err)
+	return h, withPath(path, err)
 }
 
-func naming(path string, err error) error {
+func withPath(path string, err error) error {
 	if err == nil {
 		return nil
 	}
@@ -63,24 +63,24 @@ func load(fsys vfs.FS, path string, ranks comm.Comm, provide gridFor) (*tile.Tor
 		err = readBody(file, h, g)
 	} else if err == nil {
 		top, end := g.Band()
-		tally, err = readShare(file, h, top, end, g)
+		tally, err = readRows(file, h, top, end, g)
 	}
-	if err = comm.FirstError(ranks, naming(path, err)); err == nil && ranks.Size() > 1 {
-		err = comm.FirstError(ranks, naming(path, h.checkTally(tally.Total(ranks))))
+	if err = comm.FirstError(ranks, withPath(path, err)); err == nil && ranks.Size() > 1 {
+		err = comm.FirstError(ranks, withPath(path, h.checkTally(tally.Total(ranks))))
 	}
 	if err != nil {
 		return nil, err
 	}
-	return h.label(g), nil
+	return h.torusOf(g), nil
 }
 
-// readShare reads the frames that hold the rows from top to end, after the
+// readRows reads the frames that hold the rows from top to end, after the
 // header, into g unless that is nil.
-func readShare(file vfs.File, h Header, top, end int, g *cells.Grid) (cells.Tally, error) {
+func readRows(file vfs.File, h Header, top, end int, g *cells.Grid) (cells.Tally, error) {
 	if err := expect(file, h.imageHeader(), "image header"); err != nil {
 		return cells.Tally{}, err
 	}
-	s, err := findShare(file, h, top, end)
+	s, err := findFrames(file, h, top, end)
 	if err != nil {
 		return cells.Tally{}, err
 	}
@@ -92,15 +92,15 @@ func readShare(file vfs.File, h Header, top, end int, g *cells.Grid) (cells.Tall
 	return tally, err
 }
 
-// A share is some consecutive frames.
-type share struct {
+// A frameRange is some consecutive frames.
+type frameRange struct {
 	top            int
 	offset, length int64
 	entries        indexSum
 }
 
-// findShare looks up the frames that hold the rows from top to end.
-func findShare(file vfs.File, h Header, top, end int) (s share, err error) {
+// findFrames looks up the frames that hold the rows from top to end.
+func findFrames(file vfs.File, h Header, top, end int) (s frameRange, err error) {
 	info, err := file.Stat()
 	if err != nil {
 		return s, err

@@ -42,7 +42,7 @@ func TestLongRowsCompressedWholeAreRead(t *testing.T) {
 			file.Write(labelled)
 			return nil
 		})
-		if err = errors.Join(err, writeClosing(file, h, index)); err != nil {
+		if err = errors.Join(err, writeTrailer(file, h, index)); err != nil {
 			t.Fatal(err)
 		}
 		if got, err := Read(file); err != nil || !bytes.Equal(image(got), image(want)) {

@@ -54,7 +54,7 @@ func read(source io.Reader, provide gridFor) (*tile.Torus, error) {
 	if err := readBody(source, h, g); err != nil {
 		return nil, err
 	}
-	return h.label(g), nil
+	return h.torusOf(g), nil
 }
 
 // Verify reads and checks every byte of a snapshot without holding its cells.
@@ -115,7 +115,8 @@ func readIndex(source io.Reader, entries int64, visit func(raw []byte)) error {
 	return expect(source, le.AppendUint64(nil, checksum.Sum64()), "index")
 }
 
-// An indexSum stands for a list of entries, which a file could make too long to keep.
+// An indexSum is the count and the hash of a list of entries. It lets the labels
+// be compared with the index, though a file may have too many to keep in memory.
 type indexSum struct {
 	entries int64
 	hash    uint64
@@ -133,8 +134,8 @@ func (h Header) checkTally(tally cells.Tally) error {
 	return nil
 }
 
-// label gives loaded cells their rule and generation.
-func (h Header) label(g *cells.Grid) *tile.Torus {
+// torusOf gives loaded cells their rule and generation.
+func (h Header) torusOf(g *cells.Grid) *tile.Torus {
 	t := (*tile.Torus)(g)
 	t.SetRule(h.Rule)
 	t.SetGeneration(h.Generation)

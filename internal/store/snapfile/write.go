@@ -36,7 +36,7 @@ func SaveForRun(fsys vfs.FS, path string, t *tile.Torus, run uint64) error {
 		return atomicfile.Write(fsys, path, func(w io.Writer) error { return writeWhole(w, g, h) })
 	}
 	return writeShared(fsys, g.Comm(), path,
-		func(file io.WriterAt) error { return writeShare(file, g, h) },
+		func(file io.WriterAt) error { return writeOwnPart(file, g, h) },
 		func(draft string) error { return readBack(fsys, draft, g.Comm(), h) })
 }
 
@@ -51,13 +51,13 @@ func writeWhole(w io.Writer, g *cells.Grid, h Header) error {
 	if err != nil {
 		return err
 	}
-	return writeClosing(w, h, index)
+	return writeTrailer(w, h, index)
 }
 
-// writeShare writes one rank's part of a file. A band's place depends on the
+// writeOwnPart writes one rank's part of a file. A band's place depends on the
 // compressed size of those above it, and a compressed band can be as large as
 // the cells. So each is compressed twice: first only to be measured.
-func writeShare(file io.WriterAt, g *cells.Grid, h Header) error {
+func writeOwnPart(file io.WriterAt, g *cells.Grid, h Header) error {
 	ranks := g.Comm()
 	measured, err := writeBand(io.Discard, g)
 	if err = comm.FirstError(ranks, err); err != nil {
@@ -80,7 +80,7 @@ func writeShare(file io.WriterAt, g *cells.Grid, h Header) error {
 		case !slices.Equal(written, measured):
 			return errUnrepeatable
 		case ranks.Rank() == ranks.Size()-1:
-			return writeClosing(w, h, slices.Concat(indexes...))
+			return writeTrailer(w, h, slices.Concat(indexes...))
 		}
 		return nil
 	})
@@ -94,11 +94,11 @@ func readBack(fsys vfs.FS, path string, ranks comm.Comm, h Header) error {
 	file, err := fsys.OpenFile(path, os.O_RDONLY)
 	if err == nil {
 		defer file.Close()
-		err = expect(file, seal(headerMagic, h.payload()), "header")
+		err = expect(file, checkedFrame(headerMagic, h.payload()), "header")
 	}
 	if err == nil {
 		top, end := comm.Band(nextRank{ranks}, h.Height)
-		tally, err = readShare(file, h, top, end, nil)
+		tally, err = readRows(file, h, top, end, nil)
 	}
 	if err = comm.FirstError(ranks, vfs.Cause(err)); err == nil {
 		err = h.checkTally(tally.Total(ranks))
@@ -128,13 +128,13 @@ func writeBand(w io.Writer, g *cells.Grid) (index []byte, err error) {
 	return index, err
 }
 
-// writeClosing writes the index and the end mark.
-func writeClosing(w io.Writer, h Header, index []byte) error {
+// writeTrailer writes the index and the end mark.
+func writeTrailer(w io.Writer, h Header, index []byte) error {
 	if len(index)/entrySize > maxFrames {
 		return errors.New("the torus is too large for a snapshot's index")
 	}
 	offset := int64(len(h.opening())) + bytesOfFrames(index)
-	_, err := w.Write(append(seal(indexMagic, index), endMark(h, offset)...))
+	_, err := w.Write(append(checkedFrame(indexMagic, index), endMark(h, offset)...))
 	return err
 }
 

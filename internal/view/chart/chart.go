@@ -60,12 +60,12 @@ func (p panel) markerStride() int {
 	return max(count-1, 0)/mostMarkers + 1
 }
 
-// A line has the same name and look in every panel.
+// A line has the same name and appearance in every panel.
 type line struct {
-	name   string
-	kind   lineKind
-	look   int // picks the colour and the marker
-	points []point
+	name       string
+	kind       lineKind
+	appearance int // picks the colour and the marker
+	points     []point
 }
 
 type lineKind int
@@ -73,7 +73,7 @@ type lineKind int
 const (
 	marked lineKind = iota // a marker and an error bar at each point
 	curve                  // too many points for markers
-	dotted                 // accompanies the marked line with the same look
+	dotted                 // accompanies the marked line with the same appearance
 	guide                  // not data
 )
 

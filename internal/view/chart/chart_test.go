@@ -82,12 +82,12 @@ func TestSpeedup(t *testing.T) {
 	c := mustRead(t, benchCSV, Options{})
 	checkLines(t, c.panels[0],
 		line{name: "halo 1", points: []point{{x: 1, y: 1}, {x: 2, y: 2, below: 1, above: 2}}},
-		line{name: "halo 16 to 32", look: 1, points: []point{{x: 1, y: 1}, {x: 2, y: 1, hollow: true}}},
+		line{name: "halo 16 to 32", appearance: 1, points: []point{{x: 1, y: 1}, {x: 2, y: 1, hollow: true}}},
 		line{name: "ideal", kind: guide, points: []point{{x: 1, y: 1}, {x: 2, y: 2}}})
 	checkLines(t, c.panels[1],
 		line{name: "halo 1", points: []point{{x: 1, y: 2}, {x: 2, y: 4, below: 2, above: 4}}},
-		line{name: "halo 16 to 32", look: 1, points: []point{{x: 1, y: 8}, {x: 2, y: 8, hollow: true}}},
-		line{name: "naive baseline 512×512", look: 2, points: []point{{x: 1, y: 1}}})
+		line{name: "halo 16 to 32", appearance: 1, points: []point{{x: 1, y: 8}, {x: 2, y: 8, hollow: true}}},
+		line{name: "naive baseline 512×512", appearance: 2, points: []point{{x: 1, y: 1}}})
 	if c.title != "Speedup: 512×512, avx2" {
 		t.Errorf("the title is %q", c.title)
 	}
@@ -96,7 +96,7 @@ func TestSpeedup(t *testing.T) {
 func TestJoinedBenchmarksStayApart(t *testing.T) {
 	checkLines(t, mustRead(t, "workers,speedup\n1,1\n2,1.5\nworkers,speedup\n1,1\n2,2\n", Options{}).panels[0],
 		line{name: "series 1", points: []point{{x: 1, y: 1}, {x: 2, y: 1.5}}},
-		line{name: "series 2", look: 1, points: []point{{x: 1, y: 1}, {x: 2, y: 2}}},
+		line{name: "series 2", appearance: 1, points: []point{{x: 1, y: 1}, {x: 2, y: 2}}},
 		line{name: "ideal", kind: guide, points: []point{{x: 1, y: 1}, {x: 2, y: 2}}})
 }
 
@@ -116,7 +116,7 @@ func TestSweep(t *testing.T) {
 
 	checkLines(t, mustRead(t, sweepCSV, Options{Against: Soup}).panels[0],
 		line{name: "8×8", points: []point{{x: 0.07, y: 0.5, below: 0.25, above: 0.25}}},
-		line{name: "16×16", look: 1, points: []point{{x: 0.07, y: 0.25}}})
+		line{name: "16×16", appearance: 1, points: []point{{x: 0.07, y: 0.25}}})
 }
 
 func TestSpreadsheetsChangeNothing(t *testing.T) {

@@ -29,7 +29,7 @@ var mostLines = len(colours) * len(markers)
 var grey = color.Gray{110}
 
 func (l line) style() draw.LineStyle {
-	style := draw.LineStyle{Color: colours[l.look%len(colours)], Width: 1.2}
+	style := draw.LineStyle{Color: colours[l.appearance%len(colours)], Width: 1.2}
 	switch l.kind {
 	case dotted:
 		style.Dashes = []vg.Length{1.5, 2}
@@ -39,8 +39,8 @@ func (l line) style() draw.LineStyle {
 	return style
 }
 
-func drawMarker(c draw.Canvas, style draw.LineStyle, look int, centre vg.Point, hollow bool) {
-	marker := markers[look%len(markers)]
+func drawMarker(c draw.Canvas, style draw.LineStyle, appearance int, centre vg.Point, hollow bool) {
+	marker := markers[appearance%len(markers)]
 	var outline vg.Path
 	for i := range marker.corners {
 		sin, cos := math.Sincos(marker.turn + 2*math.Pi*float64(i)/float64(marker.corners))
@@ -92,7 +92,7 @@ func (d drawnLine) Plot(c draw.Canvas, p *plot.Plot) {
 			c.StrokeLine2(bar, x-halfCap, low, x+halfCap, low)
 			c.StrokeLine2(bar, x-halfCap, high, x+halfCap, high)
 		}
-		drawMarker(c, style, d.look, path[i], at.hollow)
+		drawMarker(c, style, d.appearance, path[i], at.hollow)
 	}
 }
 
@@ -126,7 +126,7 @@ func (c *Chart) legend() (entries legend) {
 		for _, l := range p.lines {
 			hollow = hollow || slices.ContainsFunc(l.points, func(at point) bool { return at.hollow })
 			listed := slices.ContainsFunc(entries, func(e legendEntry) bool {
-				return e.kind == l.kind && (e.look == l.look || l.kind == dotted)
+				return e.kind == l.kind && (e.appearance == l.appearance || l.kind == dotted)
 			})
 			if l.name != "" && !listed {
 				l.name = plainText(l.name)
@@ -173,7 +173,7 @@ func (l legend) draw(c draw.Canvas) {
 			c.StrokeLine2(style, left, y, left+sampleWidth, y)
 		}
 		if entry.kind == marked {
-			drawMarker(c, style, entry.look, vg.Point{X: left + sampleWidth/2, Y: y}, entry.hollow)
+			drawMarker(c, style, entry.appearance, vg.Point{X: left + sampleWidth/2, Y: y}, entry.hollow)
 		}
 		c.FillText(legendStyle(), vg.Point{X: left + sampleWidth + entryGap, Y: y}, entry.name)
 		top -= height

@@ -13,7 +13,7 @@ func readPopulation(t *table, options Options) (*Chart, error) {
 	y := axis{label: "Population (live cells)", whole: true, fromZero: true, log: options.LogY}
 	var rows sorter
 	defer rows.close()
-	thinned, count := thinner{x: x, from: math.Inf(1)}, 0
+	thinned, count := downsampler{x: x, from: math.Inf(1)}, 0
 	for range t.rows("generation", "population") {
 		at := point{x: t.whole("generation"), y: t.whole("population")}
 		rows.add(record{uint64(at.x), uint64(at.y)})
@@ -48,10 +48,10 @@ func readPopulation(t *table, options Options) (*Chart, error) {
 	return &Chart{title: "Population", panels: []panel{{x: x, y: y, lines: []line{l}}}, dropped: count - thinned.expected}, nil
 }
 
-// A thinner keeps the ends of a long curve, and the lowest and highest point in
+// A downsampler keeps the ends of a long curve, and the lowest and highest point in
 // each of more columns than a picture has pixels. It looks the same, peaks
 // included. It is told to expect every point, and is then given them from the left.
-type thinner struct {
+type downsampler struct {
 	x        axis
 	from, to float64
 	expected int
@@ -61,16 +61,16 @@ type thinner struct {
 	low, high, last point
 }
 
-const thinnedColumns = 2000
+const sampledColumns = 2000
 
-func (t *thinner) expect(at point) {
+func (t *downsampler) expect(at point) {
 	t.from, t.to = min(t.from, at.x), max(t.to, at.x)
 	t.expected++
 }
 
-func (t *thinner) keepsAll() bool { return t.expected <= 2*thinnedColumns }
+func (t *downsampler) keepsAll() bool { return t.expected <= 2*sampledColumns }
 
-func (t *thinner) add(at point) {
+func (t *downsampler) add(at point) {
 	t.last = at
 	if t.keepsAll() || t.kept == nil {
 		t.kept, t.low, t.high = append(t.kept, at), at, at
@@ -78,7 +78,7 @@ func (t *thinner) add(at point) {
 	}
 	column, left := 0, t.x.place(t.from)
 	if width := t.x.place(t.to) - left; width > 0 {
-		column = int(thinnedColumns * (t.x.place(at.x) - left) / width)
+		column = int(sampledColumns * (t.x.place(at.x) - left) / width)
 	}
 	switch {
 	case column != t.column:
@@ -91,12 +91,12 @@ func (t *thinner) add(at point) {
 	}
 }
 
-func (t *thinner) endColumn() {
+func (t *downsampler) endColumn() {
 	t.kept = append(t.kept, t.low, t.high)
 	sortByX(t.kept[len(t.kept)-2:])
 }
 
-func (t *thinner) points() []point {
+func (t *downsampler) points() []point {
 	if t.keepsAll() {
 		return t.kept
 	}

@@ -109,17 +109,17 @@ func speedupChart(all []*series) *Chart {
 	speedups := panel{x: workers, y: axis{label: "Speedup over one worker", fromZero: true}}
 	rates := panel{x: workers, y: axis{label: "Billion cell updates a second", fromZero: true}}
 	most := 1.0
-	for look, s := range all {
+	for appearance, s := range all {
 		sortByX(s.speedup)
 		sortByX(s.rates)
 		name := strings.TrimSpace(s.baseline + " baseline " + s.traits[sizeTrait])
 		if s.baseline == "" {
-			name = cmp.Or(describe(s, engine, false), fmt.Sprint("series ", look+1))
-			speedups.lines = append(speedups.lines, line{name: name, look: look, points: s.speedup})
+			name = cmp.Or(describe(s, engine, false), fmt.Sprint("series ", appearance+1))
+			speedups.lines = append(speedups.lines, line{name: name, appearance: appearance, points: s.speedup})
 			most = max(most, s.speedup[len(s.speedup)-1].x)
 		}
 		if s.rates != nil {
-			rates.lines = append(rates.lines, line{name: name, look: look, points: s.rates})
+			rates.lines = append(rates.lines, line{name: name, appearance: appearance, points: s.rates})
 		}
 	}
 	if len(engine) == 1 {

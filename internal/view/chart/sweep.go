@@ -63,9 +63,9 @@ func sweepChart(groups []*group, against Variable) (*Chart, error) {
 
 	densities := panel{x: v.x, y: axis{label: "Final density"}}
 	times := panel{x: v.x, y: axis{label: "Settling time (generations)", fromZero: true}}
-	for look, name := range names {
-		density, time := line{name: name, look: look}, line{name: name, look: look}
-		median := line{name: "median", kind: dotted, look: look}
+	for appearance, name := range names {
+		density, time := line{name: name, appearance: appearance}, line{name: name, appearance: appearance}
+		median := line{name: "median", kind: dotted, appearance: appearance}
 		for _, g := range members[name] {
 			x := v.place(g)
 			density.points = append(density.points, g.finalDensity.at(x))

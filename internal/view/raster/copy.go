@@ -11,8 +11,10 @@ import (
 	"github.com/lifebatch/lifebatch/tile"
 )
 
-// Room returns the bytes of memory that are left beside a torus that is being stepped.
-func Room(t *tile.Torus) int64 { return max(memory.Limit()-cells.Footprint(t.Width(), t.Height()), 0) }
+// FreeMemory returns the bytes of memory that are left beside a torus that is being stepped.
+func FreeMemory(t *tile.Torus) int64 {
+	return max(memory.Limit()-cells.Footprint(t.Width(), t.Height()), 0)
+}
 
 // A Copy holds the live cells of a torus at one generation.
 type Copy struct {

@@ -112,7 +112,7 @@ func TestFitIsTheLargestScaleThatFits(t *testing.T) {
 }
 
 func TestParseScale(t *testing.T) {
-	for text, want := range map[string]Scale{"1": Actual, "8": {8, 1}, "1/8": {1, 8}} {
+	for text, want := range map[string]Scale{"1": OneToOne, "8": {8, 1}, "1/8": {1, 8}} {
 		if got, err := ParseScale(text); got != want || err != nil || got.String() != text {
 			t.Errorf("ParseScale(%q) = %v, %v", text, got, err)
 		}
@@ -162,13 +162,13 @@ func BenchmarkShade(b *testing.B) {
 	}
 }
 
-func TestSurroundCentresEveryCell(t *testing.T) {
+func TestEmbedCentresEveryCell(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 3))
 	for range 300 {
 		box := tiletest.Soup(1+random.IntN(80), 1+random.IntN(5), 0.5, 1)
 		box.SetRule(tile.Rule{})
 		box.SetGeneration(7)
-		torus, err := Surround(box, Whole(box).Size().Add(image.Pt(random.IntN(40), random.IntN(3))))
+		torus, err := Embed(box, Whole(box).Size().Add(image.Pt(random.IntN(40), random.IntN(3))))
 		if err != nil || torus.Rule() != box.Rule() || torus.Generation() != 7 || torus.Population() != box.Population() {
 			t.Fatalf("the rule, the generation or cells were lost: %v", err)
 		}

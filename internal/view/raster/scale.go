@@ -12,8 +12,8 @@ import (
 // the two is 1: whole ratios keep moiré out of the picture.
 type Scale struct{ Dots, Cells int }
 
-// Actual is the scale of a dot for each cell.
-var Actual = Scale{1, 1}
+// OneToOne is the scale of a dot for each cell.
+var OneToOne = Scale{1, 1}
 
 // Fit returns the largest scale at which an area of cells fits in a room of dots.
 func Fit(area, room image.Point) Scale {

@@ -21,7 +21,7 @@ const (
 
 // Shade gives a dot to each block of cells in a region. An empty block has
 // shade 0. The others go from Faintest to Full by the square root of their
-// density, which leaves room to tell 3% ash from 10% turmoil from a 50% soup.
+// density, which leaves room to tell 3% ash from a 10% active region from a 50% soup.
 func Shade(t *tile.Torus, region image.Rectangle, block image.Point) *image.Alpha {
 	return shade(t, region, block, anyRow)
 }

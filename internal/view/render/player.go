@@ -64,7 +64,7 @@ func (p *player) liveBox(ctx context.Context, timeline Timeline) (image.Rectangl
 	if err := p.play(ctx, Timeline{timeline.From, timeline.From, 1}, visit); err != nil || timeline.To == timeline.From {
 		return box, err
 	}
-	first, err := p.live.Copy(raster.Room(p.torus))
+	first, err := p.live.Copy(raster.FreeMemory(p.torus))
 	if err != nil {
 		return box, fmt.Errorf("%w; name the cells to draw, with --region X,Y,WxH", err)
 	}

@@ -66,7 +66,7 @@ func Draw(ctx context.Context, t *tile.Torus, options Options) (*Picture, error)
 		return nil, exit.Input(err)
 	}
 	if !options.Crop {
-		if err := p.chooseScale(raster.Room(t)); err != nil {
+		if err := p.chooseScale(raster.FreeMemory(t)); err != nil {
 			return nil, err
 		}
 	}
@@ -78,7 +78,7 @@ func Draw(ctx context.Context, t *tile.Torus, options Options) (*Picture, error)
 			return nil, err
 		}
 		p.Region = withMargin(box, t)
-		if err := p.chooseScale(raster.Room(t)); err != nil {
+		if err := p.chooseScale(raster.FreeMemory(t)); err != nil {
 			return nil, err
 		}
 	}

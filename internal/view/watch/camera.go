@@ -8,46 +8,47 @@ import (
 	"github.com/lifebatch/lifebatch/tile"
 )
 
-// closest is the most that a cell is enlarged.
-const closest = 16
+// maxZoom is the most that a cell is enlarged.
+const maxZoom = 16
 
 // A camera decides which cells are shown, and at what scale.
 type camera struct {
-	lens
-	torus  *tile.Torus
-	live   *raster.Tracker
-	home   image.Rectangle // what a fitted camera shows
-	follow bool            // whether home grows to hold every live cell
-	centre image.Point
+	projection
+	torus   *tile.Torus
+	live    *raster.Tracker
+	subject image.Rectangle // what a fitted camera shows
+	follow  bool            // whether subject grows to hold every live cell
+	centre  image.Point
 
 	panned, zoomed bool // whether the user has chosen the centre, and the scale
 }
 
 func newCamera(t *tile.Torus, options Options) *camera {
 	c := &camera{
-		lens:   lens{options.Style, options.Scale},
-		torus:  t,
-		live:   raster.Track(t),
-		home:   options.Region,
-		follow: options.Follow,
-		zoomed: options.Scale != raster.Scale{},
+		projection: projection{options.Style, options.Scale},
+		torus:      t,
+		live:       raster.Track(t),
+		subject:    options.Region,
+		follow:     options.Follow,
+		zoomed:     options.Scale != raster.Scale{},
 	}
-	if c.home.Empty() {
-		c.home = raster.Whole(t)
+	if c.subject.Empty() {
+		c.subject = raster.Whole(t)
 	}
 	return c
 }
 
-// focus settles whatever the user has not chosen, for a room of characters.
+// focus centres and fits the subject in room, which is a size in characters,
+// except where the user has panned or zoomed.
 func (c *camera) focus(room image.Point) {
 	if !c.panned {
 		if c.follow {
-			c.home = c.home.Union(c.live.Box())
+			c.subject = c.subject.Union(c.live.Box())
 		}
-		c.centre = raster.Centre(c.home)
+		c.centre = raster.Centre(c.subject)
 	}
 	if !c.zoomed {
-		c.lens = fittedLens(c.style, c.home.Size(), room)
+		c.projection = fittedProjection(c.style, c.subject.Size(), room)
 	}
 }
 
@@ -70,7 +71,7 @@ func (c *camera) zoomIn() {
 	if c.scale.Cells > 1 {
 		c.scale.Cells = (c.scale.Cells + 1) / 2
 	} else {
-		c.scale.Dots = min(c.scale.Dots*2, closest)
+		c.scale.Dots = min(c.scale.Dots*2, maxZoom)
 	}
 	c.zoomed = true
 }
@@ -80,7 +81,7 @@ func (c *camera) zoomOut(room image.Point) {
 	if c.scale.Dots > 1 {
 		c.scale.Dots /= 2
 	} else {
-		whole := fittedLens(c.style, raster.Whole(c.torus).Size(), room)
+		whole := fittedProjection(c.style, raster.Whole(c.torus).Size(), room)
 		c.scale.Cells = min(c.scale.Cells*2, whole.scale.Cells)
 	}
 	c.zoomed = true

@@ -27,7 +27,7 @@ func Place(box *tile.Torus, window image.Point, to int64) (Placement, error) {
 	if !plane {
 		size = roomy
 	}
-	t, err := raster.Surround(box, larger(size, window))
+	t, err := raster.Embed(box, larger(size, window))
 	if err != nil {
 		return Placement{}, err
 	}

@@ -22,7 +22,7 @@ var (
 
 // printFrames writes one frame after another, with no escape sequences.
 func printFrames(ctx context.Context, out io.Writer, t *tile.Torus, pool *worker.Pool, options Options) error {
-	survivePipe()
+	ignoreSIGPIPE()
 	camera, pace := newCamera(t, options), options.pace()
 	// Frames without end are a live feed, and would fill a disk at full speed.
 	paced := options.FPS > 0 || options.To == Forever
@@ -48,16 +48,16 @@ func printFrames(ctx context.Context, out io.Writer, t *tile.Torus, pool *worker
 
 func plainFrame(c *camera) ([]byte, error) {
 	c.focus(plainRoom)
-	if size := c.characters(c.home.Size()); !fits(size, largestFrame) {
+	if size := c.characters(c.subject.Size()); !fits(size, largestFrame) {
 		return nil, exit.Inputf("at scale %v a frame would be %dx%d characters, and the limit is %dx%d; use a smaller --scale or --region",
 			c.scale, size.X, size.Y, largestFrame.X, largestFrame.Y)
 	}
 	frame := bytes.NewBufferString(c.caption())
-	if c.scale != raster.Actual {
+	if c.scale != raster.OneToOne {
 		frame.WriteString("  scale " + c.scale.String())
 	}
 	frame.WriteByte('\n')
-	for _, line := range c.draw(c.live, c.home) {
+	for _, line := range c.draw(c.live, c.subject) {
 		frame.WriteString(string(line) + "\n")
 	}
 	return frame.Bytes(), nil

@@ -67,7 +67,7 @@ func (s *session) play(ctx context.Context) (finished bool, err error) {
 			if asked == quit {
 				return false, nil
 			}
-			err = s.obey(ctx, asked)
+			err = s.handle(ctx, asked)
 		}
 		if err != nil {
 			return false, err
@@ -76,8 +76,8 @@ func (s *session) play(ctx context.Context) (finished bool, err error) {
 	return false, nil
 }
 
-// advance waits until the next frame is due and steps to it. A command cuts
-// either short, and is returned.
+// advance waits until the next frame is due and steps to it. A command
+// interrupts the wait or the stepping, and is returned.
 func (s *session) advance(ctx context.Context) (command, error) {
 	if s.torus.Generation() == s.target {
 		var due <-chan time.Time
@@ -124,7 +124,7 @@ func (s *session) waiting() command {
 
 var directions = map[command]image.Point{panLeft: {-1, 0}, panRight: {1, 0}, panUp: {0, -1}, panDown: {0, 1}}
 
-func (s *session) obey(ctx context.Context, asked command) error {
+func (s *session) handle(ctx context.Context, asked command) error {
 	switch asked {
 	case suspendJob, suspendProcess:
 		return s.console.suspend(ctx, asked == suspendJob)
@@ -190,7 +190,7 @@ func (s *session) statusLine(view image.Rectangle, width int) []rune {
 		speed = humanize.Commaf(math.Round(100*s.pace.fps*float64(s.pace.every))/100) + "/s"
 	}
 	facts := []string{speed}
-	if s.camera.scale != raster.Actual {
+	if s.camera.scale != raster.OneToOne {
 		facts = append(facts, "scale "+s.camera.scale.String())
 	}
 	if s.camera.panned {

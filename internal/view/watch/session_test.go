@@ -38,12 +38,12 @@ func startSession(t *testing.T, torus *tile.Torus, window image.Point, options O
 	return newSession(console, torus, pool, options), console
 }
 
-// press has a session obey keys, and returns its window after the last.
+// press has a session handle keys, and returns its window after the last.
 func press(t *testing.T, s *session, keys string) string {
 	t.Helper()
 	var decoder keyDecoder
 	for _, key := range []byte("\x00" + keys) {
-		err := s.obey(t.Context(), decoder.decode(key))
+		err := s.handle(t.Context(), decoder.decode(key))
 		if err == nil && s.target > s.torus.Generation() {
 			_, err = s.advance(t.Context())
 		}

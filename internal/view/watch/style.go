@@ -18,8 +18,8 @@ const (
 	Braille              // eight cells, two across and four down
 )
 
-// An alphabet is the characters of a style.
-type alphabet struct {
+// A charset is the characters of a style.
+type charset struct {
 	name   string
 	dots   image.Point // in one character
 	bits   []uint8     // each dot's part in an index of glyphs, row by row
@@ -29,7 +29,7 @@ type alphabet struct {
 	ramp []rune
 }
 
-var alphabets = []alphabet{
+var charsets = []charset{
 	Stars:   {"stars", image.Pt(1, 1), []uint8{1}, []rune(" *"), []rune(".:+**##")},
 	Blocks:  {"blocks", image.Pt(1, 2), []uint8{1, 2}, []rune(" ▀▄█"), []rune("░░▒▒▓▓█")},
 	Braille: {"braille", image.Pt(2, 4), []uint8{1, 8, 2, 16, 4, 32, 64, 128}, brailleGlyphs(), nil},
@@ -45,7 +45,7 @@ func brailleGlyphs() []rune {
 
 // ParseStyle returns the style of a name.
 func ParseStyle(name string) (Style, error) {
-	for style, a := range alphabets {
+	for style, a := range charsets {
 		if strings.EqualFold(name, a.name) {
 			return Style(style), nil
 		}
@@ -53,20 +53,20 @@ func ParseStyle(name string) (Style, error) {
 	return 0, errors.New("want stars, blocks or braille")
 }
 
-func (s Style) String() string { return alphabets[s].name }
+func (s Style) String() string { return charsets[s].name }
 
-func (s Style) next() Style { return (s + 1) % Style(len(alphabets)) }
+func (s Style) next() Style { return (s + 1) % Style(len(charsets)) }
 
-// A lens is a style at a scale.
-type lens struct {
+// A projection is a style at a scale.
+type projection struct {
 	style Style
 	scale raster.Scale
 }
 
-// fittedLens returns the closest lens, short of enlarging, through which an
-// area of cells fits in a room of characters.
-func fittedLens(style Style, area, room image.Point) lens {
-	reduced := func(i int) lens { return lens{style, raster.Scale{Dots: 1, Cells: i + 1}} }
+// fittedProjection returns the least reduction at which an area of cells fits in
+// room, which is a size in characters.
+func fittedProjection(style Style, area, room image.Point) projection {
+	reduced := func(i int) projection { return projection{style, raster.Scale{Dots: 1, Cells: i + 1}} }
 	return reduced(sort.Search(2*max(area.X, area.Y), func(i int) bool { return fits(reduced(i).characters(area), room) }))
 }
 
@@ -74,7 +74,7 @@ func fits(size, room image.Point) bool { return size.X <= room.X && size.Y <= ro
 
 // ratio returns the cells that share a dot, and the dots that repeat a cell.
 // A star is twice as tall as it is wide, which any scale but 1 makes up for.
-func (l lens) ratio() (block, repeat image.Point) {
+func (l projection) ratio() (block, repeat image.Point) {
 	block, repeat = l.scale.Block(), image.Pt(l.scale.Dots, l.scale.Dots)
 	if l.style == Stars {
 		block.X, repeat.Y = (block.X+1)/2, (repeat.Y+1)/2
@@ -83,21 +83,21 @@ func (l lens) ratio() (block, repeat image.Point) {
 }
 
 // characters returns the room that an area of cells takes.
-func (l lens) characters(area image.Point) image.Point {
+func (l projection) characters(area image.Point) image.Point {
 	block, repeat := l.ratio()
-	return raster.Blocks(times(raster.Blocks(area, block), repeat), alphabets[l.style].dots)
+	return raster.Blocks(times(raster.Blocks(area, block), repeat), charsets[l.style].dots)
 }
 
 // cells returns the area that covers a room of characters.
-func (l lens) cells(room image.Point) image.Point {
+func (l projection) cells(room image.Point) image.Point {
 	block, repeat := l.ratio()
-	return times(raster.Blocks(times(room, alphabets[l.style].dots), repeat), block)
+	return times(raster.Blocks(times(room, charsets[l.style].dots), repeat), block)
 }
 
 func times(a, b image.Point) image.Point { return image.Pt(a.X*b.X, a.Y*b.Y) }
 
 // draw returns a region as lines of equal length.
-func (l lens) draw(live *raster.Tracker, region image.Rectangle) [][]rune {
+func (l projection) draw(live *raster.Tracker, region image.Rectangle) [][]rune {
 	glyphAt := l.sample(live, region)
 	size := l.characters(region.Size())
 	lines := make([][]rune, size.Y)
@@ -111,8 +111,8 @@ func (l lens) draw(live *raster.Tracker, region image.Rectangle) [][]rune {
 }
 
 // sample reads a region, and returns the character for each place.
-func (l lens) sample(live *raster.Tracker, region image.Rectangle) func(x, y int) rune {
-	a := alphabets[l.style]
+func (l projection) sample(live *raster.Tracker, region image.Rectangle) func(x, y int) rune {
+	a := charsets[l.style]
 	block, repeat := l.ratio()
 	reduced := l.scale.Cells > 1
 	ramped := reduced && a.ramp != nil
@@ -129,19 +129,19 @@ func (l lens) sample(live *raster.Tracker, region image.Rectangle) func(x, y int
 	return func(x, y int) rune { return a.dotGlyph(shades, times(image.Pt(x, y), a.dots), repeat) }
 }
 
-func (a *alphabet) rampGlyph(shade uint8) rune {
+func (a *charset) rampGlyph(shade uint8) rune {
 	if shade == 0 {
 		return ' '
 	}
 	return a.ramp[int(shade-raster.Faintest)*len(a.ramp)/(raster.Full-raster.Faintest+1)]
 }
 
-// thresholds is an ordered dither.
+// thresholds is the 4x4 Bayer matrix for ordered dithering, scaled to shades.
 var thresholds = [4][4]uint8{{8, 136, 40, 168}, {200, 72, 232, 104}, {56, 184, 24, 152}, {248, 120, 216, 88}}
 
 // dotGlyph returns the character whose top left dot is at corner. If any of
 // its cells is alive, it has at least its darkest dot.
-func (a *alphabet) dotGlyph(shades *image.Alpha, corner, repeat image.Point) rune {
+func (a *charset) dotGlyph(shades *image.Alpha, corner, repeat image.Point) rune {
 	var index, darkestBit, darkest uint8
 	for i, bit := range a.bits {
 		x, y := corner.X+i%a.dots.X, corner.Y+i/a.dots.X

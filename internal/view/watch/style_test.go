@@ -22,13 +22,13 @@ func text(lines [][]rune) string {
 
 func TestAGliderInEachStyle(t *testing.T) {
 	double := raster.Scale{Dots: 2, Cells: 1}
-	for l, want := range map[lens]string{
-		{Stars, raster.Actual}:   " * \n  *\n***\n",
-		{Blocks, raster.Actual}:  " ▀▄\n▀▀▀\n",
-		{Braille, raster.Actual}: "⠬⠆\n",
-		{Stars, double}:          "  **  \n    **\n******\n",
-		{Blocks, double}:         "  ██  \n    ██\n██████\n",
-		{Braille, double}:        " ⠛⣤\n⠛⠛⠛\n",
+	for l, want := range map[projection]string{
+		{Stars, raster.OneToOne}:   " * \n  *\n***\n",
+		{Blocks, raster.OneToOne}:  " ▀▄\n▀▀▀\n",
+		{Braille, raster.OneToOne}: "⠬⠆\n",
+		{Stars, double}:            "  **  \n    **\n******\n",
+		{Blocks, double}:           "  ██  \n    ██\n██████\n",
+		{Braille, double}:          " ⠛⣤\n⠛⠛⠛\n",
 	} {
 		if got := text(l.draw(raster.Track(tiletest.Glider(3, 3, 0, 0)), image.Rect(0, 0, 3, 3))); got != want {
 			t.Errorf("%v:\n%swant\n%s", l, got, want)
@@ -42,7 +42,7 @@ func TestOneCellNeverVanishes(t *testing.T) {
 		torus := tiletest.Soup(1+random.IntN(1000), 1+random.IntN(1000), 0, 1)
 		torus.Set(random.Int(), random.Int(), true)
 		whole, room := raster.Whole(torus), image.Pt(1+random.IntN(100), 1+random.IntN(40))
-		l := fittedLens(styles[random.IntN(len(styles))], whole.Size(), room)
+		l := fittedProjection(styles[random.IntN(len(styles))], whole.Size(), room)
 		lines := l.draw(raster.Track(torus), whole)
 		if !fits(image.Pt(len(lines[0]), len(lines)), room) || !fits(whole.Size(), l.cells(room)) {
 			t.Fatalf("%v through %v does not fit in %v", whole, l, room)
@@ -58,7 +58,7 @@ func TestAshAndSoupLookDifferentFromAfar(t *testing.T) {
 		seen := map[string]bool{}
 		for _, density := range []float64{0, 0.03, 0.12, 0.45, 1} {
 			torus := tiletest.Soup(1024, 1024, density, 1)
-			l := fittedLens(style, raster.Whole(torus).Size(), image.Pt(2, 1))
+			l := fittedProjection(style, raster.Whole(torus).Size(), image.Pt(2, 1))
 			seen[text(l.draw(raster.Track(torus), raster.Whole(torus)))] = true
 		}
 		if len(seen) != 5 {

@@ -39,16 +39,16 @@ func (t *terminal) attach() (detach func()) {
 	}
 }
 
-// standing tells whether the window is this process's controlling terminal
+// jobStatus tells whether the window is this process's controlling terminal
 // and, if so, whether its job is in the foreground.
-func (t *terminal) standing() (controlling, foreground bool) {
+func (t *terminal) jobStatus() (controlling, foreground bool) {
 	owner, err := unix.IoctlGetInt(int(t.out.Fd()), unix.TIOCGPGRP)
 	group, _ := unix.Getpgid(0)
 	return err == nil, err == nil && owner == group
 }
 
 func (t *terminal) inBackground() bool {
-	controlling, foreground := t.standing()
+	controlling, foreground := t.jobStatus()
 	return controlling && !foreground
 }
 
@@ -58,7 +58,7 @@ func (t *terminal) suspend(ctx context.Context, wholeJob bool) error {
 		return nil // There is no shell above this job to resume it.
 	}
 	stopped := unix.Getpid()
-	if _, foreground := t.standing(); wholeJob && foreground {
+	if _, foreground := t.jobStatus(); wholeJob && foreground {
 		stopped = -group
 	}
 	resumed := make(chan os.Signal, 1)
@@ -83,8 +83,8 @@ func (t *terminal) suspend(ctx context.Context, wholeJob bool) error {
 	return t.enter()
 }
 
-// survivePipe makes a closed pipe an error to the writer, not the process's end.
-func survivePipe() { signal.Ignore(unix.SIGPIPE) }
+// ignoreSIGPIPE makes a closed pipe an error to the writer, not the process's end.
+func ignoreSIGPIPE() { signal.Ignore(unix.SIGPIPE) }
 
 // readerGone reports whether a write failed for a closed pipe or terminal.
 func readerGone(err error, onTerminal bool) bool {

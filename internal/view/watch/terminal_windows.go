@@ -10,7 +10,7 @@ import (
 
 const keyboardDevice = "CONIN$"
 
-// attach has the console obey escape sequences, and polls its size, since no
+// attach has the console handle escape sequences, and polls its size, since no
 // signal tells of a change.
 func (t *terminal) attach() (detach func()) {
 	console := windows.Handle(t.out.Fd())
@@ -40,7 +40,7 @@ func (*terminal) inBackground() bool                  { return false }
 func (*terminal) suspend(context.Context, bool) error { return nil }
 
 // A closed pipe is never more than an error here.
-func survivePipe() {}
+func ignoreSIGPIPE() {}
 
 func readerGone(err error, _ bool) bool {
 	return errors.Is(err, windows.ERROR_BROKEN_PIPE) || errors.Is(err, windows.ERROR_NO_DATA)

@@ -44,7 +44,7 @@ func Fill(out io.Writer, style Style, scale raster.Scale) image.Point {
 	if file, ok := asTerminal(out); ok {
 		window = windowSize(file)
 	}
-	return lens{style, cmp.Or(scale, raster.Actual)}.cells(roomIn(window))
+	return projection{style, cmp.Or(scale, raster.OneToOne)}.cells(roomIn(window))
 }
 
 // Run animates a torus on out. It is no error to be ended by ctx, by a key or
@@ -53,8 +53,8 @@ func Run(ctx context.Context, out io.Writer, t *tile.Torus, options Options) err
 	if options.To < t.Generation() {
 		return exit.Inputf("--to %d is in the past: the input is at generation %d", options.To, t.Generation())
 	}
-	if options.Scale.Dots > closest {
-		return exit.Inputf("--scale %v is too large for characters; use at most %d", options.Scale, closest)
+	if options.Scale.Dots > maxZoom {
+		return exit.Inputf("--scale %v is too large for characters; use at most %d", options.Scale, maxZoom)
 	}
 	if err := raster.CheckRegion(t, options.Region); err != nil {
 		return exit.Input(err)
@@ -77,8 +77,8 @@ func Run(ctx context.Context, out io.Writer, t *tile.Torus, options Options) err
 	return err
 }
 
-// animate plays a session. What it leaves in the window is the last frame, if
-// that was reached, and otherwise a line that says how far it came.
+// animate plays a session. It leaves the last frame on the screen if that was
+// reached, and otherwise a line with the generation and the population.
 func animate(ctx context.Context, out *os.File, t *tile.Torus, pool *worker.Pool, options Options) error {
 	window, err := openTerminal(out)
 	if err != nil {
@@ -92,13 +92,13 @@ func animate(ctx context.Context, out *os.File, t *tile.Torus, pool *worker.Pool
 	}
 	window.leave()
 
-	var parting strings.Builder
+	var lastScreen strings.Builder
 	if finished {
 		for _, line := range s.shown[:len(s.shown)-1] {
-			parting.WriteString(strings.TrimRight(string(line), " ") + "\n")
+			lastScreen.WriteString(strings.TrimRight(string(line), " ") + "\n")
 		}
 	}
-	_, err = io.WriteString(out, parting.String()+s.camera.caption()+"\n")
+	_, err = io.WriteString(out, lastScreen.String()+s.camera.caption()+"\n")
 	return err
 }
 

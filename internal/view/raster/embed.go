@@ -10,16 +10,16 @@ import (
 	"github.com/lifebatch/lifebatch/tile"
 )
 
-// Surround returns a torus of a size that is no smaller than box, with box's
+// Embed returns a torus of a size that is no smaller than box, with box's
 // cells in the middle, and with its rule and generation.
-func Surround(box *tile.Torus, size image.Point) (*tile.Torus, error) {
+func Embed(box *tile.Torus, size image.Point) (*tile.Torus, error) {
 	if err := cells.CheckSize(size.X, size.Y, 1); err != nil {
 		return nil, err
 	}
 	// Both are held at once.
-	if need := cells.Footprint(size.X, size.Y); need > Room(box) {
+	if need := cells.Footprint(size.X, size.Y); need > FreeMemory(box) {
 		return nil, fmt.Errorf("%w %dx%d: it needs %s of memory, and the pattern leaves %s",
-			tile.ErrSize, size.X, size.Y, humanize.IBytes(uint64(need)), humanize.IBytes(uint64(Room(box))))
+			tile.ErrSize, size.X, size.Y, humanize.IBytes(uint64(need)), humanize.IBytes(uint64(FreeMemory(box))))
 	}
 	t, err := tile.New(size.X, size.Y)
 	if err != nil {

@@ -28,8 +28,10 @@ static int start(int *rank, int *size) {
 }
 
 static int finished(int count, MPI_Request *requests) {
+	// Without volatile, GCC takes MPICH's constant for an array of size 0, and warns.
+	MPI_Status *volatile ignore = MPI_STATUSES_IGNORE;
 	int done;
-	MPI_Testall(count, requests, &done, MPI_STATUSES_IGNORE);
+	MPI_Testall(count, requests, &done, ignore);
 	return done;
 }
 

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -46,6 +47,7 @@ func require(t *testing.T, tool string) {
 
 func build(t *testing.T, compiler string, flags ...string) string {
 	t.Helper()
+	dependOnSources(t)
 	binary := filepath.Join(t.TempDir(), "lifebatch")
 	command := exec.Command("go", append(append([]string{"build", "-o", binary}, flags...), "../../../../cmd/lifebatch")...)
 	if compiler != "" {
@@ -56,6 +58,19 @@ func build(t *testing.T, compiler string, flags ...string) string {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	return binary
+}
+
+// dependOnSources keeps go test from reusing a result after the program has
+// changed. Its cache knows the folders that a test lists, but not what a
+// child process compiles.
+func dependOnSources(t *testing.T) {
+	t.Helper()
+	for _, dir := range []string{"cmd", "internal", "tile", "worker", "snapshot", "bench"} {
+		err := filepath.WalkDir(filepath.Join("../../../..", dir), func(_ string, _ fs.DirEntry, err error) error { return err })
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
 }
 
 // A process is a command that has been started.

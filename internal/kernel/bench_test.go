@@ -30,3 +30,24 @@ func BenchmarkBoard(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkBlocks steps every other block of a board, to compare with BenchmarkBoard.
+func BenchmarkBlocks(b *testing.B) {
+	for _, k := range available {
+		b.Run(k.name, func(b *testing.B) {
+			board := k.NewBoard(rule.Life)
+			defer board.Release()
+			const count = 24 * 48
+			var places [count + MostLanes]Place
+			for i := range count {
+				places[i] = PlaceOf(1+2*(i%24), 1+i/24)
+			}
+			for b.Loop() {
+				for first := 0; first < count; first += board.Lanes() {
+					board.StepBlocks(0, (*[MostLanes]Place)(places[first:]), BlockMargin)
+				}
+			}
+			b.ReportMetric(count*BlockSide*BlockSide*BlockMargin*float64(b.N)/float64(b.Elapsed()), "Gcups")
+		})
+	}
+}

@@ -68,16 +68,16 @@ func clearance(rowSize int) int { return (rowSize/widest + 2) * widest }
 // A Board is one worker's scratch space.
 type Board struct {
 	loops
-	step    loop
-	isLife  bool
-	memory  []byte
-	at      cursors
-	rowSize int
-	pairs   int  // of rows, in a layer
-	raised  bool // whether the cells are in the upper of their two places
-	origin  int  // of the first array's first row, in memory
-	counted Region
-	_       [128]byte // keeps the next worker's board off these cache lines
+	step, stepWindows loop // under the rule
+	isLife            bool
+	memory            []byte
+	at                cursors
+	rowSize           int
+	pairs             int  // of rows, in a layer
+	raised            bool // whether the cells are in the upper of their two places
+	origin            int  // of the first array's first row, in memory
+	counted           Region
+	_                 [128]byte // keeps the next worker's board off these cache lines
 }
 
 // Sweeps make a pool for each small soup, and clearing a new board would cost
@@ -92,12 +92,13 @@ func (k *Kernel) NewBoard(r rule.Rule) *Board {
 func (k *Kernel) boardOn(memory []byte, r rule.Rule) *Board {
 	b := &Board{loops: k.loops, memory: memory}
 	b.at[atWork] = &b.memory[0]
-	for slot, pattern := range [...]byte{
-		slotBits01: 0x01, slotBits0F: 0x0f, slotBits33: 0x33, slotBits55: 0x55, slotBits80: 0x80,
-		slotDead: 0, slotAlive: 0xff,
-	} {
-		fill(b.slot(slot), pattern)
+	for i, pattern := range patterns {
+		for slot := b.slot(slotPatterns + i); len(slot) > 0; slot = slot[4:] {
+			binary.NativeEndian.PutUint32(slot, pattern)
+		}
 	}
+	fill(b.slot(slotDead), 0)
+	fill(b.slot(slotAlive), 0xff)
 	b.prepareCounting()
 	b.SetRule(r)
 	return b

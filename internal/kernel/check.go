@@ -46,5 +46,29 @@ func (k *Kernel) exercise(r rule.Rule) (sum uint64) {
 		copy(b.Line(y, lineSize), lines[(y+1)*lineSize:])
 	}
 	b.StepLines(0, Strip{Size: lineSize, RunAt: strip.RunAt})
-	return sum + xxh3.Hash(lines)
+	return sum + xxh3.Hash(lines) + b.exerciseBlocks()
+}
+
+func (b *Board) exerciseBlocks() (sum uint64) {
+	random := rand.NewPCG(0, 0)
+	for i := range 3 * (MostLanes + 2) {
+		block := b.Block(0, PlaceOf(i/3, i%3))
+		for pair := range block {
+			block[pair] = random.Uint64() & BlockCells
+		}
+	}
+	var places [2 * MostLanes]Place
+	for i := range MostLanes {
+		places[i] = PlaceOf(i+1, 1)
+	}
+	for first := 0; first < MostLanes; first += b.Lanes() {
+		b.StepBlocks(0, (*[MostLanes]Place)(places[first:]), BlockMargin)
+		for lane, place := range places[first:][:b.Lanes()] {
+			sum = 31*sum + uint64(b.Reach(lane))
+			for _, pair := range b.Block(1, place) {
+				sum = 31*sum + pair
+			}
+		}
+	}
+	return sum
 }

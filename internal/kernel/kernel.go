@@ -18,10 +18,13 @@ type cursors [cursorCount]*byte
 // Assembly cannot be preempted, but no call covers more than one board.
 type loop func(at *cursors, vectors, step, lead int)
 
-// loops is what gen writes for each instruction set. gen/loops.go describes them.
+// loops is what gen writes for each instruction set, and describes.
 type loops struct {
-	vectorSize                                                                     int
+	vectorSize int
+
 	stepLife, stepAnyRule, stepLines, toPlanes, toLayers, joinLayers, fetch, count loop
+
+	gatherBlocks, stepLifeWindows, stepAnyRuleWindows, scatterBlocks loop
 }
 
 // A Kernel is the code for one instruction set.
@@ -74,3 +77,6 @@ func Choose(name string) (*Kernel, error) {
 func wordAt(base *byte, offset int) *uint64 {
 	return (*uint64)(unsafe.Add(unsafe.Pointer(base), offset))
 }
+
+// entryAt reads the list of lanes for the portable loops.
+func entryAt(list *byte, lane int) int { return int((*[2]uint32)(unsafe.Pointer(list))[lane]) }

@@ -28,16 +28,32 @@ func fetchAVX2(at *cursors, vectors, step, lead int)
 //go:noescape
 func countAVX2(at *cursors, vectors, step, lead int)
 
+//go:noescape
+func gatherBlocksAVX2(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepLifeWindowsAVX2(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepAnyRuleWindowsAVX2(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func scatterBlocksAVX2(at *cursors, vectors, step, lead int)
+
 var loopsAVX2 = loops{
-	vectorSize:  32,
-	stepLife:    stepLifeAVX2,
-	stepAnyRule: stepAnyRuleAVX2,
-	stepLines:   stepLinesAVX2,
-	toPlanes:    toPlanesAVX2,
-	toLayers:    toLayersAVX2,
-	joinLayers:  joinLayersAVX2,
-	fetch:       fetchAVX2,
-	count:       countAVX2,
+	vectorSize:         32,
+	stepLife:           stepLifeAVX2,
+	stepAnyRule:        stepAnyRuleAVX2,
+	stepLines:          stepLinesAVX2,
+	toPlanes:           toPlanesAVX2,
+	toLayers:           toLayersAVX2,
+	joinLayers:         joinLayersAVX2,
+	fetch:              fetchAVX2,
+	count:              countAVX2,
+	gatherBlocks:       gatherBlocksAVX2,
+	stepLifeWindows:    stepLifeWindowsAVX2,
+	stepAnyRuleWindows: stepAnyRuleWindowsAVX2,
+	scatterBlocks:      scatterBlocksAVX2,
 }
 
 //go:noescape
@@ -64,14 +80,30 @@ func fetchAVX512(at *cursors, vectors, step, lead int)
 //go:noescape
 func countAVX512(at *cursors, vectors, step, lead int)
 
+//go:noescape
+func gatherBlocksAVX512(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepLifeWindowsAVX512(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepAnyRuleWindowsAVX512(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func scatterBlocksAVX512(at *cursors, vectors, step, lead int)
+
 var loopsAVX512 = loops{
-	vectorSize:  64,
-	stepLife:    stepLifeAVX512,
-	stepAnyRule: stepAnyRuleAVX512,
-	stepLines:   stepLinesAVX512,
-	toPlanes:    toPlanesAVX512,
-	toLayers:    toLayersAVX512,
-	joinLayers:  joinLayersAVX512,
-	fetch:       fetchAVX512,
-	count:       countAVX512,
+	vectorSize:         64,
+	stepLife:           stepLifeAVX512,
+	stepAnyRule:        stepAnyRuleAVX512,
+	stepLines:          stepLinesAVX512,
+	toPlanes:           toPlanesAVX512,
+	toLayers:           toLayersAVX512,
+	joinLayers:         joinLayersAVX512,
+	fetch:              fetchAVX512,
+	count:              countAVX512,
+	gatherBlocks:       gatherBlocksAVX512,
+	stepLifeWindows:    stepLifeWindowsAVX512,
+	stepAnyRuleWindows: stepAnyRuleWindowsAVX512,
+	scatterBlocks:      scatterBlocksAVX512,
 }

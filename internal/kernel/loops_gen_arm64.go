@@ -28,16 +28,32 @@ func fetchNEON(at *cursors, vectors, step, lead int)
 //go:noescape
 func countNEON(at *cursors, vectors, step, lead int)
 
+//go:noescape
+func gatherBlocksNEON(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepLifeWindowsNEON(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepAnyRuleWindowsNEON(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func scatterBlocksNEON(at *cursors, vectors, step, lead int)
+
 var loopsNEON = loops{
-	vectorSize:  16,
-	stepLife:    stepLifeNEON,
-	stepAnyRule: stepAnyRuleNEON,
-	stepLines:   stepLinesNEON,
-	toPlanes:    toPlanesNEON,
-	toLayers:    toLayersNEON,
-	joinLayers:  joinLayersNEON,
-	fetch:       fetchNEON,
-	count:       countNEON,
+	vectorSize:         16,
+	stepLife:           stepLifeNEON,
+	stepAnyRule:        stepAnyRuleNEON,
+	stepLines:          stepLinesNEON,
+	toPlanes:           toPlanesNEON,
+	toLayers:           toLayersNEON,
+	joinLayers:         joinLayersNEON,
+	fetch:              fetchNEON,
+	count:              countNEON,
+	gatherBlocks:       gatherBlocksNEON,
+	stepLifeWindows:    stepLifeWindowsNEON,
+	stepAnyRuleWindows: stepAnyRuleWindowsNEON,
+	scatterBlocks:      scatterBlocksNEON,
 }
 
 //go:noescape
@@ -64,14 +80,30 @@ func fetchSHA3(at *cursors, vectors, step, lead int)
 //go:noescape
 func countSHA3(at *cursors, vectors, step, lead int)
 
+//go:noescape
+func gatherBlocksSHA3(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepLifeWindowsSHA3(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepAnyRuleWindowsSHA3(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func scatterBlocksSHA3(at *cursors, vectors, step, lead int)
+
 var loopsSHA3 = loops{
-	vectorSize:  16,
-	stepLife:    stepLifeSHA3,
-	stepAnyRule: stepAnyRuleSHA3,
-	stepLines:   stepLinesSHA3,
-	toPlanes:    toPlanesSHA3,
-	toLayers:    toLayersSHA3,
-	joinLayers:  joinLayersSHA3,
-	fetch:       fetchSHA3,
-	count:       countSHA3,
+	vectorSize:         16,
+	stepLife:           stepLifeSHA3,
+	stepAnyRule:        stepAnyRuleSHA3,
+	stepLines:          stepLinesSHA3,
+	toPlanes:           toPlanesSHA3,
+	toLayers:           toLayersSHA3,
+	joinLayers:         joinLayersSHA3,
+	fetch:              fetchSHA3,
+	count:              countSHA3,
+	gatherBlocks:       gatherBlocksSHA3,
+	stepLifeWindows:    stepLifeWindowsSHA3,
+	stepAnyRuleWindows: stepAnyRuleWindowsSHA3,
+	scatterBlocks:      scatterBlocksSHA3,
 }

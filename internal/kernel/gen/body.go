@@ -7,7 +7,10 @@ type operation int
 const (
 	opLoad operation = iota
 	opStore
-	opPrefetch // of the address, plus the loop's lead
+	opStoreSegment // one segment of the vector
+	opPrefetch     // of the address, plus the loop's lead
+	opCarry        // keeps its input in a register from turn to turn
+	opUpdate       // gives the first input, a carry, the second's value
 	opAnd
 	opAndNot // the first input, less the second
 	opOr
@@ -16,46 +19,64 @@ const (
 	opSelect  // the second input where the first is set, else the third
 	opTernary // the first input is the top bit of the index into the table
 	opShiftLeft
-	opShiftRight // both shifts act on 64-bit lanes
-	opAddCount   // adds the second input's set bits to the first's 64-bit lanes, in any of them
+	opShiftRight // these two shifts and the sum act on 64-bit lanes
+	opAdd
+	opShiftLeft32
+	opShiftRight32
+	opAddCount // adds the second input's set bits to the first's 64-bit lanes, in any of them
+
+	// These take the first or the second half of two inputs, as the constant
+	// says. A segment is 16 bytes, or the whole of a smaller vector.
+	opZip32         // of each segment, and interleaves their 32-bit lanes
+	opZip64         // likewise with 64-bit lanes
+	opUnzipSegments // the even or the odd segments: the first input's, then the second's
 )
 
+// An address is a cursor plus an offset, and perhaps plus an entry of the list
+// at the cursor named lanes.
 type address struct {
-	cursor cursor
-	offset int
+	cursor  cursor
+	offset  int
+	indexed bool
+	lane    int
 }
 
-func slot(index int) address { return address{work, index * slotSize} }
+func at(c cursor, offset int) address { return address{cursor: c, offset: offset} }
+
+func slot(index int) address { return at(work, index*slotSize) }
 
 // A value is one vector in a loop's body, and the operation that makes it.
 type value struct {
 	op       operation
 	inputs   []*value
 	address  address // of a load or a store
-	constant uint8   // a truth table or a shift
-	uses     int     // those that are yet to be translated
+	constant uint8   // a truth table, a shift, a half or a segment
+	uses     []int   // the steps that read it, of those yet to be translated
 }
 
 // A body is one turn of a loop. Loads are not among its steps: each is done
-// when first needed, so no store may change its memory before then.
+// whenever it is needed, so no store may change its memory before its last use.
 type body struct {
 	machine
-	name  string
-	steps []*value
+	name     string
+	steps    []*value
+	prologue int // how many of the steps are done once, before the loop
+
+	// strides has the bytes that cursors move each turn. If it is nil, all that
+	// can move do so by the loop's step.
+	strides map[cursor]int
 }
 
 func (b *body) symbol() string { return b.name + b.machine.name }
 
 // cursors lists the pointers that the body uses.
 func (b *body) cursors() []cursor {
-	var used []cursor
+	used := []cursor{work}
 	for _, step := range b.steps {
-		if step.op == opAddCount {
-			used = append(used, work)
-		}
 		for _, v := range append([]*value{step}, step.inputs...) {
-			if v.op == opLoad || v.op == opStore || v.op == opPrefetch {
-				used = append(used, v.address.cursor)
+			used = append(used, v.address.cursor)
+			if v.address.indexed {
+				used = append(used, lanes)
 			}
 		}
 	}
@@ -65,7 +86,7 @@ func (b *body) cursors() []cursor {
 
 func (b *body) emit(op operation, constant uint8, inputs ...*value) *value {
 	for _, input := range inputs {
-		input.uses++
+		input.uses = append(input.uses, len(b.steps))
 	}
 	v := &value{op: op, constant: constant, inputs: inputs}
 	b.steps = append(b.steps, v)
@@ -74,19 +95,43 @@ func (b *body) emit(op operation, constant uint8, inputs ...*value) *value {
 
 func load(from address) *value { return &value{op: opLoad, address: from} }
 
+// constant returns a vector that repeats one of the patterns.
+func constant(pattern uint32) *value {
+	index := slices.Index(patterns, pattern)
+	if index < 0 {
+		panic("add the pattern to the list in layout.go")
+	}
+	return load(slot(slotPatterns + index))
+}
+
 func (b *body) store(to address, v *value) { b.emit(opStore, 0, v).address = to }
 
 func (b *body) prefetch(at address) { b.emit(opPrefetch, 0).address = at }
+
+// carry ends the prologue so far with a value that the loop may update.
+func (b *body) carry(initial *value) *value {
+	v := b.emit(opCarry, 0, initial)
+	b.prologue = len(b.steps)
+	return v
+}
+
+func (b *body) update(carried, next *value) { b.emit(opUpdate, 0, carried, next) }
 
 func (b *body) and(x, y *value) *value    { return b.emit(opAnd, 0, x, y) }
 func (b *body) andNot(x, y *value) *value { return b.emit(opAndNot, 0, x, y) }
 func (b *body) or(x, y *value) *value     { return b.emit(opOr, 0, x, y) }
 func (b *body) xor(x, y *value) *value    { return b.emit(opXor, 0, x, y) }
+func (b *body) add(x, y *value) *value    { return b.emit(opAdd, 0, x, y) }
 
 func (b *body) shiftLeft(x *value, bits uint8) *value  { return b.emit(opShiftLeft, bits, x) }
 func (b *body) shiftRight(x *value, bits uint8) *value { return b.emit(opShiftRight, bits, x) }
 
 func (b *body) table(truth uint8, x, y, z *value) *value { return b.emit(opTernary, truth, x, y, z) }
+
+// halves returns both results of a zip or an unzip.
+func (b *body) halves(op operation, x, y *value) (first, second *value) {
+	return b.emit(op, 0, x, y), b.emit(op, 1, x, y)
+}
 
 // The gates below take as few operations as the machine allows.
 
@@ -98,6 +143,13 @@ func (b *body) parity(x, y, z *value) *value {
 		return b.emit(opXor3, 0, x, y, z)
 	}
 	return b.xor(b.xor(x, y), z)
+}
+
+func (b *body) or3(x, y, z *value) *value {
+	if b.ternary {
+		return b.table(0xFE, x, y, z)
+	}
+	return b.or(b.or(x, y), z)
 }
 
 // choose returns x where the mask is set, and y elsewhere.
@@ -119,32 +171,13 @@ func (b *body) flipIf(x, y, z *value) *value {
 	return b.xor(b.and(y, z), x)
 }
 
-// registerFile hands out vector registers by number.
-type registerFile struct {
-	holders []*value
-}
-
-func newRegisterFile(m machine) *registerFile {
-	return &registerFile{holders: make([]*value, m.registers)}
-}
-
-// find returns the register that holds v, or -1.
-func (f *registerFile) find(v *value) int { return slices.Index(f.holders, v) }
-
-func (f *registerFile) take(v *value) int {
-	free := f.find(nil)
-	if free < 0 {
-		panic("out of vector registers")
+// noteChange returns changes | x^y. Changes may be nil, for none.
+func (b *body) noteChange(changes, x, y *value) *value {
+	switch {
+	case changes == nil:
+		return b.xor(x, y)
+	case b.ternary:
+		return b.table(0xF6, changes, x, y)
 	}
-	f.holders[free] = v
-	return free
-}
-
-// used notes one use of each value, and frees the registers of those now dead.
-func (f *registerFile) used(values ...*value) {
-	for _, v := range values {
-		if v.uses--; v.uses == 0 && f.find(v) >= 0 {
-			f.holders[f.find(v)] = nil
-		}
-	}
+	return b.or(changes, b.xor(x, y))
 }

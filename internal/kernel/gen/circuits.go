@@ -69,7 +69,7 @@ func anyRule(b *body, near, far sum) func(sum, *value) *value {
 		case 9:
 			return load(slot(slotLastTerm))
 		}
-		return load(address{firstTerm + cursor(total-1), 0})
+		return load(at(firstTerm+cursor(total-1), 0))
 	}
 	return func(outer sum, cell *value) *value {
 		b.store(slot(slotCell), cell)

@@ -11,12 +11,22 @@ const planeStride = 64<<10 + 2048
 // lineStride separates plain rows, and holds the widest tile's.
 const lineStride = 1024 + 3*64
 
-// A cursor is a pointer that a loop is given. The work area and the terms stay
-// put; the others move by one vector each turn.
+// The sizes of a block board, which the kernel package draws.
+const (
+	blockSide   = 24
+	blockMargin = 4
+	windowSide  = blockSide + 2*blockMargin
+	// stripStride holds 64 blocks, and puts strips in different sets of the cache.
+	stripStride = 64*4*blockSide + 192
+)
+
+// A cursor is a pointer that a loop is given. The work area, the list of lanes
+// and the terms stay put; the others move each turn.
 type cursor int
 
 const (
 	work cursor = iota
+	lanes
 	source
 	target
 	above
@@ -26,28 +36,31 @@ const (
 	cursorCount = firstTerm + 8
 )
 
-func (c cursor) moves() bool { return c != work && c < firstTerm }
+func (c cursor) moves() bool { return source <= c && c < firstTerm }
 
 // slotSize holds the widest vector.
 const slotSize = 64
 
+// patterns are the constants that loops use, each repeated across a slot.
+var patterns = []uint32{
+	0x01010101, 0x0f0f0f0f, 0x33333333, 0x55555555, 0x80808080,
+	blockCells, blockSides, blockCells | 1<<28, 1, 2, 4,
+}
+
 // The slots of the work area, each one vector.
 const (
-	slotBits01 = iota // each of these six is a byte repeated
-	slotBits0F
-	slotBits33
-	slotBits55
-	slotBits80
-	slotNibbleCounts
-	slotDead // the four functions of a cell that a rule's term can be
+	slotNibbleCounts = iota
+	slotDead         // the four functions of a cell that a rule's term can be
 	slotCell
 	slotNotCell
 	slotAlive
 	slotFirstTerm // the two terms that are constants
 	slotLastTerm
+	slotReach    // what scatterBlocks found
 	slotCounters // carry-save counters of weights 1, 2, 4 and 8, then sums of weight 16
-	slotParked   = slotCounters + 5
-	slotCount    = slotParked + 20
+	slotSpills   = slotCounters + 5
+	spillSlots   = 24
+	slotPatterns = slotSpills + spillSlots
 )
 
 func layoutConstants() string {
@@ -56,18 +69,17 @@ func layoutConstants() string {
 		name  string
 		value int
 	}{
-		{"planeStride", planeStride}, {"lineStride", lineStride},
-		{"atWork", int(work)}, {"atSource", int(source)}, {"atTarget", int(target)},
+		{"planeStride", planeStride}, {"lineStride", lineStride}, {"stripStride", stripStride},
+		{"blockSide", blockSide}, {"blockMargin", blockMargin}, {"windowSide", windowSide},
+		{"atWork", int(work)}, {"atLanes", int(lanes)}, {"atSource", int(source)}, {"atTarget", int(target)},
 		{"atAbove", int(above)}, {"atBelow", int(below)}, {"atFirstLayer", int(firstLayer)},
 		{"atFirstTerm", int(firstTerm)}, {"cursorCount", int(cursorCount)},
-		{"slotSize", slotSize},
-		{"slotBits01", slotBits01}, {"slotBits0F", slotBits0F}, {"slotBits33", slotBits33},
-		{"slotBits55", slotBits55}, {"slotBits80", slotBits80}, {"slotNibbleCounts", slotNibbleCounts},
+		{"slotSize", slotSize}, {"slotNibbleCounts", slotNibbleCounts},
 		{"slotDead", slotDead}, {"slotCell", slotCell}, {"slotNotCell", slotNotCell}, {"slotAlive", slotAlive},
-		{"slotFirstTerm", slotFirstTerm}, {"slotLastTerm", slotLastTerm},
-		{"slotCounters", slotCounters}, {"slotCount", slotCount},
+		{"slotFirstTerm", slotFirstTerm}, {"slotLastTerm", slotLastTerm}, {"slotReach", slotReach},
+		{"slotCounters", slotCounters}, {"slotPatterns", slotPatterns}, {"slotCount", slotPatterns + len(patterns)},
 	} {
 		out += fmt.Sprintf("%s = %d\n", constant.name, constant.value)
 	}
-	return out + ")\n"
+	return out + fmt.Sprintf(")\n\nvar patterns = %#v\n", patterns)
 }

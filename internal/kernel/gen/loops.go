@@ -15,8 +15,12 @@ func loopsFor(m machine) []*body {
 		build("toPlanes", (*body).toPlanes),
 		build("toLayers", (*body).toLayers),
 		build("joinLayers", (*body).joinLayers),
-		build("fetch", func(b *body) { b.prefetch(address{source, 0}) }),
+		build("fetch", func(b *body) { b.prefetch(at(source, 0)) }),
 		build("count", (*body).count),
+		build("gatherBlocks", (*body).gatherBlocks),
+		build("stepLifeWindows", func(b *body) { b.stepWindows(life) }),
+		build("stepAnyRuleWindows", func(b *body) { b.stepWindows(anyRule) }),
+		build("scatterBlocks", (*body).scatterBlocks),
 	}
 }
 
@@ -25,57 +29,36 @@ const even, odd = 0, 1
 // plane finds plane j of the even or odd rows. Planes -1 and 8, the neighbours
 // of the outer two, are those at the other end read one byte over.
 func plane(from cursor, parity, j int) address {
-	return address{from, (8*parity+j&7)*planeStride + j>>3}
+	return at(from, (8*parity+j&7)*planeStride+j>>3)
 }
 
-func layer(i int) address { return address{firstLayer + cursor(i), 0} }
+func layer(i int) address { return at(firstLayer+cursor(i), 0) }
 
 // step computes a pair of rows in all eight planes, from west to east. Only
 // the fastest circuit outruns the L2 cache, and gains by prefetching.
 func (b *body) step(rule circuit, prefetches bool) {
-	// With few registers, the odd row's sums wait in memory for their turn.
-	parks := b.registers < 32
 	var sums [2][10]sum
-	var cells [2][10]*value
 	summed := 0
 	sumUpTo := func(j int) {
 		for ; summed <= j+1; summed++ {
-			at := summed - 1
-			cells[even][summed], cells[odd][summed] = load(plane(source, even, at)), load(plane(source, odd, at))
-			add := b.adderOf(cells[even][summed], cells[odd][summed])
-			sums[even][summed] = add(load(plane(above, odd, at)))
-			sums[odd][summed] = add(load(plane(below, even, at)))
-			if parks {
-				sums[odd][summed] = sum{b.park(2*summed, sums[odd][summed].ones), b.park(2*summed+1, sums[odd][summed].twos)}
-				cells[even][summed], cells[odd][summed] = load(plane(source, even, at)), load(plane(source, odd, at))
-			}
-		}
-	}
-	stepPair := func(parity, j int) {
-		sumUpTo(j + 1)
-		finish := rule(b, sums[parity][j+1], sums[parity][j+2])
-		for i, outer := range []int{j, j + 3} {
-			sumUpTo(outer - 1)
-			b.store(plane(target, parity, j+i), finish(sums[parity][outer], cells[parity][j+i+1]))
-			if prefetches {
-				b.prefetch(plane(source, parity, j+i))
-			}
+			add := b.adderOf(load(plane(source, even, summed-1)), load(plane(source, odd, summed-1)))
+			sums[even][summed] = add(load(plane(above, odd, summed-1)))
+			sums[odd][summed] = add(load(plane(below, even, summed-1)))
 		}
 	}
 	for j := 0; j < 8; j += 2 {
-		stepPair(even, j)
-		if !parks {
-			stepPair(odd, j)
+		for parity := range 2 {
+			sumUpTo(j + 1)
+			finish := rule(b, sums[parity][j+1], sums[parity][j+2])
+			for i, outer := range []int{j, j + 3} {
+				sumUpTo(outer - 1)
+				b.store(plane(target, parity, j+i), finish(sums[parity][outer], load(plane(source, parity, j+i))))
+				if prefetches {
+					b.prefetch(plane(source, parity, j+i))
+				}
+			}
 		}
 	}
-	for j := 0; parks && j < 8; j += 2 {
-		stepPair(odd, j)
-	}
-}
-
-func (b *body) park(index int, v *value) *value {
-	b.store(slot(slotParked+index), v)
-	return load(slot(slotParked + index))
 }
 
 // stepLines takes one step of Life on plain rows, with shifts. It reads eight
@@ -84,15 +67,15 @@ func (b *body) stepLines() {
 	var sums [10]sum
 	var cells [10]*value
 	sumRow := func(y int) {
-		at := address{source, y * lineStride}
+		row := at(source, y*lineStride)
 		if y >= 8 {
-			at = address{below, (y - 8) * lineStride}
+			row = at(below, (y-8)*lineStride)
 		}
-		beside := func(bytes int) *value { return load(address{at.cursor, at.offset + bytes}) }
-		own := load(at)
+		beside := func(bytes int) *value { return load(at(row.cursor, row.offset+bytes)) }
+		own := load(row)
 		west := b.or(b.shiftLeft(own, 1), b.shiftRight(beside(-8), 63))
 		east := b.or(b.shiftRight(own, 1), b.shiftLeft(beside(8), 63))
-		sums[y], cells[y] = b.add3(west, east, own), load(at)
+		sums[y], cells[y] = b.add3(west, east, own), load(row)
 	}
 	sumRow(0)
 	sumRow(1)
@@ -124,8 +107,8 @@ func (b *body) transpose(from, to func(int) address) {
 		rows[j] = load(from(j))
 		b.prefetch(layer(j))
 	}
-	for stage, maskSlot := range []int{slotBits55, slotBits33, slotBits0F} {
-		distance, mask := uint8(1)<<stage, load(slot(maskSlot))
+	for stage, pattern := range []uint32{0x55555555, 0x33333333, 0x0f0f0f0f} {
+		distance, mask := uint8(1)<<stage, constant(pattern)
 		for j := range uint8(8) {
 			if j&distance == 0 {
 				rows[j], rows[j+distance] = b.swapBits(rows[j], rows[j+distance], mask, distance)
@@ -151,7 +134,7 @@ func (b *body) swapBits(low, high, mask *value, distance uint8) (*value, *value)
 // source, and the row above it from the last row of the one before, at target.
 // Layers are the bits of a byte, so both are rotations.
 func (b *body) joinLayers() {
-	lowBit, highBit := load(slot(slotBits01)), load(slot(slotBits80))
+	lowBit, highBit := constant(0x01010101), constant(0x80808080)
 	for j := range 8 {
 		first, last := load(plane(source, even, j)), load(plane(target, odd, j))
 		b.store(plane(below, even, j), b.choose(highBit, b.shiftLeft(first, 7), b.shiftRight(first, 1)))
@@ -167,7 +150,7 @@ func (b *body) count() {
 	for i := range counters {
 		counters[i] = load(slot(slotCounters + i))
 	}
-	masks := [2]*value{load(address{above, 0}), load(address{below, 0})}
+	masks := [2]*value{load(at(above, 0)), load(at(below, 0))}
 	// carryOf feeds 2^level arrays into the counters below that level.
 	var carryOf func(level, first int) *value
 	carryOf = func(level, first int) *value {

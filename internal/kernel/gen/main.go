@@ -1,8 +1,9 @@
 // Gen writes the kernels for every instruction set from one description of
 // each circuit. It is a module of its own, so that users never download avo.
 //
-// circuits.go says what to compute, loops.go lays that out over memory as
-// straight-line loop bodies, and x86.go, neon.go and portable.go translate them.
+// circuits.go says what to compute. loops.go and blocks.go lay that out over
+// memory, as loops with straight-line bodies. x86.go, neon.go and portable.go
+// translate those.
 package main
 
 import (
@@ -27,6 +28,9 @@ type machine struct {
 	selects   bool // a bitwise select is one gate
 	xor3      bool // so is a three-way exclusive or
 }
+
+func (m machine) segments() int     { return max(1, m.bytes/16) }
+func (m machine) segmentLanes() int { return m.bytes / m.segments() / 4 }
 
 var (
 	portable = machine{name: "Portable", bytes: 8, registers: 16}

@@ -12,7 +12,9 @@ func neonSource(machines ...machine) string {
 	out.WriteString("#include \"textflag.h\"\n")
 	for _, m := range machines {
 		for _, loop := range loopsFor(m) {
-			(&arm64{out: &out, body: loop, file: newRegisterFile(m)}).function()
+			a := &arm64{out: &out, body: loop}
+			a.file = newRegisterFile(m, a.store)
+			a.function()
 		}
 	}
 	return out.String()
@@ -48,12 +50,17 @@ func (a *arm64) function() {
 	a.line("MOVD vectors+8(FP), " + vectorsRegister)
 	a.line("MOVD step+16(FP), " + stepRegister)
 	a.line("MOVD lead+24(FP), " + leadRegister)
-	a.out.WriteString("\nloop:\n")
-	for _, v := range a.body.steps {
+	for i, v := range a.body.steps {
+		if i == a.body.prologue {
+			a.out.WriteString("\nloop:\n")
+		}
+		a.file.step = v
 		a.translate(v)
 	}
 	for _, c := range a.body.cursors() {
-		if c.moves() {
+		if stride := a.body.strides[c]; stride != 0 {
+			a.line(fmt.Sprintf("ADD $%d, %s", stride, a.pointer(c)))
+		} else if c.moves() && a.body.strides == nil {
 			a.line(fmt.Sprintf("ADD %s, %s", stepRegister, a.pointer(c)))
 		}
 	}
@@ -66,33 +73,51 @@ func (a *arm64) translate(v *value) {
 	var in []int
 	for _, input := range v.inputs {
 		if a.file.find(input) < 0 {
-			a.line(fmt.Sprintf("FMOVQ %s, F%d", a.memory(input.address), a.file.take(input)))
+			register := a.file.take(input)
+			a.line(fmt.Sprintf("FMOVQ %s, F%d", a.memory(input.address), register))
 		}
 		in = append(in, a.file.find(input))
 	}
 	switch v.op {
-	case opStore:
-		a.line(fmt.Sprintf("FMOVQ F%d, %s", in[0], a.memory(v.address)))
-		a.file.used(v.inputs...)
+	case opStore, opStoreSegment:
+		a.store(in[0], v.address)
+		a.file.used()
+	case opCarry:
+		if to := a.file.result(); to != in[0] {
+			a.bytewise("VMOV", in[0], to)
+		}
+	case opUpdate:
+		a.bytewise("VMOV", in[1], in[0])
+		a.file.used()
 	case opPrefetch:
 		a.line(fmt.Sprintf("ADD %s, %s, %s", leadRegister, a.pointer(v.address.cursor), addressRegister))
 		a.line(fmt.Sprintf("PRFM %d(%s), PLDL1KEEP", v.address.offset, addressRegister))
 	case opAnd:
-		a.bytewise("VAND", in[0], in[1], a.result(v))
+		a.bytewise("VAND", in[0], in[1], a.file.result())
 	case opOr:
-		a.bytewise("VORR", in[0], in[1], a.result(v))
+		a.bytewise("VORR", in[0], in[1], a.file.result())
 	case opXor:
-		a.bytewise("VEOR", in[0], in[1], a.result(v))
+		a.bytewise("VEOR", in[0], in[1], a.file.result())
 	case opXor3:
-		a.bytewise("VEOR3", in[0], in[1], in[2], a.result(v))
+		a.bytewise("VEOR3", in[0], in[1], in[2], a.file.result())
 	case opAndNot:
 		// Go's assembler does not know the vector form of BIC.
-		to := a.result(v)
+		to := a.file.result()
 		a.line(fmt.Sprintf("WORD $%#x // BIC V%d.16B, V%d.16B, V%d.16B", 0x4e601c00|in[1]<<16|in[0]<<5|to, to, in[0], in[1]))
 	case opShiftLeft:
-		a.line(fmt.Sprintf("VSHL $%d, V%d.D2, V%d.D2", v.constant, in[0], a.result(v)))
+		a.line(fmt.Sprintf("VSHL $%d, V%d.D2, V%d.D2", v.constant, in[0], a.file.result()))
 	case opShiftRight:
-		a.line(fmt.Sprintf("VUSHR $%d, V%d.D2, V%d.D2", v.constant, in[0], a.result(v)))
+		a.line(fmt.Sprintf("VUSHR $%d, V%d.D2, V%d.D2", v.constant, in[0], a.file.result()))
+	case opShiftLeft32:
+		a.line(fmt.Sprintf("VSHL $%d, V%d.S4, V%d.S4", v.constant, in[0], a.file.result()))
+	case opShiftRight32:
+		a.line(fmt.Sprintf("VUSHR $%d, V%d.S4, V%d.S4", v.constant, in[0], a.file.result()))
+	case opAdd:
+		a.line(fmt.Sprintf("VADD V%d.D2, V%d.D2, V%d.D2", in[0], in[1], a.file.result()))
+	case opZip32:
+		a.line(fmt.Sprintf("VZIP%d V%d.S4, V%d.S4, V%d.S4", v.constant+1, in[1], in[0], a.file.result()))
+	case opZip64:
+		a.line(fmt.Sprintf("VZIP%d V%d.D2, V%d.D2, V%d.D2", v.constant+1, in[1], in[0], a.file.result()))
 	case opSelect:
 		a.choose(v, in[0], in[1], in[2])
 	case opAddCount:
@@ -100,7 +125,7 @@ func (a *arm64) translate(v *value) {
 		a.bytewise("VCNT", in[1], count)
 		a.line(fmt.Sprintf("VUADDLV V%d.B16, V%[1]d", count))
 		a.line(fmt.Sprintf("VADD V%d.D2, V%d.D2, V%[2]d.D2", in[0], count))
-		a.file.used(v.inputs...)
+		a.file.used()
 	default:
 		log.Fatalf("NEON has no operation %d", v.op)
 	}
@@ -109,13 +134,13 @@ func (a *arm64) translate(v *value) {
 // choose emits the one of NEON's three selects that overwrites a dying input.
 func (a *arm64) choose(v *value, mask, ifSet, ifClear int) {
 	switch {
-	case v.inputs[0].uses == 1:
+	case a.file.dies(v.inputs[0]):
 		a.bytewise("VBSL", ifClear, ifSet, mask)
 		a.file.holders[mask] = v
-	case v.inputs[1].uses == 1:
+	case a.file.dies(v.inputs[1]):
 		a.bytewise("VBIF", mask, ifClear, ifSet)
 		a.file.holders[ifSet] = v
-	case v.inputs[2].uses == 1:
+	case a.file.dies(v.inputs[2]):
 		a.bytewise("VBIT", mask, ifSet, ifClear)
 		a.file.holders[ifClear] = v
 	default:
@@ -123,7 +148,7 @@ func (a *arm64) choose(v *value, mask, ifSet, ifClear int) {
 		a.bytewise("VMOV", mask, to)
 		a.bytewise("VBSL", ifClear, ifSet, to)
 	}
-	a.file.used(v.inputs...)
+	a.file.used()
 }
 
 func (a *arm64) bytewise(mnemonic string, registers ...int) {
@@ -134,22 +159,28 @@ func (a *arm64) bytewise(mnemonic string, registers ...int) {
 	a.line(mnemonic + " " + strings.Join(operands, ", "))
 }
 
-func (a *arm64) result(v *value) int {
-	a.file.used(v.inputs...)
-	return a.file.take(v)
+func (a *arm64) store(register int, to address) {
+	a.line(fmt.Sprintf("FMOVQ F%d, %s", register, a.memory(to)))
 }
 
 // memory returns an operand for an address. A load takes a small offset, or a
 // larger one that is a multiple of 16; the rest goes through a register.
 func (a *arm64) memory(at address) string {
 	base, offset := a.pointer(at.cursor), at.offset
+	if at.indexed {
+		a.line(fmt.Sprintf("MOVWU %d(%s), %s", 4*at.lane, a.pointer(lanes), addressRegister))
+		a.line(fmt.Sprintf("ADD %s, %s", base, addressRegister))
+		base = addressRegister
+	}
 	add := func(amount int) {
 		if amount != 0 {
 			a.line(fmt.Sprintf("ADD $%d, %s, %s", amount, base, addressRegister))
 			base, offset = addressRegister, offset-amount
 		}
 	}
-	add(offset &^ 0xfff)
+	if offset < -256 || offset > 255 {
+		add(offset &^ 0xfff)
+	}
 	if offset%16 != 0 && offset > 255 {
 		add(offset)
 	}

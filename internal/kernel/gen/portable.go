@@ -12,51 +12,88 @@ func portableSource() string {
 	var out strings.Builder
 	out.WriteString("import \"math/bits\"\n\n")
 	for _, loop := range loopsFor(portable) {
-		fmt.Fprintf(&out, "func %s%s {\n", loop.symbol(), signature)
-		if !slices.ContainsFunc(loop.steps, func(v *value) bool { return v.op == opStore }) {
-			out.WriteString("}\n\n") // it only prefetches
-			continue
-		}
-		for _, c := range loop.cursors() {
-			fmt.Fprintf(&out, "p%d := at[%[1]d]\n", c)
-		}
-		out.WriteString("for i := 0; vectors > 0; i, vectors = i+step, vectors-1 {\n")
-		names := map[*value]string{}
-		define := func(v *value, expression string) {
-			names[v] = fmt.Sprintf("v%d", len(names))
-			fmt.Fprintf(&out, "%s := %s\n", names[v], expression)
-		}
-		for _, v := range loop.steps {
-			if v.op == opPrefetch {
-				continue // Go has no way to say it
-			}
-			var in []string
-			for _, input := range v.inputs {
-				if names[input] == "" {
-					define(input, fmt.Sprintf("*wordAt(%s)", goAddress(input.address)))
-				}
-				in = append(in, names[input])
-			}
-			if v.op == opStore {
-				fmt.Fprintf(&out, "*wordAt(%s) = %s\n", goAddress(v.address), in[0])
-			} else {
-				define(v, goExpression(v, in))
-			}
-		}
-		out.WriteString("}\n}\n\n")
+		(&plainGo{out: &out, body: loop, names: map[*value]string{}, pointers: map[cursor]bool{}}).function()
 	}
 	return out.String()
 }
 
-func goAddress(a address) string {
-	if a.cursor.moves() {
-		return fmt.Sprintf("p%d, i%+d", a.cursor, a.offset)
+// plainGo translates one loop.
+type plainGo struct {
+	out      *strings.Builder
+	body     *body
+	names    map[*value]string
+	pointers map[cursor]bool // those that the code has used
+	code     strings.Builder
+}
+
+func (g *plainGo) function() {
+	fmt.Fprintf(g.out, "func %s%s {\n", g.body.symbol(), signature)
+	defer g.out.WriteString("}\n\n")
+	if !slices.ContainsFunc(g.body.steps, func(v *value) bool { return v.op == opStore }) {
+		return // it only prefetches
 	}
-	return fmt.Sprintf("p%d, %d", a.cursor, a.offset)
+	step := "step"
+	if g.body.strides != nil {
+		step = "1"
+	}
+	for i, v := range g.body.steps {
+		if i == g.body.prologue {
+			fmt.Fprintf(&g.code, "for ; vectors > 0; i, vectors = i+%s, vectors-1 {\n", step)
+		}
+		g.translate(v)
+	}
+	for _, c := range g.body.cursors() {
+		if g.pointers[c] {
+			fmt.Fprintf(g.out, "p%d := at[%[1]d]\n", c)
+		}
+	}
+	fmt.Fprintf(g.out, "i := 0\n%s}\n", &g.code)
+}
+
+func (g *plainGo) translate(v *value) {
+	var in []string
+	for _, input := range v.inputs {
+		if g.names[input] == "" {
+			g.define(input, g.memory(input.address))
+		}
+		in = append(in, g.names[input])
+	}
+	switch v.op {
+	case opPrefetch: // Go has no way to say it
+	case opStore, opStoreSegment:
+		fmt.Fprintf(&g.code, "%s = %s\n", g.memory(v.address), in[0])
+	case opUpdate:
+		fmt.Fprintf(&g.code, "%s = %s\n", in[0], in[1])
+	default:
+		g.define(v, goExpression(v, in))
+	}
+}
+
+func (g *plainGo) define(v *value, expression string) {
+	g.names[v] = fmt.Sprintf("v%d", len(g.names))
+	fmt.Fprintf(&g.code, "%s := %s\n", g.names[v], expression)
+}
+
+func (g *plainGo) memory(a address) string {
+	g.pointers[a.cursor] = true
+	offset := fmt.Sprint(a.offset)
+	if stride := g.body.strides[a.cursor]; stride != 0 {
+		offset = fmt.Sprintf("%d*i%+d", stride, a.offset)
+	} else if a.cursor.moves() && g.body.strides == nil {
+		offset = fmt.Sprintf("i%+d", a.offset)
+	}
+	if a.indexed {
+		g.pointers[lanes] = true
+		offset += fmt.Sprintf("+entryAt(p%d, %d)", lanes, a.lane)
+	}
+	return fmt.Sprintf("*wordAt(p%d, %s)", a.cursor, offset)
 }
 
 func goExpression(v *value, in []string) string {
+	const low32, bothLanes = 1<<32 - 1, 1<<32 + 1
 	switch v.op {
+	case opCarry:
+		return in[0]
 	case opAnd:
 		return in[0] + " & " + in[1]
 	case opAndNot:
@@ -65,10 +102,18 @@ func goExpression(v *value, in []string) string {
 		return in[0] + " | " + in[1]
 	case opXor:
 		return in[0] + " ^ " + in[1]
+	case opAdd:
+		return in[0] + " + " + in[1]
 	case opShiftLeft:
 		return fmt.Sprintf("%s << %d", in[0], v.constant)
 	case opShiftRight:
 		return fmt.Sprintf("%s >> %d", in[0], v.constant)
+	case opShiftLeft32:
+		return fmt.Sprintf("%s << %d & %#x", in[0], v.constant, uint64(low32)<<v.constant&low32*bothLanes)
+	case opShiftRight32:
+		return fmt.Sprintf("%s >> %d & %#x", in[0], v.constant, uint64(low32)>>v.constant*bothLanes)
+	case opZip32:
+		return fmt.Sprintf([...]string{"%s & %#[3]x | %[2]s << 32", "%s >> 32 | %s &^ %#x"}[v.constant], in[0], in[1], low32)
 	case opAddCount:
 		return fmt.Sprintf("%s + uint64(bits.OnesCount64(%s))", in[0], in[1])
 	}

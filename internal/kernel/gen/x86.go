@@ -17,7 +17,9 @@ func x86Source(machines ...machine) string {
 	code := build.NewContext()
 	for _, m := range machines {
 		for _, loop := range loopsFor(m) {
-			(&x86{Context: code, body: loop, file: newRegisterFile(m)}).function()
+			x := &x86{Context: code, body: loop}
+			x.file = newRegisterFile(m, func(register int, to address) { x.move(x.vector(register), x.memory(to)) })
+			x.function()
 		}
 	}
 	file, err := code.Result()
@@ -43,6 +45,7 @@ type x86 struct {
 	file     *registerFile
 	pointers [cursorCount]reg.Register
 	lead     reg.Register
+	entries  map[int]reg.Register // of the list of lanes: the one in hand
 }
 
 func (x *x86) function() {
@@ -63,12 +66,17 @@ func (x *x86) function() {
 		log.Fatal(err)
 	}
 
-	x.Label("loop")
-	for _, v := range x.body.steps {
+	for i, v := range x.body.steps {
+		if i == x.body.prologue {
+			x.Label("loop")
+		}
+		x.file.step = v
 		x.translate(v)
 	}
 	for _, c := range x.body.cursors() {
-		if c.moves() {
+		if stride := x.body.strides[c]; stride != 0 {
+			x.ADDQ(operand.U32(stride), x.pointers[c])
+		} else if c.moves() && x.body.strides == nil {
 			x.ADDQ(step.Addr, x.pointers[c])
 		}
 	}
@@ -79,25 +87,52 @@ func (x *x86) function() {
 }
 
 func (x *x86) translate(v *value) {
+	amount := operand.U8(v.constant)
 	switch v.op {
 	case opStore:
 		x.move(x.inRegister(v.inputs[0]), x.memory(v.address))
-		x.file.used(v.inputs...)
+		x.file.used()
+	case opStoreSegment:
+		x.storeSegment(v)
 	case opPrefetch:
 		x.PREFETCHT0(operand.Mem{Base: x.pointers[v.address.cursor], Index: x.lead, Scale: 1, Disp: v.address.offset})
+	case opCarry:
+		if from, to := x.anywhere(v.inputs[0]), x.result(); from != to {
+			x.move(from, to)
+		}
+	case opUpdate:
+		x.move(x.anywhere(v.inputs[1]), x.inRegister(v.inputs[0]))
+		x.file.used()
 	case opAnd:
-		x.binary(v, x.either(x.VPAND, x.VPANDQ))
+		x.commutative(v, x.either(x.VPAND, x.VPANDQ))
 	case opOr:
-		x.binary(v, x.either(x.VPOR, x.VPORQ))
+		x.commutative(v, x.either(x.VPOR, x.VPORQ))
 	case opXor:
-		x.binary(v, x.either(x.VPXOR, x.VPXORQ))
+		x.commutative(v, x.either(x.VPXOR, x.VPXORQ))
+	case opAdd:
+		x.commutative(v, plain(x.VPADDQ))
 	case opAndNot:
-		kept, removed := x.anywhere(v.inputs[0]), x.inRegister(v.inputs[1])
-		x.either(x.VPANDN, x.VPANDNQ)(kept, removed, x.result(v))
+		x.binary(v.inputs[1], v.inputs[0], x.either(x.VPANDN, x.VPANDNQ))
 	case opShiftLeft:
-		x.VPSLLQ(operand.U8(v.constant), x.inRegister(v.inputs[0]), x.result(v))
+		x.VPSLLQ(amount, x.inRegister(v.inputs[0]), x.result())
 	case opShiftRight:
-		x.VPSRLQ(operand.U8(v.constant), x.inRegister(v.inputs[0]), x.result(v))
+		x.VPSRLQ(amount, x.inRegister(v.inputs[0]), x.result())
+	case opShiftLeft32:
+		x.VPSLLD(amount, x.inRegister(v.inputs[0]), x.result())
+	case opShiftRight32:
+		x.VPSRLD(amount, x.inRegister(v.inputs[0]), x.result())
+	case opZip32:
+		x.binary(v.inputs[0], v.inputs[1], [...]instruction{plain(x.VPUNPCKLDQ), plain(x.VPUNPCKHDQ)}[v.constant])
+	case opZip64:
+		x.binary(v.inputs[0], v.inputs[1], [...]instruction{plain(x.VPUNPCKLQDQ), plain(x.VPUNPCKHQDQ)}[v.constant])
+	case opUnzipSegments:
+		x.binary(v.inputs[0], v.inputs[1], func(second, first, result operand.Op) {
+			if x.body.ternary {
+				x.VSHUFI32X4([...]operand.U8{0x88, 0xdd}[v.constant], second, first, result)
+			} else {
+				x.VPERM2I128([...]operand.U8{0x20, 0x31}[v.constant], second, first, result)
+			}
+		})
 	case opTernary:
 		x.ternary(v)
 	case opAddCount:
@@ -107,22 +142,46 @@ func (x *x86) translate(v *value) {
 	}
 }
 
-type instruction func(a, b, result operand.Op)
+// An instruction takes its operands in Go's order. Only second may be in memory.
+type instruction func(second, first, result operand.Op)
+
+// plain drops the masks that an AVX-512 instruction may take.
+func plain(emit func(...operand.Op)) instruction {
+	return func(second, first, result operand.Op) { emit(second, first, result) }
+}
 
 func (x *x86) either(avx2 instruction, avx512 func(...operand.Op)) instruction {
 	if x.body.ternary {
-		return func(a, b, result operand.Op) { avx512(a, b, result) }
+		return plain(avx512)
 	}
 	return avx2
 }
 
-// binary emits a commutative operation, reading an input from memory if it can.
-func (x *x86) binary(v *value, emit instruction) {
+func (x *x86) binary(first, second *value, emit instruction) {
+	register := x.inRegister(first)
+	emit(x.anywhere(second), register, x.result())
+}
+
+// commutative reads whichever input it can from memory.
+func (x *x86) commutative(v *value, emit instruction) {
 	first, second := v.inputs[0], v.inputs[1]
-	if x.folds(second) {
+	if x.folds(first) && (!x.folds(second) || len(first.uses) < len(second.uses)) {
 		first, second = second, first
 	}
-	emit(x.anywhere(first), x.inRegister(second), x.result(v))
+	x.binary(first, second, emit)
+}
+
+func (x *x86) storeSegment(v *value) {
+	from, to := x.inRegister(v.inputs[0]), x.memory(v.address)
+	switch {
+	case v.constant == 0:
+		x.move(reg.Vector.Lookup(reg.Index(x.file.find(v.inputs[0])), reg.S128), to)
+	case x.body.ternary:
+		x.VEXTRACTI32X4(operand.U8(v.constant), from, to)
+	default:
+		x.VEXTRACTI128(operand.U8(v.constant), from, to)
+	}
+	x.file.used()
 }
 
 // ternary emits VPTERNLOG, which overwrites its first input and may read its
@@ -133,7 +192,7 @@ func (x *x86) ternary(v *value) {
 		switch input := v.inputs[i]; {
 		case x.folds(input):
 			return 2
-		case input.uses > 1:
+		case !x.file.dies(input):
 			return 1
 		}
 		return 0
@@ -153,7 +212,7 @@ func (x *x86) ternary(v *value) {
 
 	first := v.inputs[order[0]]
 	result, second, third := x.inRegister(first), x.inRegister(v.inputs[order[1]]), x.anywhere(v.inputs[order[2]])
-	if first.uses == 1 {
+	if x.file.dies(first) {
 		x.file.holders[x.file.find(first)] = v
 	} else {
 		original := result
@@ -161,35 +220,36 @@ func (x *x86) ternary(v *value) {
 		x.move(original, result)
 	}
 	x.VPTERNLOGQ(operand.U8(table), third, second, result)
-	x.file.used(v.inputs...)
+	x.file.used()
 }
 
 // addCount looks up the count of each nibble, and sums the bytes of each lane.
 func (x *x86) addCount(v *value) {
 	bits := x.inRegister(v.inputs[1])
-	temporaries := []*value{{uses: 1}, {uses: 1}, {uses: 1}}
+	temporaries := []*value{{}, {}, {}}
 	low, high, table := x.vector(x.file.take(temporaries[0])), x.vector(x.file.take(temporaries[1])), x.vector(x.file.take(temporaries[2]))
 	and := x.either(x.VPAND, x.VPANDQ)
 	x.move(x.memory(slot(slotNibbleCounts)), table)
 	x.VPSRLQ(operand.U8(4), bits, high)
-	and(x.memory(slot(slotBits0F)), bits, low)
-	and(x.memory(slot(slotBits0F)), high, high)
+	and(x.memory(constant(0x0f0f0f0f).address), bits, low)
+	and(x.memory(constant(0x0f0f0f0f).address), high, high)
 	x.VPSHUFB(low, table, low)
 	x.VPSHUFB(high, table, high)
 	x.VPADDB(low, high, low)
 	x.VPSADBW(x.memory(slot(slotDead)), low, low)
-	x.VPADDQ(x.anywhere(v.inputs[0]), low, x.result(v))
-	x.file.used(temporaries...)
+	x.VPADDQ(x.anywhere(v.inputs[0]), low, x.result())
+	for _, temporary := range temporaries {
+		x.file.release(temporary)
+	}
 }
 
-// result frees v's inputs, and returns a register for v.
-func (x *x86) result(v *value) operand.Op {
-	x.file.used(v.inputs...)
-	return x.vector(x.file.take(v))
-}
+func (x *x86) result() operand.Op { return x.vector(x.file.result()) }
 
-// folds reports whether v is a load that its one user can do itself.
-func (x *x86) folds(v *value) bool { return v.op == opLoad && v.uses == 1 && x.file.find(v) < 0 }
+// folds reports whether v's users should each read it from memory. With few
+// registers, reading twice costs less than a register and a move.
+func (x *x86) folds(v *value) bool {
+	return v.op == opLoad && x.file.find(v) < 0 && (len(v.uses) == 1 || len(v.uses) == 2 && !x.body.ternary)
+}
 
 func (x *x86) anywhere(v *value) operand.Op {
 	if x.folds(v) {
@@ -200,7 +260,8 @@ func (x *x86) anywhere(v *value) operand.Op {
 
 func (x *x86) inRegister(v *value) operand.Op {
 	if x.file.find(v) < 0 {
-		x.move(x.memory(v.address), x.vector(x.file.take(v)))
+		register := x.vector(x.file.take(v))
+		x.move(x.memory(v.address), register)
 	}
 	return x.vector(x.file.find(v))
 }
@@ -214,7 +275,16 @@ func (x *x86) move(from, to operand.Op) {
 }
 
 func (x *x86) memory(a address) operand.Op {
-	return operand.Mem{Base: x.pointers[a.cursor], Disp: a.offset}
+	memory := operand.Mem{Base: x.pointers[a.cursor], Disp: a.offset}
+	if a.indexed {
+		if x.entries[a.lane] == nil {
+			entry := x.GP64()
+			x.MOVL(operand.Mem{Base: x.pointers[lanes], Disp: 4 * a.lane}, entry.As32())
+			x.entries = map[int]reg.Register{a.lane: entry}
+		}
+		memory.Index, memory.Scale = x.entries[a.lane], 1
+	}
+	return memory
 }
 
 func (x *x86) vector(number int) operand.Op {

@@ -1,0 +1,133 @@
+package main
+
+// These loops step the blocks of a block board, which the kernel package draws.
+// A window is a block with a margin all round: 32 rows of 32 cells. Each 32-bit
+// lane of a vector holds a row of another window.
+
+const (
+	blockCells = 0x0ffffff0 // a row of a block, in a row of a window
+	blockSides = 0x0f0000f0 // the cells of it that lie in the next windows' margins
+)
+
+// inBlock finds a row of one lane's block, or of the block so many strips east of it.
+func inBlock(c cursor, lane, strips, row int) address {
+	return address{cursor: c, offset: strips*stripStride + 4*row, indexed: true, lane: lane}
+}
+
+func (b *body) windowRow(c cursor, row int) address { return at(c, row*b.bytes) }
+
+// gatherBlocks makes windows at target from the blocks at source, as many rows
+// a turn as there are lanes.
+func (b *body) gatherBlocks() {
+	count := b.bytes / 4
+	b.strides = map[cursor]int{source: b.bytes, target: count * b.bytes}
+	var groups [][]*value
+	for first := 0; first < count; first += b.segmentLanes() {
+		var rows []*value
+		for lane := first; lane < first+b.segmentLanes(); lane++ {
+			beside := func(strips int) *value { return load(inBlock(source, lane, strips, -blockMargin)) }
+			west, east := b.emit(opShiftRight32, blockSide, beside(-1)), b.emit(opShiftLeft32, blockSide, beside(1))
+			rows = append(rows, b.or3(west, east, beside(0)))
+		}
+		groups = append(groups, b.transposeInSegments(rows))
+	}
+	for row := range b.segmentLanes() {
+		var vectors []*value
+		for _, group := range groups {
+			vectors = append(vectors, group[row])
+		}
+		for segment, v := range b.transposeSegments(vectors) {
+			b.store(b.windowRow(target, segment*b.segmentLanes()+row), v)
+		}
+	}
+}
+
+// stepWindows advances the windows at source by a generation, two rows a turn.
+// It writes from the second row at target on. Shifts carry bits from lane to
+// lane, but only into the outermost cells, which are spoilt anyway.
+func (b *body) stepWindows(rule circuit) {
+	b.strides = map[cursor]int{source: 2 * b.bytes, target: 2 * b.bytes}
+	cells := func(row int) *value { return load(b.windowRow(source, row)) }
+	sumOf := func(row int) sum {
+		own := cells(row)
+		return b.add3(b.add(own, own), b.shiftRight(own, 1), own)
+	}
+	carry := func(s sum) sum { return sum{b.carry(s.ones), b.carry(s.twos)} }
+	update := func(carried, next sum) {
+		b.update(carried.ones, next.ones)
+		b.update(carried.twos, next.twos)
+	}
+	top, near := carry(sumOf(0)), carry(sumOf(1))
+
+	far := sumOf(2)
+	finish := rule(b, near, far)
+	b.store(b.windowRow(target, 1), finish(top, cells(1)))
+	bottom := sumOf(3)
+	b.store(b.windowRow(target, 2), finish(bottom, cells(2)))
+	update(top, far)
+	update(near, bottom)
+}
+
+// scatterBlocks writes the middles of the windows at source to the blocks at
+// target. It compares them with the windows at above, and leaves the reach of
+// their changes in a slot. It has one turn.
+func (b *body) scatterBlocks() {
+	b.strides = map[cursor]int{}
+	mask := constant(blockCells)
+	var top, middle, bottom *value
+	for first := 0; first < blockSide; first += b.segmentLanes() {
+		var rows []*value
+		for row := first; row < first+b.segmentLanes(); row++ {
+			changes := &middle
+			if row < blockMargin {
+				changes = &top
+			} else if row >= blockSide-blockMargin {
+				changes = &bottom
+			}
+			cells := b.and(load(b.windowRow(source, blockMargin+row)), mask)
+			*changes = b.noteChange(*changes, cells, load(b.windowRow(above, blockMargin+row)))
+			rows = append(rows, cells)
+		}
+		for lane, v := range b.transposeInSegments(rows) {
+			for segment := range b.segments() {
+				b.emit(opStoreSegment, uint8(segment), v).address = inBlock(target, segment*b.segmentLanes()+lane, 0, first)
+			}
+		}
+	}
+	own, north, south := b.reach(b.or3(top, middle, bottom)), b.reach(top), b.reach(bottom)
+	b.store(slot(slotReach), b.or3(north, b.shiftLeft(own, 8), b.shiftLeft(south, 16)))
+}
+
+// reach gives three bits for each lane, which say whether changes in these
+// columns can reach the block to the west, this block, and the one to the east.
+// A field of bits that is added to all ones carries unless it is zero.
+func (b *body) reach(changes *value) *value {
+	sides := b.add(b.and(changes, constant(blockSides)), constant(blockSides))
+	all := b.add(b.and(changes, constant(blockCells)), constant(blockCells|1<<28))
+	bit := func(v *value, from, to uint8) *value { return b.and(b.shiftRight(v, from-to), constant(1<<to)) }
+	return b.or3(bit(sides, 8, 0), bit(all, 29, 1), bit(sides, 28, 2))
+}
+
+// transposeInSegments moves lane i of vector j to lane j of vector i, within each segment.
+func (b *body) transposeInSegments(v []*value) []*value {
+	low01, high01 := b.halves(opZip32, v[0], v[1])
+	if len(v) == 2 {
+		return []*value{low01, high01}
+	}
+	low23, high23 := b.halves(opZip32, v[2], v[3])
+	first, second := b.halves(opZip64, low01, low23)
+	third, fourth := b.halves(opZip64, high01, high23)
+	return []*value{first, second, third, fourth}
+}
+
+// transposeSegments moves segment i of vector j to segment j of vector i.
+func (b *body) transposeSegments(v []*value) []*value {
+	for done := 1; done < len(v); done *= 2 {
+		next := make([]*value, len(v))
+		for i := range len(v) / 2 {
+			next[i], next[len(v)/2+i] = b.halves(opUnzipSegments, v[2*i], v[2*i+1])
+		}
+		v = next
+	}
+	return v
+}

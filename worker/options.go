@@ -1,13 +1,12 @@
 package worker
 
 import (
-	"errors"
-
+	"github.com/lifebatch/lifebatch/internal/engine"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
 // ErrOption is matched by the error for options or a target that cannot be used.
-var ErrOption = errors.New("bad option")
+var ErrOption = engine.ErrOption
 
 // Options tunes a pool. The zero value suits most runs. Workers, Dense, Kernel
 // and Halo change the speed, and never the cells.

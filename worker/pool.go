@@ -2,10 +2,10 @@ package worker
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
-	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/engine"
+	"github.com/lifebatch/lifebatch/internal/engine/cycle"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 	"github.com/lifebatch/lifebatch/tile"
@@ -19,140 +19,64 @@ func Kernels() []string { return kernel.Names() }
 //
 // Between calls the torus may be read, changed, or given to another pool. After
 // the last two the pool starts afresh, but without Options.Rewind.
-type Pool struct {
-	options Options
-	grid    *cells.Grid
-	engine  *engine
-	watcher *watcher // nil if repeats are not looked for
-	past    *past    // nil without UntilStable
-	table   populationTable
-	settled Cycle // once Settle has found it
-	gauge   gauge
-	started bool
-	closed  bool
-}
+type Pool struct{ runner *cycle.Runner }
 
 // New makes a pool for a torus. Close it when done.
 func New(t *tile.Torus, options Options) (*Pool, error) {
 	if t == nil || t.Width() == 0 {
 		return nil, fmt.Errorf("%w: the torus must come from tile.New", ErrOption)
 	}
-	grid := (*cells.Grid)(t)
-	chosen, err := chooseKernel(options)
-	if err = comm.FirstError(grid.Comm(), err, ErrOption); err != nil {
+	internal := cycle.Options{
+		Engine: engine.Options{Workers: options.Workers, Dense: options.Dense, Kernel: options.Kernel, Halo: options.Halo},
+		Census: options.Census, UntilStable: options.UntilStable,
+	}
+	if options.Rewind != nil {
+		internal.Archive = rewindArchive{t, options.Rewind}
+	}
+	runner, err := cycle.New((*cells.Grid)(t), internal)
+	if err != nil {
 		return nil, err
 	}
-	p := &Pool{options: options, grid: grid, engine: newEngine(grid, chosen, options)}
-	p.engine.claim()
-	p.gauge.status = Status{Workers: p.engine.plan.Workers, Kernel: chosen.Name(), Halo: p.engine.plan.Halo}
-	p.publish()
-	return p, nil
+	return &Pool{runner}, nil
 }
 
-// chooseKernel checks the options, and the kernel that they name.
-func chooseKernel(options Options) (*kernel.Kernel, error) {
-	if options.Workers < 0 || options.Halo < 0 {
-		return nil, fmt.Errorf("%w: workers and halo must be positive, or 0 for the default", ErrOption)
-	}
-	chosen, err := kernel.Choose(options.Kernel)
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrOption, err)
-	}
-	return chosen, chosen.Check()
+// A rewindArchive has one generation: the pool's first.
+type rewindArchive struct {
+	torus  *tile.Torus
+	rewind func(*tile.Torus) error
 }
+
+func (a rewindArchive) Load(int64) error { return a.rewind(a.torus) }
+
+func (rewindArchive) Before(int64, bool) (int64, error) { return -1, nil }
 
 // Close ends the workers. The torus stays as it is.
-func (p *Pool) Close() {
-	if !p.closed {
-		p.closed = true
-		p.engine.close()
-	}
-}
+func (p *Pool) Close() { p.runner.Close() }
 
 // Run steps the torus to generation to. If ctx ends first, Run finishes the
 // pass that it is in and returns the context's error. The torus is then at a
 // whole generation, from which it can go on.
 //
 // With UntilStable, Run returns nil early once Status().Repeats is true.
-func (p *Pool) Run(ctx context.Context, to int64) error {
-	if to < p.grid.Generation() {
-		return fmt.Errorf("%w: the torus is at generation %d, past the target of %d", ErrOption, p.grid.Generation(), to)
-	}
-	p.gauge.start()
-	defer p.gauge.stop()
-	if err := p.prepare(ctx); err != nil {
-		return err
-	}
-	defer p.publish()
-	for p.watcher != nil && !p.repeats() && p.grid.Generation() < to {
-		if err := p.watcher.pass(ctx, to, p.options.Census); err != nil {
-			return err
-		}
-		if err := p.observe(ctx); err != nil {
-			return err
-		}
-	}
-	if p.repeats() {
-		if p.options.UntilStable {
-			return nil
-		}
-		return p.jump(ctx, to)
-	}
-	return p.advance(ctx, to, p.options.Census)
+func (p *Pool) Run(ctx context.Context, to int64) error { return p.runner.Run(ctx, to) }
+
+// A Cycle is where a torus ends up.
+type Cycle struct {
+	Period    int64 // the least number of generations after which it repeats; 0 if it has not
+	SettledAt int64 // the first generation that recurs, of those since the pool was made
 }
 
-// prepare forgets all that was known of the torus, if it is new or has changed.
-func (p *Pool) prepare(ctx context.Context) error {
-	if p.closed {
-		return errors.New("worker: the pool is closed")
+// Settle decides exactly whether the torus has repeated by its present
+// generation. If so, it takes the torus back to the first generation that
+// recurs. If not, or if there is an error, the torus stays as it was. The census
+// is not called. The pool must have the option UntilStable.
+func (p *Pool) Settle(ctx context.Context) (Cycle, error) {
+	verdict, err := p.runner.Settle(ctx)
+	if err != nil {
+		return Cycle{}, err
 	}
-	if !p.engine.claim() {
-		p.started, p.options.Rewind = false, nil
-	}
-	if p.started {
-		return nil
-	}
-	p.engine.reset()
-	p.table, p.settled = populationTable{}, Cycle{}
-	if p.options.UntilStable || !p.options.Dense {
-		p.watcher = newWatcher(p.engine, p.options.UntilStable)
-	}
-	if p.options.UntilStable {
-		var err error
-		if p.past, err = newPast(ctx, p.engine, p.options.Rewind); err != nil {
-			return err
-		}
-		p.watcher.history.add(p.engine.fingerprint(), p.grid.Generation())
-	}
-	p.started = true
-	return nil
+	return Cycle{Period: verdict.Period, SettledAt: verdict.SettledAt}, nil
 }
-
-// observe follows each pass that may reveal a repeat.
-func (p *Pool) observe(ctx context.Context) error {
-	err := p.watcher.observe(ctx)
-	switch {
-	case p.past != nil && err == nil:
-		p.past.mark(ctx)
-	case p.past == nil && p.watcher.outOfRoom:
-		err = nil // jumping is a saving, not a need
-	}
-	p.publish()
-	return err
-}
-
-// advance steps to a generation without looking for repeats.
-func (p *Pool) advance(ctx context.Context, to int64, census Census) error {
-	for p.grid.Generation() < to {
-		if err := p.engine.pass(ctx, to, to, census); err != nil {
-			return err
-		}
-		p.publish()
-	}
-	return nil
-}
-
-func (p *Pool) repeats() bool { return p.watcher != nil && p.watcher.period > 0 }
 
 // Run steps a torus to generation to, with a pool of its own. See [Pool.Run].
 func Run(ctx context.Context, t *tile.Torus, to int64, options Options) error {

@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"sync"
 	"time"
 )
 
@@ -18,40 +17,4 @@ type Status struct {
 }
 
 // Status may be called at any time, from any goroutine.
-func (p *Pool) Status() Status {
-	p.gauge.mu.Lock()
-	defer p.gauge.mu.Unlock()
-	status := p.gauge.status
-	status.Waiting = p.engine.pool.Waited()
-	if !p.gauge.since.IsZero() {
-		status.Stepping += time.Since(p.gauge.since)
-	}
-	return status
-}
-
-// A gauge is the status as other goroutines see it.
-type gauge struct {
-	mu     sync.Mutex
-	status Status
-	since  time.Time // when the call under way began, if there is one
-}
-
-func (p *Pool) publish() {
-	p.gauge.mu.Lock()
-	defer p.gauge.mu.Unlock()
-	status := &p.gauge.status
-	status.Generation, status.Active, status.Repeats = p.grid.Generation(), p.engine.active, p.repeats()
-}
-
-func (g *gauge) start() {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.since = time.Now()
-}
-
-func (g *gauge) stop() {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.status.Stepping += time.Since(g.since)
-	g.since = time.Time{}
-}
+func (p *Pool) Status() Status { return Status(p.runner.Status()) }

@@ -6,7 +6,7 @@
 //	outputs     where the results go, checked before any work is done
 //	start       the torus to step: the newest snapshot, or else the origin
 //	statistics  the file of populations
-//	stepper     the pool, which it runs from one checkpoint to the next
+//	stepper     the engine, which it runs from one checkpoint to the next
 //	store       what a later command resumes from: settings and snapshots
 //	ending      why stepping ended, from which finish delivers the results
 //
@@ -114,7 +114,7 @@ func Run(ctx context.Context, env Env, request Request) (*Summary, error) {
 
 	end := ending{verdict: start.verdict}
 	if end.verdict == nil {
-		if end, err = step(ctx, stepper, store, history, start); err != nil {
+		if end, err = step(ctx, stepper, store, history); err != nil {
 			return nil, err
 		}
 	}
@@ -123,7 +123,7 @@ func Run(ctx context.Context, env Env, request Request) (*Summary, error) {
 
 // step takes the torus as far as the plan asks. A failure that leaves it whole
 // is an ending too, so that the work is saved; any other is an error.
-func step(ctx context.Context, stepper *stepper, store *store, history history, start start) (ending, error) {
+func step(ctx context.Context, stepper *stepper, store *store, history history) (ending, error) {
 	end, err := stepper.advance(ctx, store)
 	if errors.Is(err, checkpoint.ErrNoRoom) {
 		return ending{stopped: err, failed: true}, nil
@@ -133,7 +133,7 @@ func step(ctx context.Context, stepper *stepper, store *store, history history, 
 	// The search steps over earlier generations again, and may fail at any of them.
 	t := stepper.torus
 	generation, digest := t.Generation(), t.Digest()
-	end, err = settle(ctx, stepper, store, history, start)
+	end, err = stepper.settle(ctx, store, history)
 	if err != nil && !comm.Any(stepper.env.Comm, t.Generation() != generation) && t.Digest() == digest {
 		return ending{stopped: err, failed: true}, nil
 	}

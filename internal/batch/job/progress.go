@@ -12,10 +12,10 @@ import (
 	"github.com/lifebatch/lifebatch/worker"
 )
 
-// showProgress follows the present pool until hide is called.
+// showProgress follows the engine until hide is called.
 func (s *stepper) showProgress(prefix string) (hide func()) {
-	pool, pace := s.pool, progress.NewPace(s.torus.Generation(), time.Now())
-	return s.env.Line.Show(func() string { return prefix + describe(pool.Status(), s.plan, pace, time.Now()) })
+	pace := progress.NewPace(s.torus.Generation(), time.Now())
+	return s.env.Line.Show(func() string { return prefix + describe(s.status(), s.plan, pace, time.Now()) })
 }
 
 func describe(status worker.Status, plan rundir.Plan, pace *progress.Pace, now time.Time) string {

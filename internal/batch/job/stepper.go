@@ -6,6 +6,9 @@ import (
 	"time"
 
 	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/engine"
+	"github.com/lifebatch/lifebatch/internal/engine/cycle"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
@@ -18,41 +21,40 @@ const (
 	idlePause  = 100 * time.Millisecond
 )
 
-// A stepper runs the pool.
+// A stepper runs the engine.
 type stepper struct {
-	env     Env
-	plan    rundir.Plan
-	options worker.Options
-	torus   *tile.Torus
-	from    int64 // the generation at which this command took over
-
-	pool    *worker.Pool
-	earlier time.Duration // spent stepping by pools that a search has replaced
+	env    Env
+	plan   rundir.Plan
+	torus  *tile.Torus
+	from   int64 // the generation at which this command took over
+	runner *cycle.Runner
 }
 
-func newStepper(env Env, options worker.Options, plan rundir.Plan, start start, statistics *statistics, history history) (*stepper, error) {
-	options.Dense, options.UntilStable, options.Rewind = plan.Dense, plan.UntilStable, history.rewindTo(start.generation)
+func newStepper(env Env, tuning worker.Options, plan rundir.Plan, start start, statistics *statistics, history history) (*stepper, error) {
+	options := cycle.Options{
+		Engine:      engine.Options{Workers: tuning.Workers, Dense: plan.Dense, Kernel: tuning.Kernel, Halo: tuning.Halo},
+		UntilStable: plan.UntilStable,
+		Archive:     archive{history, start, plan.Target()},
+		NoRoom: func() {
+			env.Line.Notef("warning: the torus seems to repeat, but there is no memory for the copy that would prove it, so the run steps on; with more memory it would jump to the end")
+		},
+	}
 	if statistics != nil {
 		options.Census = statistics
 	}
-	pool, err := worker.New(start.torus, options)
+	runner, err := cycle.New((*cells.Grid)(start.torus), options)
 	if err != nil {
 		return nil, err
 	}
-	return &stepper{env: env, plan: plan, options: options, torus: start.torus, from: start.generation, pool: pool}, nil
+	return &stepper{env: env, plan: plan, torus: start.torus, from: start.generation, runner: runner}, nil
 }
 
-func (s *stepper) close() { s.pool.Close() }
+func (s *stepper) close() { s.runner.Close() }
 
-// status is the pool's, with the stepping time of the whole command.
-func (s *stepper) status() worker.Status {
-	status := s.pool.Status()
-	status.Stepping += s.earlier
-	return status
-}
+func (s *stepper) status() worker.Status { return worker.Status(s.runner.Status()) }
 
 // advance steps the torus to its target, or until it is known to repeat if the
-// plan asks for that. It pauses the pool wherever a checkpoint is due.
+// plan asks for that. It pauses the engine wherever a checkpoint is due.
 func (s *stepper) advance(ctx context.Context, store *store) (ending, error) {
 	defer s.showProgress("")()
 	wait := s.plan.SnapshotInterval
@@ -89,11 +91,11 @@ func (s *stepper) advance(ctx context.Context, store *store) (ending, error) {
 }
 
 func (s *stepper) arrived() bool {
-	return s.torus.Generation() >= s.plan.Target() || s.plan.UntilStable && s.pool.Status().Repeats
+	return s.torus.Generation() >= s.plan.Target() || s.plan.UntilStable && s.status().Repeats
 }
 
-// jumps reports whether the pool now goes to any generation at once.
-func (s *stepper) jumps() bool { return !s.plan.Dense && s.pool.Status().Repeats }
+// jumps reports whether the engine now goes to any generation at once.
+func (s *stepper) jumps() bool { return !s.plan.Dense && s.status().Repeats }
 
 // stopReason tells why any rank wants to stop, if one does.
 func (s *stepper) stopReason(ctx context.Context) error {
@@ -104,7 +106,7 @@ func (s *stepper) stopReason(ctx context.Context) error {
 func (s *stepper) runToPause(ctx context.Context, due time.Time, idling bool) error {
 	ctx, cancel := context.WithDeadline(ctx, due)
 	defer cancel()
-	if err := s.pool.Run(ctx, s.nextPause()); err != nil && !isCancellation(err) {
+	if err := s.runner.Run(ctx, s.nextPause()); err != nil && !isCancellation(err) {
 		return err
 	}
 	if idling {
@@ -120,7 +122,7 @@ func isCancellation(err error) bool {
 	return errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
 }
 
-// nextPause returns the next generation at which the pool has to pause.
+// nextPause returns the next generation at which the engine has to pause.
 func (s *stepper) nextPause() int64 {
 	now, end := s.torus.Generation(), s.plan.Target()
 	if s.plan.Endless() && !s.plan.Dense {

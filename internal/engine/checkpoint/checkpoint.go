@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 
 	"github.com/klauspost/compress/zstd"
-	"github.com/zeebo/xxh3"
 
 	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/comm"
@@ -25,17 +24,13 @@ const (
 	largestPlain = 4 << 20
 )
 
-// A Store takes checkpoints of one grid. Its methods are collective.
+// A Store takes checkpoints of one grid. Its methods are collective. If zstd
+// fails, on bytes that never left memory, no cell can be trusted: that fails the pool.
 type Store struct {
 	grid   *cells.Grid
 	pool   *pool.Pool
 	copies int
 	codecs []codec // one for each worker
-
-	// These spare Hash from allocating.
-	hashPiece pool.Job
-	hash      atomic.Uint64
-	total     [1]uint64
 }
 
 type codec struct {
@@ -53,10 +48,7 @@ type Checkpoint struct {
 // NewStore returns a store that works with the given pool. Spare memory is
 // shared among as many copies as the caller will hold at once.
 func NewStore(grid *cells.Grid, workers *pool.Pool, copies int) *Store {
-	s := &Store{grid: grid, pool: workers, copies: copies, codecs: make([]codec, workers.Size())}
-	place := uint64(grid.Comm().Rank()) << 32
-	s.hashPiece = func(_, i int) { s.hash.Add(xxh3.HashSeed(s.piece(i), place+uint64(i))) }
-	return s
+	return &Store{grid: grid, pool: workers, copies: copies, codecs: make([]codec, workers.Size())}
 }
 
 // Cheap reports whether the grid is small enough to be copied as it is. All
@@ -70,13 +62,14 @@ func (s *Store) Take(ctx context.Context) (*Checkpoint, error) {
 	c := &Checkpoint{Generation: s.grid.Generation(), pieces: make([][]byte, s.pieces())}
 	var room atomic.Int64
 	room.Store((memory.Limit() - cells.Footprint(s.grid.Width(), s.grid.Rows())) / int64(s.copies))
-	s.pool.Each(len(c.pieces), func(worker, i int) {
+	s.pool.Each(len(c.pieces), func(worker, i int) (err error) {
 		if s.Cheap() {
 			c.pieces[i] = bytes.Clone(s.piece(i))
 		} else if room.Load() >= 0 && ctx.Err() == nil {
-			c.pieces[i] = s.codecs[worker].compress(s.piece(i))
+			c.pieces[i], err = s.codecs[worker].compress(s.piece(i))
 			room.Add(-int64(len(c.pieces[i])))
 		}
+		return err
 	})
 	var err error
 	if !s.Cheap() {
@@ -92,29 +85,29 @@ func (s *Store) Take(ctx context.Context) (*Checkpoint, error) {
 	return c, nil
 }
 
-// Hash returns a hash of the torus, without keeping a copy.
-func (s *Store) Hash() uint64 {
-	s.hash.Store(0)
-	s.pool.Each(s.pieces(), s.hashPiece)
-	s.total[0] = s.hash.Load()
-	s.grid.Comm().Sum(s.total[:])
-	return s.total[0]
-}
-
 // Matches reports whether every cell of the torus is as at the checkpoint.
 func (s *Store) Matches(c *Checkpoint) bool {
 	var differs atomic.Bool
-	s.pool.Each(len(c.pieces), func(worker, i int) {
-		if !differs.Load() && !bytes.Equal(s.expand(worker, c.pieces[i]), s.piece(i)) {
+	s.pool.Each(len(c.pieces), func(worker, i int) error {
+		if differs.Load() {
+			return nil
+		}
+		piece, err := s.expand(worker, c.pieces[i])
+		if !bytes.Equal(piece, s.piece(i)) {
 			differs.Store(true)
 		}
+		return err
 	})
-	return !comm.Any(s.grid.Comm(), differs.Load())
+	return !comm.Any(s.grid.Comm(), differs.Load() || s.pool.Err() != nil)
 }
 
 // Restore takes the grid back to a checkpoint.
 func (s *Store) Restore(c *Checkpoint) {
-	s.pool.Each(len(c.pieces), func(worker, i int) { copy(s.piece(i), s.expand(worker, c.pieces[i])) })
+	s.pool.Each(len(c.pieces), func(worker, i int) error {
+		piece, err := s.expand(worker, c.pieces[i])
+		copy(s.piece(i), piece)
+		return err
+	})
 	s.grid.SteppedTo(c.Generation)
 }
 
@@ -127,36 +120,32 @@ func (s *Store) piece(i int) []byte {
 	return rest[:min(pieceSize, len(rest))]
 }
 
-func (s *Store) expand(worker int, piece []byte) []byte {
+func (s *Store) expand(worker int, piece []byte) ([]byte, error) {
 	if s.Cheap() {
-		return piece
+		return piece, nil
 	}
 	return s.codecs[worker].expand(piece)
 }
 
-func (c *codec) compress(plain []byte) []byte {
+func (c *codec) compress(plain []byte) (packed []byte, err error) {
 	if c.encoder == nil {
-		c.encoder = must(zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithAllLitEntropyCompression(true),
-			zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(pieceSize)))
+		c.encoder, err = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithAllLitEntropyCompression(true),
+			zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(pieceSize))
+		if err != nil {
+			return nil, err
+		}
 	}
 	c.buffer = c.encoder.EncodeAll(plain, c.buffer[:0])
-	return bytes.Clone(c.buffer)
+	return bytes.Clone(c.buffer), nil
 }
 
 // expand returns bytes that last until the codec's next use.
-func (c *codec) expand(piece []byte) []byte {
+func (c *codec) expand(packed []byte) (plain []byte, err error) {
 	if c.decoder == nil {
-		c.decoder = must(zstd.NewReader(nil, zstd.WithDecoderConcurrency(1)))
+		if c.decoder, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1)); err != nil {
+			return nil, err
+		}
 	}
-	c.buffer = must(c.decoder.DecodeAll(piece, c.buffer[:0]))
-	return c.buffer
-}
-
-// must is for zstd calls with fixed options, on bytes that never left memory.
-// If one fails the memory is faulty, and no cell can be trusted.
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic("checkpoint: " + err.Error())
-	}
-	return value
+	c.buffer, err = c.decoder.DecodeAll(packed, c.buffer[:0])
+	return c.buffer, err
 }

@@ -7,90 +7,124 @@
 package dense
 
 import (
+	"image"
+
+	"github.com/lifebatch/lifebatch/internal/engine/fingerprint"
 	"github.com/lifebatch/lifebatch/internal/engine/pool"
+	"github.com/lifebatch/lifebatch/internal/engine/stepper"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
-// A Stepper steps one rank's band by a plan.
+// A Stepper steps one rank's band by a plan. It is a [stepper.Stepper].
 type Stepper struct {
-	grid   *cells.Grid
-	pool   *pool.Pool
-	boards []*kernel.Board
-	seams  [][]byte // each worker's room for cells that wrap around the torus
-	plan   Plan
+	grid    *cells.Grid
+	pool    *pool.Pool
+	workers []worker
+	plan    Plan
 
-	tiles    []*tile // those that need no other rank's rows come first
+	tiles    []*Tile // those that need no other rank's rows come first
 	interior int     // how many of those there are
-	heldSize int
+	holding  bool    // rims, since the last pass
+
+	// What a pass costs for each generation, and what it costs besides.
+	costOfGeneration, costOfPass stepper.Cost
 
 	// The pass under way.
 	generations int
 	wanted      []int
-	counts      [][]uint64 // for each worker, and each wanted generation
 
 	// The jobs are made once, since making one allocates.
-	stepInterior, stepBorder, commit pool.Job
+	stepInterior, stepBorder, commit, scan pool.Job
+}
+
+type worker struct {
+	Workspace
+	populations []uint64
+	fingerprint uint64
+	_           [128]byte // keeps the next worker off these cache lines
 }
 
 // New returns a stepper, which needs [Stepper.SetScratch] before its first pass.
 // There must be a board for each worker.
-func New(grid *cells.Grid, c *pool.Pool, boards []*kernel.Board, p Problem, plan Plan) *Stepper {
-	s := &Stepper{grid: grid, pool: c, boards: boards, plan: plan, counts: make([][]uint64, len(boards))}
-	s.seams = make([][]byte, len(boards))
-	for worker := range s.seams {
-		size := 8*plan.TileWords + 16
-		if !p.wrapsRows(plan) {
-			size = max(size, seamSize*p.boardRows(plan, plan.TileHeight))
-		}
-		s.seams[worker] = make([]byte, size)
+func New(grid *cells.Grid, workers *pool.Pool, boards []*kernel.Board, plan Plan) *Stepper {
+	s := &Stepper{grid: grid, pool: workers, plan: plan, workers: make([]worker, workers.Size())}
+	for i, board := range boards {
+		s.workers[i].Board = board
 	}
-	var border []*tile
-	columns, rows := p.shape(plan)
-	for i := range columns * rows {
-		t := newTile(grid, p, plan, i%columns, i/columns)
-		for _, strip := range t.strips {
-			s.heldSize += strip.heldSize()
-		}
-		if p.Ghosts > 0 && (t.top < plan.Halo || t.top+t.height+plan.Halo > p.Rows) {
-			border = append(border, t)
-		} else {
-			s.tiles = append(s.tiles, t)
-		}
-	}
-	s.interior, s.tiles = len(s.tiles), append(s.tiles, border...)
-	s.stepInterior = func(worker, i int) {
+	s.cutIntoTiles()
+	s.stepInterior = func(worker, i int) error {
 		s.step(worker, s.tiles[i])
 		if worker == 0 {
 			grid.Comm().Poll()
 		}
+		return nil
 	}
-	s.stepBorder = func(worker, i int) { s.step(worker, s.tiles[s.interior+i]) }
-	s.commit = func(_, i int) { s.tiles[i].commit() }
+	s.stepBorder = func(worker, i int) error {
+		s.step(worker, s.tiles[s.interior+i])
+		return nil
+	}
+	s.commit = func(_, i int) error {
+		s.tiles[i].Commit()
+		return nil
+	}
+	s.scan = func(worker, i int) error {
+		t := s.tiles[i]
+		s.workers[worker].fingerprint += fingerprint.Of(grid, image.Rect(8*t.left, t.top, 8*t.left+t.region.Width, t.top+t.height))
+		return nil
+	}
 	return s
 }
 
-// ScratchSize returns the bytes that wait for the end of each pass.
-func (s *Stepper) ScratchSize() int { return s.heldSize }
+func (s *Stepper) cutIntoTiles() {
+	width, rows, plan := s.grid.Width(), s.grid.Rows(), s.plan
+	var border []*Tile
+	for top := 0; top < rows; top += min(plan.TileHeight, rows-top) {
+		for left := 0; left < width; left += min(64*plan.TileWords, width-left) {
+			area := image.Rect(left, top, left+min(64*plan.TileWords, width-left), top+min(plan.TileHeight, rows-top))
+			t := NewTile(s.grid, area, plan.Halo)
+			if s.grid.Ghosts() > 0 && (top < plan.Halo || area.Max.Y > rows-plan.Halo) {
+				border = append(border, t)
+			} else {
+				s.tiles = append(s.tiles, t)
+			}
+			fixed := Cost(s.grid, area, plan.Halo, 0)
+			s.costOfPass += fixed
+			s.costOfGeneration += Cost(s.grid, area, plan.Halo, 1) - fixed
+		}
+	}
+	s.interior, s.tiles = len(s.tiles), append(s.tiles, border...)
+}
 
-// SetScratch lends the stepper ScratchSize bytes. They are free for other uses between passes.
+// ScratchSize returns the bytes that wait for the end of each pass.
+func (s *Stepper) ScratchSize() (size int) {
+	for _, t := range s.tiles {
+		size += t.ScratchSize()
+	}
+	return size
+}
+
+// SetScratch lends the stepper ScratchSize bytes. After Sync they are free for other uses.
 func (s *Stepper) SetScratch(buffer []byte) {
 	for _, t := range s.tiles {
-		for i := range t.strips {
-			strip := &t.strips[i]
-			strip.held, buffer = buffer[:strip.heldSize()], buffer[strip.heldSize():]
-		}
+		t.SetScratch(buffer)
+		buffer = buffer[t.ScratchSize():]
 	}
 }
 
-// Pass advances the band by at most the plan's halo. For each entry of wanted,
-// which lists generations of the pass from 1 up, it sets that entry of
-// populations to the whole torus's. It is collective.
-func (s *Stepper) Pass(generations int, wanted []int, populations []uint64) {
+// Cost estimates the time that a pass takes.
+func (s *Stepper) Cost(generations int) stepper.Cost {
+	return (s.costOfPass + s.costOfGeneration*stepper.Cost(generations)) / stepper.Cost(len(s.workers))
+}
+
+func (s *Stepper) PassLength(most int64) int { return int(min(most, int64(s.plan.Halo))) }
+
+func (s *Stepper) Advance(generations int, wanted []int, populations []uint64) stepper.Report {
+	s.Sync()
 	s.generations, s.wanted = generations, wanted
-	if len(wanted) > 0 && s.counts[0] == nil {
-		for worker := range s.counts {
-			s.counts[worker] = make([]uint64, s.plan.Halo+16) // the excess keeps workers off each other's cache lines
+	if len(wanted) > 0 && s.workers[0].populations == nil {
+		for i := range s.workers {
+			s.workers[i].populations = make([]uint64, s.plan.Halo+16) // the excess keeps workers off each other's cache lines
 		}
 	}
 
@@ -103,40 +137,40 @@ func (s *Stepper) Pass(generations int, wanted []int, populations []uint64) {
 		s.pool.Exchange(ranks.Wait)
 		s.pool.Each(len(s.tiles)-s.interior, s.stepBorder)
 	}
-	if len(s.tiles) > 1 || ranks.Size() > 1 {
+	s.holding = len(s.tiles) > 1 || ranks.Size() > 1
+
+	for w := 0; len(wanted) > 0 && w < len(s.workers); w++ {
+		for i, population := range s.workers[w].populations[:len(wanted)] {
+			populations[i] += population
+		}
+		clear(s.workers[w].populations[:len(wanted)])
+	}
+	return stepper.Report{Active: 1, Cost: s.Cost(generations)}
+}
+
+func (s *Stepper) step(worker int, t *Tile) {
+	w := &s.workers[worker]
+	t.Step(&w.Workspace, s.generations, s.wanted, w.populations)
+}
+
+// Sync writes the tiles' rims.
+func (s *Stepper) Sync() {
+	if s.holding {
+		s.holding = false
 		s.pool.Exchange(func() { s.pool.Each(len(s.tiles), s.commit) })
 	}
-
-	if len(wanted) == 0 {
-		return
-	}
-	clear(populations)
-	for _, counts := range s.counts {
-		for i := range wanted {
-			populations[i] += counts[i]
-			counts[i] = 0
-		}
-	}
-	ranks.Sum(populations)
 }
 
-func (s *Stepper) step(worker int, t *tile) {
-	board, counted := s.boards[worker], 0
-	if s.generations == 1 && len(s.wanted) == 0 && t.size >= leastOnceSize && board.StepsLines() {
-		t.stepOnce(board, s.seams[worker])
-		return
+// Fingerprint reads the whole band.
+func (s *Stepper) Fingerprint() (sum uint64) {
+	s.Sync()
+	s.pool.Each(len(s.tiles), s.scan)
+	for i := range s.workers {
+		sum += s.workers[i].fingerprint
+		s.workers[i].fingerprint = 0
 	}
-	board.Shape(t.rowSize, t.boardRows)
-	t.load(board, s.seams[worker])
-	for generation := 1; generation <= s.generations; generation++ {
-		if t.wrapsRows {
-			board.FillSides(s.grid.Boundary())
-		}
-		board.Step()
-		if counted < len(s.wanted) && s.wanted[counted] == generation {
-			s.counts[worker][counted] += uint64(board.Count(t.region))
-			counted++
-		}
-	}
-	t.store(board)
+	return sum
 }
+
+// Reset has nothing to forget.
+func (s *Stepper) Reset() {}

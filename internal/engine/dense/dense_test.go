@@ -62,10 +62,12 @@ func TestAnyPlanMatchesNaive(t *testing.T) {
 			}
 			plan := plan
 			plan.TileHeight = min(plan.TileHeight, grid.Rows())
-			s := New(grid, c, boards, Problem{Width: width, Rows: grid.Rows(), Ghosts: grid.Ghosts()}, plan)
+			s := New(grid, c, boards, plan)
 			s.SetScratch(make([]byte, s.ScratchSize()))
-			s.Pass(generations, nil, nil)
-			s.Pass(generations, []int{generations}, populations[r.Rank():][:1])
+			s.Advance(generations, nil, nil)
+			s.Advance(generations, []int{generations}, populations[r.Rank():][:1])
+			s.Sync()
+			r.Sum(populations[r.Rank():][:1])
 			digests[r.Rank()] = (*public.Torus)(grid).Digest()
 		})
 		if digests[0] != want.Digest() || int64(populations[0]) != want.Population() {
@@ -113,16 +115,17 @@ func BenchmarkSerialShare(b *testing.B) {
 	p := Problem{Width: side, Rows: side, Workers: 1, VectorSize: k.VectorSize(), CacheSize: CacheSize()}
 	plan, all := Choose(p), pool.New(runtime.GOMAXPROCS(0))
 	defer all.Close()
-	whole := New(grid, pool.New(1), []*kernel.Board{k.NewBoard(rule.Life)}, p, plan)
+	whole := New(grid, pool.New(1), []*kernel.Board{k.NewBoard(rule.Life)}, plan)
 	whole.SetScratch(make([]byte, whole.ScratchSize()))
-	hollow := New(grid, all, nil, p, plan)
-	hollow.stepInterior, hollow.commit = func(int, int) {}, func(int, int) {}
+	hollow := New(grid, all, nil, plan)
+	hollow.stepInterior = func(int, int) error { return nil }
+	hollow.commit = hollow.stepInterior
 
 	var serial time.Duration
 	for b.Loop() {
-		whole.Pass(plan.Halo, nil, nil)
+		whole.Advance(plan.Halo, nil, nil)
 		began := time.Now()
-		hollow.Pass(plan.Halo, nil, nil)
+		hollow.Advance(plan.Halo, nil, nil)
 		serial += time.Since(began)
 	}
 	b.ReportMetric(100*serial.Seconds()/b.Elapsed().Seconds(), "%serial")

@@ -11,24 +11,25 @@ import (
 const seamSize = 16
 
 // load copies the tile and its halo onto a board.
-func (t *tile) load(board *kernel.Board, seam []byte) {
+func (t *Tile) load(w *Workspace) {
+	board := w.Board
 	switch boundary := t.grid.Boundary(); {
-	case t.wrapsRows:
+	case t.spansWidth:
 		t.loadStrip(board, 1, 0, t.size)
 	case t.left == 0:
-		t.loadSeam(board, seam, 0, 8, func(to, line []byte) { binary.LittleEndian.PutUint64(to, boundary.West(line)) })
+		t.loadSeam(w, 0, 8, func(to, line []byte) { binary.LittleEndian.PutUint64(to, boundary.West(line)) })
 		t.loadStrip(board, 8, 0, t.size+8)
 	case t.isLast():
 		t.loadStrip(board, 0, t.left-8, t.size)
-		t.loadSeam(board, seam, t.size, 16, func(to, line []byte) { putEast(to, line, boundary) })
+		t.loadSeam(w, t.size, 16, func(to, line []byte) { putEast(to, line, boundary) })
 	default:
 		t.loadStrip(board, 0, t.left-8, t.size+16)
 	}
 }
 
-func (t *tile) loadedRows() int { return t.height + 2*t.region.Top }
+func (t *Tile) loadedRows() int { return t.height + 2*t.region.Top }
 
-func (t *tile) loadStrip(board *kernel.Board, to, from, size int) {
+func (t *Tile) loadStrip(board *kernel.Board, to, from, size int) {
 	board.Load(kernel.Strip{Left: to, Size: size, RunAt: func(y int) kernel.Run {
 		if y >= t.loadedRows() {
 			return kernel.Run{Rows: t.boardRows} // only there to round the board up
@@ -39,7 +40,8 @@ func (t *tile) loadStrip(board *kernel.Board, to, from, size int) {
 }
 
 // loadSeam loads words that lie beyond an edge of the grid, by way of a buffer.
-func (t *tile) loadSeam(board *kernel.Board, seam []byte, to, size int, read func(to, line []byte)) {
+func (t *Tile) loadSeam(w *Workspace, to, size int, read func(to, line []byte)) {
+	board, seam := w.Board, w.room(seamSize*t.boardRows)
 	for y := range t.loadedRows() {
 		read(seam[seamSize*y:], t.grid.HaloLine(t.top+y-t.region.Top))
 	}

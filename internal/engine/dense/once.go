@@ -11,7 +11,7 @@ import (
 var leastOnceSize = 256
 
 // stepOnce advances the tile by one generation, a few plain rows at a time.
-func (t *tile) stepOnce(board *kernel.Board, rowBelow []byte) {
+func (t *Tile) stepOnce(board *kernel.Board, rowBelow []byte) {
 	// If the tile spans the height, the row below it is its own first, which is
 	// about to be overwritten.
 	t.readLines(board, t.height, t.height+1)
@@ -34,7 +34,7 @@ func (t *tile) stepOnce(board *kernel.Board, rowBelow []byte) {
 
 // readLines copies some rows of the tile to the board, each with the cell on
 // either side of it.
-func (t *tile) readLines(board *kernel.Board, y, end int) {
+func (t *Tile) readLines(board *kernel.Board, y, end int) {
 	lineSize, stride, size := t.grid.LineSize(), t.grid.Stride(), t.size
 	boundary, isLast := t.grid.Boundary(), t.isLast()
 	for y < end {

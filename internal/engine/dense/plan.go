@@ -72,7 +72,7 @@ func Choose(p Problem) Plan {
 	if p.Halo > 0 {
 		whole.Halo = min(p.Halo, longPass)
 	}
-	if p.wrapsColumns(whole) && p.Rows <= p.mostRows(p.rowSize(whole)) && p.rowSize(whole) <= widestRow {
+	if p.fillsBoard(whole) && p.Rows <= p.mostRows(p.rowSize(whole)) && p.rowSize(whole) <= widestRow {
 		consider(whole)
 		if p.Workers == 1 {
 			return best
@@ -106,12 +106,16 @@ func (p Problem) halos(workers int) (depths []int) {
 	if p.VectorSize >= 32 && !p.OtherRule {
 		shallowest = 32
 	}
-	microseconds := float64(p.words()) * 8 * float64(p.Rows) / float64(workers) / p.unitsPerMicrosecond()
-	deepest = int(min(float64(deepest), max(shallowest, 0.9e6/microseconds)))
+	deepest = int(min(float64(deepest), max(shallowest, p.Patience(workers))))
 	for depth := 1; depth <= deepest; depth *= 2 {
 		depths = append(depths, depth)
 	}
 	return depths[max(0, len(depths)-5):]
+}
+
+// Patience returns the generations that so many slow cores step in just under a second.
+func (p Problem) Patience(workers int) float64 {
+	return 0.9e6 * p.unitsPerMicrosecond() * float64(workers) / (8 * float64(p.words()) * float64(p.Rows))
 }
 
 // widths lists the tile widths to consider: the torus's own, those whose rows
@@ -139,7 +143,7 @@ func (p Problem) widthNear(width int) int {
 func (p Problem) eachHeight(plan Plan, consider func(Plan)) {
 	most := p.mostRows(p.rowSize(plan))
 	plan.TileHeight = p.Rows
-	if p.wrapsColumns(plan) && p.Rows <= most {
+	if p.fillsBoard(plan) && p.Rows <= most {
 		consider(plan)
 	}
 	tallest := most - 2*plan.Halo
@@ -169,11 +173,11 @@ func (p Problem) cost(plan Plan) float64 {
 	if p.rowSize(plan) > widestCachedRow {
 		perGeneration *= 1.15
 	}
-	if p.wrapsRows(plan) {
+	if p.spansWidth(plan) {
 		perGeneration += rows * 0.0002 * microsecond
 	}
 	perRow := 0.008 * microsecond
-	if !p.wrapsRows(plan) {
+	if !p.spansWidth(plan) {
 		perRow *= 12 // the rim's columns go word by word
 	}
 	onAndOff := rows * (1.5*rowSize + 0.0001*microsecond*rowSize + perRow)
@@ -203,26 +207,27 @@ func (p Problem) shape(plan Plan) (columns, rows int) {
 	return ceilDiv(p.words(), plan.TileWords), ceilDiv(p.Rows, plan.TileHeight)
 }
 
-// wrapsRows reports whether tiles span the width, so that rows wrap on the board.
-func (p Problem) wrapsRows(plan Plan) bool { return plan.TileWords == p.words() }
+// spansWidth reports whether a board holds whole rows, and so needs no halo at the sides.
+func (p Problem) spansWidth(plan Plan) bool { return plan.TileWords == p.words() }
 
 // spansHeight reports whether nobody else reads a tile's top and bottom rows.
 func (p Problem) spansHeight(plan Plan) bool { return p.Ghosts == 0 && plan.TileHeight == p.Rows }
 
-// wrapsColumns reports whether a board's top and bottom are the torus's own.
-func (p Problem) wrapsColumns(plan Plan) bool {
+// fillsBoard reports whether a board's top and bottom are the torus's own, so
+// that it needs no halo there.
+func (p Problem) fillsBoard(plan Plan) bool {
 	return p.spansHeight(plan) && p.Rows%kernel.RowMultiple == 0
 }
 
 func (p Problem) rowSize(plan Plan) int {
-	if p.wrapsRows(plan) {
+	if p.spansWidth(plan) {
 		return p.Width/8 + 2
 	}
 	return 8 * (plan.TileWords + 2)
 }
 
 func (p Problem) boardRows(plan Plan, height int) int {
-	if p.wrapsColumns(plan) {
+	if p.fillsBoard(plan) {
 		return height
 	}
 	return roundUp(height+2*plan.Halo, kernel.RowMultiple)
@@ -238,7 +243,7 @@ func (p Problem) heldSize(plan Plan) (size int) {
 	if !p.spansHeight(plan) {
 		size += rows * min(2*plan.Halo, plan.TileHeight) * 8 * p.words()
 	}
-	if !p.wrapsRows(plan) {
+	if !p.spansWidth(plan) {
 		size += columns * 16 * p.Rows
 	}
 	return size

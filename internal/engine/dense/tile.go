@@ -1,26 +1,29 @@
 package dense
 
 import (
+	"image"
+
+	"github.com/lifebatch/lifebatch/internal/engine/stepper"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
-// A tile is a rectangle of the band that one worker steps for a whole pass.
+// A Tile is a rectangle of the band that one worker steps for a whole pass.
 //
 // Its rim is the part that other tiles read as their halo, and so must keep its
 // old cells until the pass is over. The new cells of the rim are held back
 // until then; the rest go straight to the grid.
-type tile struct {
+type Tile struct {
 	grid        *cells.Grid
 	left, size  int // the bytes of each line
 	top, height int
 
 	rowSize, boardRows int
 	region             kernel.Region // where the tile lies on the board
-	wrapsRows          bool
+	spansWidth         bool
 
 	// From west to east: a column of rim, the middle, and another. A tile that
-	// wraps its rows has only the middle.
+	// spans the width has only the middle.
 	strips []strip
 }
 
@@ -34,37 +37,118 @@ type strip struct {
 // heldSize is whole pairs of cache lines, which no two workers should share.
 func (s *strip) heldSize() int { return (2*s.rimRows*s.size + 127) &^ 127 }
 
-func newTile(grid *cells.Grid, p Problem, plan Plan, column, row int) *tile {
-	t := &tile{grid: grid, left: 8 * column * plan.TileWords, top: row * plan.TileHeight, wrapsRows: p.wrapsRows(plan)}
-	t.size, t.height = min(8*plan.TileWords, grid.LineSize()-t.left), min(plan.TileHeight, p.Rows-t.top)
+// NewTile returns the tile of an area, for passes of at most halo generations.
+// Its sides must lie between words or at the grid's edges, and at least four
+// words apart unless it spans the width. It needs [Tile.SetScratch].
+func NewTile(grid *cells.Grid, area image.Rectangle, halo int) *Tile {
+	p, plan := planOf(grid, area, halo)
+	t := &Tile{grid: grid, left: area.Min.X / 8, size: 8 * plan.TileWords, top: area.Min.Y, height: area.Dy(), spansWidth: p.spansWidth(plan)}
 	t.rowSize, t.boardRows = p.rowSize(plan), p.boardRows(plan, t.height)
-	t.region = kernel.Region{Left: 8, Width: min(8*t.size, p.Width-8*t.left), Height: t.height}
-	if !p.wrapsColumns(plan) {
-		t.region.Top = plan.Halo
+	t.region = kernel.Region{Left: 8, Width: area.Dx(), Height: t.height}
+	if !p.fillsBoard(plan) {
+		t.region.Top = halo
 	}
-
-	allRows, middle := (t.height+1)/2, strip{size: t.size}
-	if !p.spansHeight(plan) {
-		middle.rimRows = min(plan.Halo, allRows)
-	}
-	if t.wrapsRows {
+	rows, west, east := Rim(grid, area, halo)
+	middle := strip{left: 8 * west, size: t.size - 8*(west+east), rimRows: rows}
+	if t.spansWidth {
 		t.strips = []strip{middle}
 		return t
 	}
-	t.rowSize, t.region.Left = t.size+16, 64
-	east := 8
-	if t.isLast() && p.Width%64 != 0 {
-		east = 16 // the last 64 cells lie in two words
-	}
-	middle.left, middle.size = 8, t.size-8-east
-	t.strips = []strip{{size: 8, rimRows: allRows}, middle, {left: t.size - east, size: east, rimRows: allRows}}
+	allRows := (t.height + 1) / 2
+	t.region.Left = 64
+	t.strips = []strip{{size: 8 * west, rimRows: allRows}, middle, {left: t.size - 8*east, size: 8 * east, rimRows: allRows}}
 	return t
 }
 
-func (t *tile) isLast() bool { return t.left+t.size == t.grid.LineSize() }
+// planOf returns a plan whose tiles are like an area.
+func planOf(grid *cells.Grid, area image.Rectangle, halo int) (Problem, Plan) {
+	return Problem{Width: grid.Width(), Rows: grid.Rows(), Ghosts: grid.Ghosts()},
+		Plan{Halo: halo, TileWords: ceilDiv(area.Dx(), 64), TileHeight: area.Dy()}
+}
+
+// Rim returns the part of an area that other tiles read: so many rows at the top
+// and at the bottom, and so many words at either side.
+func Rim(grid *cells.Grid, area image.Rectangle, halo int) (rows, west, east int) {
+	p, plan := planOf(grid, area, halo)
+	if !p.spansHeight(plan) {
+		rows = min(halo, (area.Dy()+1)/2)
+	}
+	switch {
+	case p.spansWidth(plan):
+		return rows, 0, 0
+	case area.Max.X%64 != 0:
+		return rows, 1, 2 // the grid's last 64 cells lie in two words
+	}
+	return rows, 1, 1
+}
+
+// ScratchSlack bounds how much more a tile's scratch is than its rim.
+const ScratchSlack = 3 * (128 + 16)
+
+// ScratchSize returns the bytes that wait for [Tile.Commit].
+func (t *Tile) ScratchSize() (size int) {
+	for _, s := range t.strips {
+		size += s.heldSize()
+	}
+	return size
+}
+
+// SetScratch lends the tile ScratchSize bytes, which it uses from Step to Commit.
+func (t *Tile) SetScratch(buffer []byte) {
+	for i := range t.strips {
+		s := &t.strips[i]
+		s.held, buffer = buffer[:s.heldSize()], buffer[s.heldSize():]
+	}
+}
+
+// Cost estimates the time that Step and Commit take for the tile of an area.
+func Cost(grid *cells.Grid, area image.Rectangle, halo, generations int) stepper.Cost {
+	const onAndOff, perRow, perGeneration = 5, 48, 2000 // in generations, and in cells
+	p, plan := planOf(grid, area, halo)
+	cells := (8*p.rowSize(plan)+perRow)*(p.boardRows(plan, area.Dy())+kernel.RowMultiple) + perGeneration
+	return stepper.Cost(cells) * stepper.Cost(generations+onAndOff)
+}
+
+// A Workspace is what one worker needs to step tiles.
+type Workspace struct {
+	Board  *kernel.Board
+	buffer []byte // for cells from beyond the grid's edges
+}
+
+func (w *Workspace) room(size int) []byte {
+	if len(w.buffer) < size {
+		w.buffer = make([]byte, size)
+	}
+	return w.buffer
+}
+
+// Step advances the tile, all but its rim in the grid. Wanted and populations
+// are as in [stepper.Stepper].
+func (t *Tile) Step(w *Workspace, generations int, wanted []int, populations []uint64) {
+	board, counted := w.Board, 0
+	if generations == 1 && len(wanted) == 0 && t.size >= leastOnceSize && board.StepsLines() {
+		t.stepOnce(board, w.room(t.size+16))
+		return
+	}
+	board.Shape(t.rowSize, t.boardRows)
+	t.load(w)
+	for generation := 1; generation <= generations; generation++ {
+		if t.spansWidth {
+			board.FillSides(t.grid.Boundary())
+		}
+		board.Step()
+		if counted < len(wanted) && wanted[counted] == generation {
+			populations[counted] += uint64(board.Count(t.region))
+			counted++
+		}
+	}
+	t.store(board)
+}
+
+func (t *Tile) isLast() bool { return t.left+t.size == t.grid.LineSize() }
 
 // store copies the tile off a board.
-func (t *tile) store(board *kernel.Board) {
+func (t *Tile) store(board *kernel.Board) {
 	for i := range t.strips {
 		s := &t.strips[i]
 		board.Store(kernel.Strip{Left: t.region.Left/8 + s.left, Size: s.size, RunAt: func(y int) kernel.Run {
@@ -75,7 +159,7 @@ func (t *tile) store(board *kernel.Board) {
 }
 
 // clearPadding wipes what stepping has left past the torus's last column.
-func (t *tile) clearPadding() {
+func (t *Tile) clearPadding() {
 	if !t.isLast() || t.grid.Width()%64 == 0 {
 		return
 	}
@@ -90,7 +174,7 @@ func (t *tile) clearPadding() {
 }
 
 // destination returns where a strip's new rows go, from row y of the tile on.
-func (t *tile) destination(s *strip, y int) kernel.Run {
+func (t *Tile) destination(s *strip, y int) kernel.Run {
 	switch bottom := t.height - s.rimRows; {
 	case y < 0:
 		return kernel.Run{Rows: -y}
@@ -106,12 +190,12 @@ func (t *tile) destination(s *strip, y int) kernel.Run {
 }
 
 // lines returns the grid from a strip's row y on.
-func (t *tile) lines(s *strip, y int) []byte {
+func (t *Tile) lines(s *strip, y int) []byte {
 	return t.grid.Lines(t.top+y, t.top+t.height)[t.left+s.left:]
 }
 
-// commit writes the rim.
-func (t *tile) commit() {
+// Commit writes the rim, once every tile has been stepped.
+func (t *Tile) Commit() {
 	stride := t.grid.Stride()
 	for i := range t.strips {
 		s := &t.strips[i]

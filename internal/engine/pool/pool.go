@@ -5,10 +5,17 @@
 // a tile in the same cache from pass to pass, and then takes from the
 // shares of others. A batch is over when its tasks are done, not when every
 // worker has reported, so a worker without a CPU holds nobody up.
+//
+// The workers are an errgroup. The first task that fails, or panics, ends them
+// all: no further task is started, and [Pool.Err] tells why.
 package pool
 
 import (
+	"cmp"
+	"fmt"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -16,7 +23,7 @@ import (
 )
 
 // A Job does one task of a batch. No two calls at once have the same worker.
-type Job func(worker, task int)
+type Job func(worker, task int) error
 
 // A Pool is a fixed set of workers. Worker 0 is the goroutine that calls Each.
 type Pool struct {
@@ -25,6 +32,8 @@ type Pool struct {
 	spin    time.Duration
 	job     Job
 	closed  atomic.Bool
+	failed  atomic.Bool
+	err     error // the group's, once it has ended
 	waited  atomic.Int64
 
 	_       padding
@@ -56,10 +65,7 @@ func New(workers int) *Pool {
 		p.members[i].alarm = make(chan struct{}, 1)
 	}
 	for worker := 1; worker < workers; worker++ {
-		p.group.Go(func() error {
-			p.serve(worker)
-			return nil
-		})
+		p.group.Go(func() error { return p.serve(worker) })
 	}
 	return p
 }
@@ -74,31 +80,70 @@ func (p *Pool) Close() {
 	for i := range p.members {
 		p.members[i].wake()
 	}
-	_ = p.group.Wait() // serve cannot fail
+	p.err = p.group.Wait()
 }
+
+// Err returns the error of the first task that failed.
+func (p *Pool) Err() error { return p.err }
 
 // Each calls job for every task from 0 to tasks-1, and returns when all are done.
 func (p *Pool) Each(tasks int, job Job) {
 	workers := min(len(p.members), tasks)
-	if workers <= 1 {
-		for task := range tasks {
-			job(0, task)
-		}
+	p.share(tasks, workers, job, func(worker int) int { return int(int64(tasks) * int64(worker) / int64(workers)) })
+}
+
+// EachListed is Each for a rising list of some of the numbers below total. The
+// tasks are places in the list. A number goes first to the worker that would
+// have it if all were listed, so that it stays with that worker.
+func (p *Pool) EachListed(list []int32, total int, job Job) {
+	workers := len(p.members)
+	if len(list) < workers {
+		p.Each(len(list), job)
+		return
+	}
+	p.share(len(list), workers, job, func(worker int) int {
+		first, _ := slices.BinarySearch(list, int32(int64(total)*int64(worker)/int64(workers)))
+		return first
+	})
+}
+
+// Alone is Each on worker 0 only, for tasks that take less time than a meeting.
+func (p *Pool) Alone(tasks int, job Job) {
+	p.job = job
+	for task := 0; task < tasks && !p.failed.Load(); task++ {
+		p.endIfFailed(p.run(0, task))
+	}
+}
+
+// share runs a batch, of which each worker's share starts at its first task.
+func (p *Pool) share(tasks, workers int, job Job, firstTask func(worker int) int) {
+	if workers <= 1 || p.failed.Load() {
+		p.Alone(tasks, job)
 		return
 	}
 	began := time.Now()
 	p.job = job
 	p.busy.Store(0)
 	p.undone.Store(int64(tasks))
-	for i := range uint64(workers) {
-		first, end := uint64(tasks)*i/uint64(workers), uint64(tasks)*(i+1)/uint64(workers)
-		p.members[i].share.Store(first<<32 | end)
+	for worker, first := 0, 0; worker < workers; worker++ {
+		end := firstTask(worker + 1)
+		p.members[worker].share.Store(uint64(first)<<32 | uint64(end))
+		first = end
 	}
 	p.sharers.Store(int64(workers))
 	p.batches.Add(1)
-	p.work(0)
+	err := p.work(0)
 	p.await(0, func() bool { return p.undone.Load() == 0 })
 	p.waited.Add(int64(time.Since(began)) - p.busy.Load()/int64(len(p.members)))
+	p.endIfFailed(err)
+}
+
+// endIfFailed follows a batch, in which worker 0 met that error or none.
+func (p *Pool) endIfFailed(err error) {
+	if p.failed.Load() {
+		p.group.Go(func() error { return err })
+		p.Close()
+	}
 }
 
 // Exchange calls do, and counts all of its time as waiting.
@@ -112,44 +157,63 @@ func (p *Pool) Exchange(do func()) {
 // on waiting for the others. It may be called from any goroutine.
 func (p *Pool) Waited() time.Duration { return time.Duration(p.waited.Load()) }
 
-func (p *Pool) serve(worker int) {
-	for seen := uint64(0); !p.closed.Load(); {
+func (p *Pool) serve(worker int) (err error) {
+	for seen := uint64(0); err == nil && !p.closed.Load(); {
 		p.await(worker, func() bool { return p.batches.Load() != seen })
 		seen = p.batches.Load()
-		p.work(worker)
+		err = p.work(worker)
 	}
+	return err
 }
 
 // work takes tasks until none is left. A task taken proves that its batch is
 // still open, so p.job is safe to read then, however late the worker comes.
-func (p *Pool) work(worker int) {
+func (p *Pool) work(worker int) (err error) {
 	sharers := int(p.sharers.Load())
 	if worker >= sharers {
-		return
+		return nil
 	}
 	// Waking spreads as a tree, so that no one worker has to wake a hundred.
 	for child := 2*worker + 1; child <= 2*worker+2 && child < sharers; child++ {
 		p.members[child].wake()
 	}
 	for i := range sharers {
-		p.drain(worker, &p.members[(worker+i)%sharers], i == 0)
+		err = cmp.Or(err, p.drain(worker, &p.members[(worker+i)%sharers], i == 0))
 	}
+	return err
 }
 
-func (p *Pool) drain(worker int, owner *member, isOwner bool) {
+func (p *Pool) drain(worker int, owner *member, isOwner bool) (err error) {
 	task, ok := owner.take(isOwner)
 	if !ok {
-		return
+		return nil
 	}
 	began, done := time.Now(), int64(0)
 	for ; ok; task, ok = owner.take(isOwner) {
-		p.job(worker, task)
+		if !p.failed.Load() {
+			err = p.run(worker, task)
+		}
 		done++
 	}
 	p.busy.Add(int64(time.Since(began)))
 	if p.undone.Add(-done) == 0 {
 		p.members[0].wake()
 	}
+	return err
+}
+
+// run does one task. A panic becomes an error, so that the other ranks hear of
+// it and the caller can close its files.
+func (p *Pool) run(worker, task int) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("worker %d panicked, which is a fault in lifebatch; please report it: %v\n%s", worker, cause, debug.Stack())
+		}
+		if err != nil {
+			p.failed.Store(true)
+		}
+	}()
+	return p.job(worker, task)
 }
 
 // take claims a task: the owner from the front of its share, others from the back.

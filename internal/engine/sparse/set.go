@@ -5,8 +5,8 @@ import (
 	"sync/atomic"
 )
 
-// A set holds block numbers. It is a tree of bitmaps, each bit of one level
-// standing for a word of the next, so listing it costs in proportion to its
+// A set holds the numbers of tiles. It is a tree of bitmaps, each bit of one
+// level standing for a word of the next, so listing it costs in proportion to its
 // members rather than to the torus. Any number of workers may add at once.
 type set struct {
 	levels [][]atomic.Uint64 // from the leaves to a single word

@@ -1,191 +1,264 @@
 // Package sparse computes only the parts of a band that are still changing.
 //
-// A pass is six generations. If nothing within six cells of a block differs
-// from what it was a pass ago, the block will come out of this pass as it came
-// out of the last, which is as it is now. Such a block sleeps: it is neither read
-// nor written, whether it is empty, still, or of period 2, 3 or 6. A block that
-// does change wakes those that the change can reach.
+// The band is cut into tiles, and each tile into blocks of 24 by 24 cells. A step
+// is four generations. If nothing within four cells of a block differs from what
+// it was a step ago, the block will come out of this step as it came out of the
+// last, which is as it is now. Such a block sleeps: it is neither read nor
+// written, whether it is empty, still, or of period 2 or 4. A block that does
+// change wakes those that the change can reach.
 //
-// Blocks that are awake are gathered onto a board, eight to a byte, and stepped
-// by the same kernel as dense tiles.
+// A pass is fifteen steps. A worker takes a tile through all of them on its own
+// board, with a halo as a dense tile has, and fetches a block from the grid only
+// when it is first needed. If too much of a tile is awake for that to pay, the
+// tile is stepped densely instead.
+//
+// Tiles sleep by the same argument as blocks, with a pass in place of a step. So
+// a tile costs nothing at all if its period divides 60, as nearly all ash's does.
 package sparse
 
 import (
-	"math"
+	"image"
 
 	"github.com/lifebatch/lifebatch/internal/engine/pool"
+	"github.com/lifebatch/lifebatch/internal/engine/stepper"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
-// Period is the length of a full pass, and a multiple of the periods that sleep.
-const Period = 6
+// Step is the generations in a step. A pass whose length is not a multiple of it
+// catches oscillators in another phase, and so wakes every block with live cells.
+const Step = kernel.BlockMargin
 
-// costOfBlock is how many times more a cell costs here than in a dense pass.
-const costOfBlock = 10
-
-// Suits reports whether skipping can pay on a grid. All ranks get the same answer.
-func Suits(grid *cells.Grid) bool {
-	const leastBlocks = 100
-	rows := grid.Height() / grid.Comm().Size()
-	blocks := int64(grid.Width()/blockWidth+1) * int64(rows/blockHeight+2)
-	return grid.Width() >= 64 && rows >= 2*Period && blocks >= leastBlocks && blocks <= math.MaxInt32
-}
-
-// A Stepper steps one rank's band. Its methods are collective.
+// A Stepper steps one rank's band. It is a [stepper.Stepper].
 type Stepper struct {
-	*scanner
+	layout
+	costs
+	pool     *pool.Pool
 	workers  []workspace
 	counting bool
-	limit    int // the most blocks that are worth stepping
 
-	awake    []int32 // the blocks for the next pass
-	woken    set
-	occupied set // includes every block that has live cells, or had in its last pass
-	ghosts   []byte
+	tiles     []tile
+	due       set // for the next pass: those near a change in the last
+	restless  set // includes those with blocks that are awake, or not counted
+	inhabited set // includes those with live cells
+	list      []int32
 
-	// The pass under way.
-	generations int
-	changes     []change // for each block that is awake
-	held        []byte   // the rows that flip in each
-
-	// phases has each block's population after each generation of its last
-	// pass, if the stepper is counting. A sleeping block repeats them.
-	phases [][Period]uint16
+	pass   pass // the one under way, or the last
+	fresh  bool // nothing is known of what is awake
 	totals totals
+	light  bool // the last pass was too short to be worth sharing
 
-	step, commit, try, wakeOccupied pool.Job
+	// The jobs are made once, since making one allocates.
+	scan, compareGhosts, rouse, step, commit, probe pool.Job
 }
 
-// totals are sums over the torus. Workers and ranks add up changes to them.
-type totals [totalCount]uint64
+// A pass is what all tiles are asked to do.
+type pass struct {
+	generations int
+	wanted      []int
+	fresh       bool // every block near live cells counts as awake
+	brief       bool // it is not worth finding out which of those really are
+}
 
-const (
-	totalFingerprint = iota
-	totalChanged     // blocks, in the last pass
-	totalAwake
-	totalCrowded    // ranks with more than their limit awake
-	totalPopulation // and the other generations of the pass after it
-	totalCount      = totalPopulation + Period
-)
+// totals are sums over the band. Workers add up changes to them.
+type totals struct {
+	fingerprint uint64
+	populations [Step]uint64 // after each generation of a step, of the blocks as last counted
+}
 
-// New returns a stepper, which needs [Stepper.SetScratch] and then [Stepper.Begin].
-// There must be a board for each worker. If it is counting, passes can report
-// populations.
-func New(grid *cells.Grid, c *pool.Pool, boards []*kernel.Board, counting bool) *Stepper {
-	s := &Stepper{scanner: newScanner(grid, c), counting: counting, workers: make([]workspace, len(boards))}
+// Suits reports whether a grid can be stepped sparsely. All ranks get the same answer.
+func Suits(grid *cells.Grid) bool { return haloOf(grid) >= 3*Step }
+
+// New returns a stepper that can only make a [Stepper.Survey], until it has been
+// given [Stepper.SetScratch] and then [Stepper.Reset]. There must be a board for
+// each worker. If it is counting, passes can report populations.
+func New(grid *cells.Grid, workers *pool.Pool, boards []*kernel.Board, counting bool) *Stepper {
+	s := &Stepper{layout: layoutOf(grid, workers.Size()), pool: workers, counting: counting, workers: make([]workspace, len(boards))}
 	for i, board := range boards {
-		s.workers[i].board = board
+		s.workers[i].Board, s.workers[i].Stepper = board, s
 	}
-	s.limit = max(2*kernel.Layers, s.blocks()/costOfBlock)
-	s.step, s.commit, s.try, s.wakeOccupied = s.stepTask, s.commitTask, s.tryTask, s.wakeOccupiedTask
+	s.scan, s.compareGhosts, s.rouse = s.scanTask, s.compareGhostsTask, s.rouseTask
+	s.step, s.commit, s.probe = s.stepTask, s.commitTask, s.probeTask
 	return s
 }
 
-// capacity leaves room for the blocks that other ranks' cells may wake.
-func (s *Stepper) capacity() int {
-	if s.grid.Ghosts() > 0 {
-		return s.limit + 3*s.columns
-	}
-	return s.limit
-}
-
-// ScratchSize returns the bytes that wait for the end of each pass.
-func (s *Stepper) ScratchSize() int { return s.capacity() * heldPerBlock }
-
 // SetScratch lends the stepper ScratchSize bytes. They are free for other uses between passes.
-func (s *Stepper) SetScratch(buffer []byte) { s.held = buffer }
-
-// Begin reads the whole torus to find what is awake, and reports whether that
-// is little enough. It is needed whenever something else has changed the cells.
-func (s *Stepper) Begin() bool {
-	if s.changes == nil {
-		s.allocate()
-	}
-	s.awake = s.occupied.drain(s.awake[:0])
-	clear(s.phases)
-	s.totals = totals{totalFingerprint: s.scan(&s.occupied)}
-	if s.wakeAll() {
-		return true
-	}
-	// Ash is occupied everywhere. Step it once, keeping nothing, to see what moves.
-	s.exchange()
-	s.generations = Period
-	s.pool.Each(s.tasks(), s.try)
-	return s.endPass()
-}
-
-func (s *Stepper) allocate() {
-	s.woken, s.occupied = newSet(s.blocks()), newSet(s.blocks())
-	s.awake, s.changes = make([]int32, 0, s.blocks()), make([]change, s.capacity())
-	if s.counting {
-		s.phases = make([][Period]uint16, s.blocks())
-	}
-	if s.grid.Ghosts() > 0 {
-		s.ghosts = make([]byte, 2*Period*s.grid.LineSize())
-	}
-}
-
-// Pass advances the band by 1 to Period generations, unless too much of the
-// torus is awake for that to pay. Then it changes nothing, reports false, and
-// Begin is needed again. Wanted and populations are as in a dense pass.
-func (s *Stepper) Pass(generations int, wanted []int, populations []uint64) bool {
-	// A short pass catches oscillators in another phase, so only emptiness sleeps
-	// through it, or through the pass after it.
-	short := generations < Period
-	if s.totals[totalCrowded] > 0 || short && !s.wakeAll() {
-		return false
-	}
-	s.exchange()
-	s.generations = generations
-	s.pool.Each(s.tasks(), s.step)
-	s.pool.Each(s.tasks(), s.commit)
-	s.endPass()
-	for i, generation := range wanted {
-		populations[i] = s.totals[totalPopulation+generation-1]
-	}
-	if short {
-		s.wakeAll()
-	}
-	return true
-}
-
-// endPass lists the blocks that were woken, adds up what workers and ranks
-// found, and reports whether few enough are awake.
-func (s *Stepper) endPass() bool {
-	s.awake = s.woken.drain(s.awake[:0])
-	// Worker 0's totals take the others', and then the other ranks'.
-	sums := &s.workers[0].totals
-	for i := 1; i < len(s.workers); i++ {
-		if other := &s.workers[i]; other.worked {
-			sums.add(&other.totals)
-			other.totals, other.worked = totals{}, false
+func (s *Stepper) SetScratch(buffer []byte) {
+	s.tiles = make([]tile, s.ownTiles()+s.ghostTiles())
+	for i := range s.tiles {
+		if i < s.ownTiles() {
+			buffer = s.tiles[i].initOwn(&s.layout, s.area(i), buffer)
+		} else {
+			s.tiles[i].initGhost(s.area(i))
 		}
 	}
-	sums[totalAwake] = uint64(len(s.awake))
-	if len(s.awake) > s.limit {
-		sums[totalCrowded] = 1
+	s.due, s.restless, s.inhabited = newSet(s.ownTiles()), newSet(s.ownTiles()), newSet(s.ownTiles())
+	s.list = make([]int32, 0, s.ownTiles())
+}
+
+// Reset reads the whole band, to find its live cells.
+func (s *Stepper) Reset() {
+	s.costs, s.fresh, s.pass = costsOf(s.grid, s.workers[0].Board), true, pass{}
+	s.pool.Each(s.ownTiles(), s.scan)
+	s.collect(s.workers, nil)
+	s.totals.populations = [Step]uint64{}
+}
+
+func (s *Stepper) scanTask(worker, i int) error {
+	t := &s.tiles[i]
+	w := &s.workers[worker]
+	w.rescan(t, &t.now)
+	t.now.awake.clear()
+	t.now.unknown = false
+	t.census.forget()
+	s.enlist(i)
+	return nil
+}
+
+// LongestPass returns the most generations in a pass. The halo is a step deeper,
+// so that a tile knows at the end which of its neighbours' changes reach it.
+func (s *Stepper) LongestPass() int { return s.halo - Step }
+
+func (s *Stepper) PassLength(most int64) int {
+	if most < Step {
+		return int(most)
 	}
-	s.grid.Comm().Sum(sums[:])
-	clear(s.totals[totalChanged:totalPopulation])
-	s.totals.add(sums)
-	*sums = totals{}
-	return s.totals[totalCrowded] == 0
+	return int(min(most, int64(s.LongestPass()))) / Step * Step
 }
 
-func (t *totals) add(other *totals) {
-	for i := range t {
-		t[i] += other[i]
+func (s *Stepper) Advance(generations int, wanted []int, populations []uint64) stepper.Report {
+	short, last := generations < Step, s.pass
+	s.pass = pass{generations: generations, wanted: wanted, fresh: s.fresh || short}
+	s.pass.brief = short || last.generations%Step != 0 && generations < s.LongestPass()/2
+	s.fresh = short
+	s.exchange()
+	if s.pass.fresh || generations != last.generations || len(wanted) > 0 {
+		s.rouseTiles()
+	}
+	for i, generation := range wanted {
+		populations[i] += s.totals.populations[phaseOf(generation)]
+	}
+
+	s.list = s.due.drain(s.list[:0])
+	const fewTiles = 9 // one, and all its neighbours
+	if s.light && !s.pass.fresh && len(s.list) <= fewTiles {
+		s.pool.Alone(len(s.list), s.step)
+		s.pool.Alone(len(s.list), s.commit)
+		return s.collect(s.workers[:1], populations)
+	}
+	s.pool.EachListed(s.list, s.ownTiles(), s.step)
+	s.pool.Exchange(func() { s.pool.EachListed(s.list, s.ownTiles(), s.commit) })
+	return s.collect(s.workers, populations)
+}
+
+// phaseOf returns the place in its step of a pass's generation.
+func phaseOf(generation int) int { return (generation - 1) % Step }
+
+// rouseTiles makes all tiles due that have anything to compute. A tile may sleep
+// through a pass only if that is like the last, and no one asks what happens in it.
+func (s *Stepper) rouseTiles() {
+	s.list = s.restless.drain(s.list[:0])
+	switch {
+	case s.pass.fresh && s.grid.Rule().HasB0():
+		for i := range s.ownTiles() {
+			s.due.add(i)
+		}
+	case s.pass.fresh:
+		s.list = s.inhabited.drain(s.list)
+	}
+	s.pool.Each((len(s.list)+tilesInRouse-1)/tilesInRouse, s.rouse)
+	for i := s.ownTiles(); i < len(s.tiles); i++ {
+		s.makeDueNear(s.tiles[i].area)
 	}
 }
 
-// Current returns the torus's fingerprint, without reading it.
-func (s *Stepper) Current() uint64 { return s.totals[totalFingerprint] }
+const tilesInRouse = 64
 
-// Idle reports, after a full pass, that it changed no cell.
-func (s *Stepper) Idle() bool { return s.totals[totalChanged] == 0 }
-
-// Active returns the share of the torus that is awake.
-func (s *Stepper) Active() float64 {
-	return min(1, float64(s.totals[totalAwake])/float64(s.blocks()*s.grid.Comm().Size()))
+func (s *Stepper) rouseTask(_, task int) error {
+	for _, i := range s.list[task*tilesInRouse : min((task+1)*tilesInRouse, len(s.list))] {
+		t := &s.tiles[i]
+		switch {
+		case s.pass.fresh:
+			s.due.add(int(i))
+			s.makeDueNear(t.cellsIn(t.now.occupied.box))
+		case t.now.unknown:
+			s.makeDueNear(t.area)
+		case t.census.isStale() && len(s.pass.wanted) > 0:
+			s.due.add(int(i))
+			fallthrough
+		default:
+			s.makeDueNear(t.cellsIn(t.now.awake.box))
+		}
+		s.enlist(int(i))
+	}
+	return nil
 }
+
+// makeDueNear lists for the next pass every tile whose halo holds part of an area.
+func (s *Stepper) makeDueNear(area image.Rectangle) {
+	if area.Empty() {
+		return
+	}
+	s.eachNear(area, func(i int, _ image.Point) {
+		if i < s.ownTiles() {
+			s.due.add(i)
+		}
+	})
+}
+
+// enlist puts a tile in the sets that its state calls for.
+func (s *Stepper) enlist(i int) {
+	t := &s.tiles[i]
+	if t.now.unknown || !t.now.awake.box.Empty() || t.census.isStale() {
+		s.restless.add(i)
+	}
+	if !t.now.occupied.box.Empty() {
+		s.inhabited.add(i)
+	}
+}
+
+func (s *Stepper) stepTask(worker, task int) error {
+	s.workers[worker].stepTile(&s.tiles[s.list[task]])
+	return nil
+}
+
+func (s *Stepper) commitTask(worker, task int) error {
+	i := int(s.list[task])
+	t := &s.tiles[i]
+	if t.next.unknown {
+		t.dense.Commit()
+		s.workers[worker].rescan(t, &t.next)
+	} else {
+		t.writeRim(s.grid)
+	}
+	t.now, t.next = t.next, t.now
+	s.makeDueNear(t.changed)
+	s.enlist(i)
+	return nil
+}
+
+// collect adds up what some workers found.
+func (s *Stepper) collect(workers []workspace, populations []uint64) stepper.Report {
+	var sum tally
+	for w := range workers {
+		found := &workers[w].tally
+		sum.add(found)
+		for i := range populations {
+			populations[i] += found.wanted[i]
+		}
+		found.clear(len(populations))
+	}
+	s.totals.add(&sum.totals)
+	s.light = sum.cost < costOfMeeting
+	return stepper.Report{
+		Idle:   !sum.changed,
+		Active: float64(sum.cells) / float64(int64(s.grid.Width())*int64(s.grid.Rows())),
+		Cost:   max(sum.cost/stepper.Cost(len(s.workers)), sum.dearest),
+	}
+}
+
+// Sync has nothing to do: a pass ends with every cell in the grid.
+func (s *Stepper) Sync() {}
+
+// Fingerprint reads no cell.
+func (s *Stepper) Fingerprint() uint64 { return s.totals.fingerprint }

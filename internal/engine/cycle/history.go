@@ -1,4 +1,4 @@
-package worker
+package cycle
 
 import (
 	"cmp"
@@ -17,16 +17,18 @@ type history struct {
 type entry struct {
 	fingerprint uint64
 	generation  int64
+	sampleHash  uint64
 }
 
 func newHistory(capacity int, spacing int64) history {
 	return history{entries: make([]entry, 0, capacity), firstAt: make(map[uint64]int64, capacity), spacing: spacing}
 }
 
-// add offers the fingerprint of a generation later than all before.
-func (h *history) add(fingerprint uint64, generation int64) {
+// add offers the fingerprint of a generation later than all before. It returns the
+// new entry, or nil if it is too soon for one.
+func (h *history) add(fingerprint uint64, generation int64) *entry {
 	if len(h.entries) > 0 && generation-h.entries[len(h.entries)-1].generation < h.spacing {
-		return
+		return nil
 	}
 	if len(h.entries) == cap(h.entries) {
 		all := h.entries
@@ -36,7 +38,8 @@ func (h *history) add(fingerprint uint64, generation int64) {
 			h.keep(all[i])
 		}
 	}
-	h.keep(entry{fingerprint, generation})
+	h.keep(entry{fingerprint: fingerprint, generation: generation})
+	return &h.entries[len(h.entries)-1]
 }
 
 func (h *history) keep(e entry) {

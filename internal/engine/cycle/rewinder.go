@@ -1,0 +1,85 @@
+package cycle
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/engine"
+	"github.com/lifebatch/lifebatch/internal/engine/checkpoint"
+)
+
+// A rewinder can put the torus back to earlier generations. A repeat shows only
+// after the fact, so finding its first generation means going over it again.
+type rewinder struct {
+	engine  *engine.Engine
+	start   int64
+	origin  *checkpoint.Checkpoint // of start; nil if the archive is to load that
+	archive Archive
+
+	milestones []*checkpoint.Checkpoint // later ones, in order, that shorten the way
+}
+
+func newRewinder(ctx context.Context, e *engine.Engine, archive Archive) (r *rewinder, err error) {
+	r = &rewinder{engine: e, start: e.Grid().Generation(), archive: archive}
+	if comm.Any(e.Grid().Comm(), archive == nil || e.CopiesCheaply()) {
+		r.origin, err = e.Checkpoint(ctx)
+	}
+	return r, err
+}
+
+// mark follows a pass, and now and then sets a milestone: the last few for a
+// small torus, and for a large one just the first that is mostly ash, and so
+// compresses well.
+func (r *rewinder) mark(ctx context.Context) {
+	const mostMilestones, leastApart, mostlyAsh = 6, 256, 0.05
+	e, last := r.engine, r.start
+	if len(r.milestones) > 0 {
+		last = r.milestones[len(r.milestones)-1].Generation
+	}
+	if e.Grid().Generation()-last < max(leastApart, (last-r.start)/16) {
+		return
+	}
+	if e.CopiesCheaply() || e.Active() < mostlyAsh && len(r.milestones) == 0 {
+		if len(r.milestones) == mostMilestones {
+			r.milestones = slices.Delete(r.milestones, 0, 1)
+		}
+		r.keep(ctx)
+	}
+}
+
+// keep sets a milestone here, if it can.
+func (r *rewinder) keep(ctx context.Context) {
+	if milestone, err := r.engine.Checkpoint(ctx); err == nil {
+		r.milestones = append(r.milestones, milestone)
+	}
+}
+
+// approach puts the torus at the latest known generation that is not after the
+// given one, and forgets all milestones: the caller will set a nearer one.
+func (r *rewinder) approach(generation int64) error {
+	nearest := r.origin
+	for _, milestone := range r.milestones {
+		if milestone.Generation <= generation {
+			nearest = milestone
+		}
+	}
+	r.milestones = nil
+	if nearest == nil {
+		return load(r.engine, r.archive, r.start)
+	}
+	r.engine.Restore(nearest)
+	return nil
+}
+
+// load puts a generation of the archive in the engine's grid.
+func load(e *engine.Engine, archive Archive, generation int64) error {
+	e.Sync()
+	err := archive.Load(generation)
+	if got := e.Grid().Generation(); err == nil && got != generation {
+		err = fmt.Errorf("%w: Rewind left the torus at generation %d, not %d", engine.ErrOption, got, generation)
+	}
+	e.Reset()
+	return comm.FirstError(e.Grid().Comm(), err, engine.ErrOption, context.Canceled)
+}

@@ -1,0 +1,186 @@
+// Package engine takes a grid through one pass at a time, with whichever stepper
+// is fastest for it just then.
+//
+// On a band of a torus every decision rests on values that all ranks share, so
+// that they take the same passes. The methods are collective, unless they only
+// report.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"sync/atomic"
+
+	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/engine/checkpoint"
+	"github.com/lifebatch/lifebatch/internal/engine/dense"
+	"github.com/lifebatch/lifebatch/internal/engine/pool"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/rule"
+	"github.com/lifebatch/lifebatch/internal/kernel"
+)
+
+// ErrOption is matched by the error for options or a target that cannot be used.
+var ErrOption = errors.New("bad option")
+
+// Options tunes an engine. The first four are those of worker.Options.
+type Options struct {
+	Workers int
+	Dense   bool
+	Kernel  string
+	Halo    int
+
+	Counting    bool // passes may be given a census
+	Checkpoints int  // the most that will be held at once
+}
+
+// An Engine steps one grid.
+type Engine struct {
+	grid   *cells.Grid
+	kernel *kernel.Kernel
+	pool   *pool.Pool
+	boards []*kernel.Board
+	store  *checkpoint.Store
+	chooser
+	gauge gauge
+
+	id       uint64 // tells this engine's changes to the grid from others'
+	stopping bool   // some rank's context had ended when the ranks last met
+
+	wanted []int // the generations of this pass that the census asks for
+	sums   []uint64
+}
+
+var enginesMade atomic.Uint64
+
+// New makes an engine, which must be closed.
+func New(grid *cells.Grid, options Options) (*Engine, error) {
+	k, err := ChooseKernel(options)
+	if err = comm.FirstError(grid.Comm(), err, ErrOption); err != nil {
+		return nil, err
+	}
+	plan, patience := planFor(grid, k, options)
+	e := &Engine{grid: grid, kernel: k, id: enginesMade.Add(1), pool: pool.New(plan.Workers)}
+	for range plan.Workers {
+		e.boards = append(e.boards, k.NewBoard(grid.Rule()))
+	}
+	e.store = checkpoint.NewStore(grid, e.pool, max(options.Checkpoints, 1))
+	e.chooser = newChooser(grid, e.pool, e.boards, plan, patience, options)
+
+	longest := 0
+	if options.Counting {
+		longest = max(plan.Halo, cells.MaxHalo)
+	}
+	e.wanted, e.sums = make([]int, 0, longest), make([]uint64, sumPopulations+longest)
+	e.gauge.status = Status{Workers: plan.Workers, Kernel: k.Name(), Halo: plan.Halo, Generation: grid.Generation(), Active: 1}
+	grid.Claim(e.id)
+	return e, nil
+}
+
+// ChooseKernel checks the options, and returns the kernel that they name.
+func ChooseKernel(options Options) (*kernel.Kernel, error) {
+	if options.Workers < 0 || options.Halo < 0 {
+		return nil, fmt.Errorf("%w: workers and halo must be positive, or 0 for the default", ErrOption)
+	}
+	chosen, err := kernel.Choose(options.Kernel)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrOption, err)
+	}
+	return chosen, chosen.Check()
+}
+
+// planFor plans dense passes, and says how many generations of them take about a
+// second. Ranks must agree on that and on the depth of halos.
+func planFor(grid *cells.Grid, k *kernel.Kernel, options Options) (plan dense.Plan, patience int) {
+	cpus := runtime.GOMAXPROCS(0)
+	problem := dense.Problem{
+		Width: grid.Width(), Rows: grid.Rows(), Ghosts: grid.Ghosts(),
+		Workers: min(cmp.Or(options.Workers, cpus), max(64, 4*cpus)), // each costs a megabyte
+		Halo:    options.Halo, OtherRule: grid.Rule() != rule.Life,
+		VectorSize: k.VectorSize(), CacheSize: dense.CacheSize(),
+	}
+	plan = dense.Choose(problem)
+	patience = int(min(problem.Patience(plan.Workers), cells.MaxHalo))
+	if grid.Comm().Size() == 1 {
+		return plan, patience
+	}
+	problem.Halo = plan.Halo
+	for _, other := range grid.Comm().Gather([]byte{byte(plan.Halo), byte(patience)}) {
+		problem.Halo, patience = min(problem.Halo, int(other[0])), min(patience, int(other[1]))
+	}
+	return dense.Choose(problem), patience
+}
+
+// Close ends the workers. It is not collective.
+func (e *Engine) Close() {
+	e.pool.Close()
+	for _, board := range e.boards {
+		board.Release()
+	}
+}
+
+// Grid returns the grid. Its cells may be read only after [Engine.Sync].
+func (e *Engine) Grid() *cells.Grid { return e.grid }
+
+// Begin starts a series of passes under a context, which [Engine.End] must end.
+// It reports whether nothing but this engine has changed the grid since the last.
+func (e *Engine) Begin(ctx context.Context) (unchanged bool) {
+	e.gauge.start()
+	sums := e.newSums(ctx, 0)
+	sums[sumChanged] = count(!e.grid.Claim(e.id))
+	e.meet(sums)
+	return sums[sumChanged] == 0
+}
+
+// End brings the grid up to date, and returns any worker's failure, or else err.
+// After a failure the cells belong to no one generation.
+func (e *Engine) End(err error) error {
+	defer e.gauge.stop()
+	e.Sync()
+	e.Publish()
+	return cmp.Or(e.agreeOnError(e.pool.Err()), err)
+}
+
+// Sync writes to the grid any cells that the stepper holds back.
+func (e *Engine) Sync() { e.current.Sync() }
+
+// Reset follows any change to the grid that was not a pass.
+func (e *Engine) Reset() {
+	e.grid.Claim(e.id)
+	for _, board := range e.boards {
+		board.SetRule(e.grid.Rule())
+	}
+	e.chooser.reset()
+}
+
+// Fingerprint returns a number that differs only if the cells do.
+func (e *Engine) Fingerprint() uint64 {
+	e.sums[0] = e.current.Fingerprint()
+	e.grid.Comm().Sum(e.sums[:1])
+	return e.sums[0]
+}
+
+// CopiesCheaply reports whether checkpoints are plain copies, and not compressed.
+func (e *Engine) CopiesCheaply() bool { return e.store.Cheap() }
+
+// Checkpoint copies the cells. It fails if ctx ends first, or with [checkpoint.ErrNoRoom].
+func (e *Engine) Checkpoint(ctx context.Context) (*checkpoint.Checkpoint, error) {
+	e.Sync()
+	return e.store.Take(ctx)
+}
+
+// Matches reports whether every cell is as at a checkpoint.
+func (e *Engine) Matches(c *checkpoint.Checkpoint) bool {
+	e.Sync()
+	return e.store.Matches(c)
+}
+
+// Restore takes the grid back to a checkpoint.
+func (e *Engine) Restore(c *checkpoint.Checkpoint) {
+	e.Sync()
+	e.store.Restore(c)
+	e.Reset()
+}

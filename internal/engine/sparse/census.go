@@ -1,0 +1,87 @@
+package sparse
+
+import (
+	"image"
+
+	"github.com/lifebatch/lifebatch/internal/kernel"
+)
+
+// A census has the population of each of a tile's blocks after each generation of
+// a step. A sleeping block repeats those. Counting is put off until a population
+// is wanted: the blocks that have been stepped since are then woken, and counted.
+type census struct {
+	blocks [][Step]uint16 // along the rows; nil until the first count
+	totals [Step]uint64
+	stale  blockSet
+}
+
+func (c *census) isStale() bool { return !c.stale.box.Empty() }
+
+func (c *census) markStale(area image.Rectangle, awake *bitmap, own frame) {
+	if c.stale.words == nil {
+		c.stale = newBlockSet(area)
+	}
+	c.stale.addBitmap(awake, own)
+}
+
+// forget counts every block as empty. That is right for those that will sleep,
+// if all that are near live cells are about to be woken.
+func (c *census) forget() {
+	if c.totals != [Step]uint64{} {
+		clear(c.blocks)
+		c.totals = [Step]uint64{}
+	}
+	c.stale.clear()
+}
+
+// withdrawCensus takes a tile out of the band's populations while it is stepped.
+func (w *workspace) withdrawCensus(t *tile) {
+	for i, generation := range w.pass.wanted {
+		w.tally.wanted[i] -= t.census.totals[phaseOf(generation)]
+	}
+	for phase, population := range t.census.totals {
+		w.tally.populations[phase] -= population
+	}
+	if w.pass.fresh {
+		t.census.forget()
+	}
+}
+
+// depositCensus puts it back, unless the pass has put its blocks out of phase.
+func (w *workspace) depositCensus(t *tile) {
+	if w.pass.generations < Step {
+		t.census.forget()
+	}
+	for phase, population := range t.census.totals {
+		w.tally.populations[phase] += population
+	}
+}
+
+// recount wakes the blocks whose counts are stale, and returns the census for the step to mend.
+func (w *workspace) recount(t *tile) *census {
+	c := &t.census
+	w.awake.addSet(&c.stale, image.Point{})
+	c.stale.clear()
+	if c.blocks == nil && w.awake.rows != 0 {
+		c.blocks = make([][Step]uint16, w.own.size())
+	}
+	return c
+}
+
+// countBatch counts the blocks that have just been stepped together.
+func (w *workspace) countBatch(c *census, batch []uint16, generations int) {
+	size := w.area.Size()
+	for lane, number := range batch {
+		x, y := int(number%kernel.BlocksAcross)-ring, int(number/kernel.BlocksAcross)-ring
+		width, height := min(size.X-x*side, side), min(size.Y-y*side, side)
+		if x < 0 || y < 0 || width <= 0 || height <= 0 {
+			continue
+		}
+		counts := &c.blocks[y*ceilDiv(size.X, side)+x]
+		for phase := range generations {
+			count := w.Board.CountBlock(lane, phase+1, 1<<width-1, height)
+			c.totals[phase] += uint64(count) - uint64(counts[phase])
+			counts[phase] = uint16(count)
+		}
+	}
+}

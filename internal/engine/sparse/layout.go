@@ -1,0 +1,121 @@
+package sparse
+
+import (
+	"image"
+
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/kernel"
+)
+
+const (
+	side = kernel.BlockSide
+	// ring is the blocks on a board before a tile's first: three of halo, and one
+	// that the halo's windows look into.
+	ring = 4
+	// The sides of tiles, in cells. A smaller one would be mostly halo.
+	longestSide  = (kernel.BlocksAcross - 2*ring) * side
+	shortestSide = 576
+)
+
+// A layout cuts a band into tiles, numbered along the rows. The ghost rows that
+// hold other ranks' cells make two more rows of tiles, which are never stepped.
+type layout struct {
+	grid         *cells.Grid
+	halo         int
+	across, down cut
+}
+
+func haloOf(grid *cells.Grid) int {
+	if grid.Ghosts() > 0 {
+		return grid.Ghosts() / Step * Step
+	}
+	return cells.MaxHalo
+}
+
+// layoutOf makes tiles as large as leaves each worker a few.
+func layoutOf(grid *cells.Grid, workers int) layout {
+	l := layout{grid: grid, halo: haloOf(grid)}
+	for longest := longestSide; longest >= shortestSide; longest -= 192 {
+		l.across, l.down = cutOf(grid.Width(), 64, longest), cutOf(grid.Rows(), side, longest)
+		if workers == 1 || l.ownTiles() >= 4*workers {
+			break
+		}
+	}
+	return l
+}
+
+func (l *layout) ownTiles() int { return l.across.parts * l.down.parts }
+
+func (l *layout) ghostTiles() int {
+	if l.grid.Ghosts() == 0 {
+		return 0
+	}
+	return 2 * l.across.parts
+}
+
+// area returns the cells of a tile.
+func (l *layout) area(tile int) image.Rectangle {
+	column, row := tile%l.across.parts, tile/l.across.parts
+	top, bottom := l.rowsOf(row)
+	return image.Rect(l.across.start(column), top, l.across.start(column+1), bottom)
+}
+
+func (l *layout) rowsOf(row int) (top, bottom int) {
+	switch row - l.down.parts {
+	case 0:
+		return -l.halo, 0
+	case 1:
+		return l.grid.Rows(), l.grid.Rows() + l.halo
+	}
+	return l.down.start(row), l.down.start(row + 1)
+}
+
+func (l *layout) rowAt(y int) int {
+	switch {
+	case y < 0:
+		return l.down.parts
+	case y >= l.grid.Rows():
+		return l.down.parts + 1
+	}
+	return l.down.partAt(y)
+}
+
+// eachNear visits the tiles that have cells within a halo of an area. It tells
+// where each one's corner lies as seen from there, which may be beyond an edge.
+// On a small torus a tile comes more than once.
+func (l *layout) eachNear(area image.Rectangle, visit func(tile int, corner image.Point)) {
+	boundary, near := l.grid.Boundary(), area.Inset(-l.halo)
+	if l.grid.Ghosts() > 0 {
+		near.Min.Y, near.Max.Y = max(near.Min.Y, -l.halo), min(near.Max.Y, l.grid.Rows()+l.halo)
+	}
+	for y := near.Min.Y; y < near.Max.Y; {
+		source := boundary.Row(y)
+		row := l.rowAt(source)
+		top, bottom := l.rowsOf(row)
+		for x := near.Min.X; x < near.Max.X; {
+			source, cornerY := boundary.Column(x), y-(source-top)
+			column := l.across.partAt(source)
+			visit(row*l.across.parts+column, image.Pt(x-(source-l.across.start(column)), cornerY))
+			x += l.across.start(column+1) - source
+		}
+		y += bottom - source
+	}
+}
+
+// A cut divides a length into parts that are whole units, as evenly as it can.
+type cut struct{ length, unit, units, parts int }
+
+func cutOf(length, unit, longest int) cut {
+	units := ceilDiv(length, unit)
+	return cut{length, unit, units, ceilDiv(units, longest/unit)}
+}
+
+func (c *cut) start(part int) int {
+	return int(min(int64(c.length), int64(part)*int64(c.units)/int64(c.parts)*int64(c.unit)))
+}
+
+func (c *cut) partAt(at int) int {
+	return int((int64(at/c.unit+1)*int64(c.parts) - 1) / int64(c.units))
+}
+
+func ceilDiv(a, b int) int { return (a-1)/b + 1 }

@@ -1,0 +1,143 @@
+package sparse
+
+import (
+	"encoding/binary"
+	"image"
+	"math/bits"
+
+	"github.com/lifebatch/lifebatch/internal/engine/dense"
+	"github.com/lifebatch/lifebatch/internal/engine/fingerprint"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/kernel"
+)
+
+// Cells go back to the grid by pieces: one word of each row of a row of blocks.
+
+// store writes the blocks that have been stepped to the grid, holding back
+// changes to the rim, and notes which have live cells.
+func (w *workspace) store(t *tile) {
+	t.changed = image.Rectangle{}
+	t.next.occupied.clear()
+	words := ceilDiv(t.area.Dx(), 64)
+	for row, occupied := range t.now.occupied.words {
+		stepped := w.stepped.words[(row+ring)&63] & w.own.columns >> ring
+		occupied &^= stepped
+		for blocks, word := stepped, 0; blocks != 0; blocks &= blocks - 1 {
+			x := lowest(blocks)
+			if *w.Board.Block(w.current, kernel.PlaceOf(x+ring, row+ring)) != (kernel.Block{}) {
+				occupied |= 1 << x
+			}
+			for word = max(word, x*side/64); word < words && 64*word < (x+1)*side; word++ {
+				w.storePiece(t, word, row, stepped)
+			}
+		}
+		t.next.occupied.addRow(row, occupied)
+	}
+}
+
+// storePiece takes a piece's cells from those blocks of its row that have been stepped.
+func (w *workspace) storePiece(t *tile, word, row int, stepped uint64) {
+	var piece [side]uint64
+	var given uint64
+	for x := 64 * word / side; x*side < 64*(word+1); x++ {
+		if stepped>>x&1 == 0 {
+			continue
+		}
+		column := x*side - 64*word
+		mask := uint64(1<<side-1) << uint(max(column, 0)) >> uint(max(-column, 0))
+		given |= mask
+		for i, pair := range w.Board.Block(w.current, kernel.PlaceOf(x+ring, row+ring)) {
+			pair = bits.RotateLeft64(pair, column-kernel.BlockMargin)
+			piece[2*i] |= pair & mask
+			piece[2*i+1] |= bits.RotateLeft64(pair, 32) & mask
+		}
+	}
+	left, top := t.area.Min.X+64*word, t.area.Min.Y+row*side
+	given &= 1<<uint(min(t.area.Max.X-left, 64)) - 1
+	height, stride := min(side, t.area.Max.Y-top), w.grid.Stride()
+	lines := w.grid.Lines(top, top+height)[left/8:]
+
+	var changed uint64
+	for y := height - 1; y >= 0; y-- {
+		piece[y] = (piece[y] ^ binary.LittleEndian.Uint64(lines[y*stride:y*stride+8])) & given
+		changed = changed<<1 | (piece[y]|-piece[y])>>63
+	}
+	if changed == 0 {
+		return
+	}
+	t.changed = t.changed.Union(image.Rect(left, top+lowest(changed), left+bits.Len64(given), top+bits.Len64(changed)))
+
+	held := changed & t.rim.rowsIn(word, row*side)
+	if held != 0 {
+		t.held = binary.LittleEndian.AppendUint64(t.held, held<<32|uint64(row)<<8|uint64(word))
+	}
+	bandTop, _ := w.grid.Band()
+	var difference uint64
+	for ; changed != 0; changed &= changed - 1 {
+		y := lowest(changed)
+		cells, key := lines[y*stride:y*stride+8], fingerprint.Key(left/64, bandTop+top+y)
+		before := binary.LittleEndian.Uint64(cells)
+		after := before ^ piece[y]
+		difference += fingerprint.Term(after, key) - fingerprint.Term(before, key)
+		if held>>y&1 != 0 {
+			t.held = binary.LittleEndian.AppendUint64(t.held, after)
+		} else {
+			binary.LittleEndian.PutUint64(cells, after)
+		}
+	}
+	t.fingerprint += difference
+	w.tally.fingerprint += difference
+}
+
+// writeRim writes what was held back: for each piece a word that says which it
+// is and which of its rows follow, and then those.
+func (t *tile) writeRim(grid *cells.Grid) {
+	for held := t.held; len(held) > 0; {
+		header := binary.LittleEndian.Uint64(held)
+		held = held[8:]
+		at, top := t.area.Min.X/8+8*int(uint8(header)), t.area.Min.Y+side*int(uint8(header>>8))
+		for rows := header >> 32; rows != 0; rows &= rows - 1 {
+			*(*[8]byte)(grid.Line(top + lowest(rows))[at:]) = [8]byte(held)
+			held = held[8:]
+		}
+	}
+	t.held = t.held[:0]
+}
+
+// A rim is the part of a tile that other tiles read as their halo.
+type rim struct {
+	words, height int // of the tile
+	rows          int // at the top, and at the bottom
+	west, east    int // in words
+}
+
+func (l *layout) rimOf(area image.Rectangle) rim {
+	r := rim{words: ceilDiv(area.Dx(), 64), height: area.Dy()}
+	r.rows, r.west, r.east = dense.Rim(l.grid, area, l.halo)
+	return r
+}
+
+// rowsIn returns a bit for each row of a piece that lies in the rim.
+func (r *rim) rowsIn(word, top int) uint64 {
+	if word < r.west || word >= r.words-r.east {
+		return 1<<side - 1
+	}
+	below := func(y int) uint64 { return 1<<uint(min(max(y-top, 0), side)) - 1 }
+	return below(r.rows) | ^below(r.height-r.rows)
+}
+
+// scratchSize is enough for a change to every word of the rim, stepped either way.
+func (r *rim) scratchSize() int {
+	sides := r.west + r.east
+	words := sides*(r.height+ceilDiv(r.height, side)) + (r.words-sides)*2*(r.rows+ceilDiv(r.rows+side, side))
+	return (8*words + dense.ScratchSlack + 127) &^ 127
+}
+
+// ScratchSize returns the bytes that wait for the end of each pass.
+func (s *Stepper) ScratchSize() (size int) {
+	for i := range s.ownTiles() {
+		rim := s.rimOf(s.area(i))
+		size += rim.scratchSize()
+	}
+	return size
+}

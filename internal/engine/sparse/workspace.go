@@ -1,0 +1,173 @@
+package sparse
+
+import (
+	"image"
+
+	"github.com/lifebatch/lifebatch/internal/engine/dense"
+	"github.com/lifebatch/lifebatch/internal/kernel"
+)
+
+// A workspace is what one worker needs to step a tile.
+type workspace struct {
+	*Stepper
+	dense.Workspace
+	tally tally
+
+	area    image.Rectangle // of the tile on the board
+	own     frame           // its blocks
+	current int             // the board's copy that has the present generation
+
+	// A block that is loaded and not awake is the same in both copies.
+	loaded, awake, stepped bitmap
+	occupied, unknown      bitmap // for guessing what is awake
+
+	// The blocks of a step, with room to fill up the last batch.
+	places  [kernel.BlocksAcross*kernel.BlocksAcross + kernel.MostLanes]kernel.Place
+	numbers [kernel.BlocksAcross * kernel.BlocksAcross]uint16 // 64*y + x
+}
+
+// stepTile takes a tile through the pass, by whichever way is cheaper.
+func (w *workspace) stepTile(t *tile) {
+	w.begin(t.area)
+	guessed := w.findAwake()
+	w.withdrawCensus(t)
+	generations := w.pass.generations
+	blocks, denseCost := w.awake.count(w.within(w.halo/2)), dense.Cost(w.grid, t.area, w.halo, generations)
+	if guessed && !w.pass.brief && w.costOfPass(blocks, generations) > denseCost {
+		blocks = w.sampleAwake(false)
+		w.begin(t.area)
+		w.findAwake()
+	}
+
+	t.next.awake.clear()
+	if t.next.unknown = w.costOfPass(blocks, generations) > denseCost; t.next.unknown {
+		t.dense.Step(&w.Workspace, generations, w.pass.wanted, w.tally.wanted[:])
+		t.changed = t.area
+		t.census.forget()
+		w.tally.charge(t.area.Dx()*t.area.Dy(), denseCost)
+	} else {
+		w.stepSparsely(t)
+	}
+	w.depositCensus(t)
+	w.tally.changed = w.tally.changed || !t.changed.Empty()
+}
+
+// begin gives the board to an area, none of whose blocks is loaded or awake.
+func (w *workspace) begin(area image.Rectangle) {
+	w.area, w.current = area, 0
+	w.own = w.within(0)
+	w.loaded.clear()
+	w.awake.clear()
+	w.stepped.clear()
+}
+
+// within returns the blocks that have cells in the tile, or no further from it than depth.
+func (w *workspace) within(depth int) frame {
+	return frameOf(image.Rectangle{Max: w.area.Size()}.Inset(-depth))
+}
+
+// findAwake gathers what the tiles know of the blocks on the board. Where one
+// does not know, it guesses all that are near live cells, and says so.
+func (w *workspace) findAwake() (guessed bool) {
+	w.unknown.clear()
+	if w.pass.fresh {
+		w.unknown.addFrame(w.within(w.halo))
+	} else {
+		w.eachNear(w.area, func(i int, corner image.Point) {
+			if t, offset := &w.tiles[i], corner.Sub(w.area.Min); t.now.unknown {
+				w.unknown.addFrame(frameOf(image.Rectangle{Max: t.area.Size()}.Add(offset)))
+			} else if !t.now.awake.box.Empty() {
+				w.awake.addSet(&t.now.awake, offset)
+			}
+		})
+	}
+	switch {
+	case w.unknown.rows == 0:
+		return false
+	case w.grid.Rule().HasB0():
+		w.awake.addNear(&w.unknown, &w.unknown)
+	default:
+		w.occupied.clear()
+		w.eachNear(w.area, func(i int, corner image.Point) { w.occupied.addSet(&w.tiles[i].now.occupied, corner.Sub(w.area.Min)) })
+		w.awake.addNear(&w.occupied, &w.unknown)
+	}
+	return w.unknown.count(w.own) > w.own.size()/2
+}
+
+func (w *workspace) stepSparsely(t *tile) {
+	total, wanted, blocks := w.pass.generations, w.pass.wanted, 0
+	for done := 0; done < total && (w.awake.rows != 0 || len(wanted) > 0); done += Step {
+		generations := min(total-done, Step)
+		counted := len(wanted) > 0 && wanted[0] <= done+generations
+		var counts *census
+		if counted {
+			counts = w.recount(t)
+		} else if w.counting {
+			t.census.markStale(t.area, &w.awake, w.own)
+		}
+		// Cells further out than this can no longer reach the tile, or the edge of its next halo.
+		blocks += w.stepBlocks(w.within(total-done), generations, counts)
+		for ; len(wanted) > 0 && wanted[0] <= done+generations; wanted = wanted[1:] {
+			w.tally.wanted[len(w.pass.wanted)-len(wanted)] += t.census.totals[phaseOf(wanted[0])]
+		}
+	}
+	t.next.awake.addBitmap(&w.awake, w.own)
+	w.store(t)
+	blocks = ceilDiv(blocks, ceilDiv(total, Step))
+	w.tally.charge(min(blocks*side*side, t.area.Dx()*t.area.Dy()), w.costOfPass(blocks, total))
+}
+
+// stepBlocks steps the blocks of a frame that are awake, and returns how many
+// they were. Those that their changes reach are awake after it. If there is a
+// census, the tile's own blocks are counted in it.
+func (w *workspace) stepBlocks(within frame, generations int, counts *census) int {
+	count, rows := w.listAwake(within)
+	board, lanes, next := w.Board, w.Board.Lanes(), &w.awake.words
+	for first := 0; first < count; first += lanes {
+		board.StepBlocks(w.current, (*[kernel.MostLanes]kernel.Place)(w.places[first:]), generations)
+		batch := w.numbers[first:min(first+lanes, count)]
+		for lane, number := range batch {
+			west, y, reach := (number-1)&63, number>>6, board.Reach(lane)
+			next[(y-1)&63] |= reach.Row(-1) << west
+			next[y&63] |= reach.Row(0) << west
+			next[(y+1)&63] |= reach.Row(1) << west
+		}
+		if counts != nil {
+			w.countBatch(counts, batch, generations)
+		}
+	}
+	for rows = widen(rows); rows != 0; rows &= rows - 1 {
+		if y := lowest(rows); next[y] != 0 {
+			w.awake.rows |= 1 << y
+		}
+	}
+	w.current ^= 1
+	return count
+}
+
+// listAwake moves the blocks of a frame that are awake to the list, and loads
+// what their windows need. It returns how many they are, and their rows.
+func (w *workspace) listAwake(within frame) (count int, rows uint64) {
+	rows = w.awake.rows & within.rows
+	for left := rows; left != 0; left &= left - 1 {
+		y := lowest(left)
+		word := w.awake.words[y] & within.columns
+		w.stepped.addRow(y, word)
+		needed, loaded := widen(word), &w.loaded.words
+		if needed&^(loaded[(y-1)&63]&loaded[y]&loaded[(y+1)&63]) != 0 {
+			for row := y - 1; row <= y+1; row++ {
+				w.load(row, needed&^loaded[row&63])
+			}
+		}
+		for ; word != 0; word &= word - 1 {
+			x := lowest(word)
+			w.places[count&4095], w.numbers[count&4095] = kernel.PlaceOf(x, y), uint16(y<<6|x)
+			count++
+		}
+	}
+	w.awake.clear()
+	for spare := count; count > 0 && spare&(w.Board.Lanes()-1) != 0; spare++ {
+		w.places[spare] = w.places[count-1]
+	}
+	return count, rows
+}

@@ -1,0 +1,64 @@
+package engine
+
+import (
+	"sync"
+	"time"
+)
+
+// Status is worker.Status, which describes its fields.
+type Status struct {
+	Workers    int
+	Kernel     string
+	Halo       int
+	Generation int64
+	Active     float64
+	Repeats    bool
+	Stepping   time.Duration
+	Waiting    time.Duration
+}
+
+// A gauge is the status as other goroutines see it.
+type gauge struct {
+	mu     sync.Mutex
+	status Status
+	since  time.Time // when the series of passes under way began, if there is one
+}
+
+// Status may be called at any time, from any goroutine.
+func (e *Engine) Status() Status {
+	e.gauge.mu.Lock()
+	defer e.gauge.mu.Unlock()
+	status := e.gauge.status
+	status.Waiting = e.pool.Waited()
+	if !e.gauge.since.IsZero() {
+		status.Stepping += time.Since(e.gauge.since)
+	}
+	return status
+}
+
+// Publish shows the present generation in the status.
+func (e *Engine) Publish() {
+	e.gauge.mu.Lock()
+	defer e.gauge.mu.Unlock()
+	e.gauge.status.Generation, e.gauge.status.Active = e.grid.Generation(), e.active
+}
+
+// PublishRepeats shows in the status whether the torus is known to be in a cycle.
+func (e *Engine) PublishRepeats(repeats bool) {
+	e.gauge.mu.Lock()
+	defer e.gauge.mu.Unlock()
+	e.gauge.status.Repeats = repeats
+}
+
+func (g *gauge) start() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.since = time.Now()
+}
+
+func (g *gauge) stop() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.status.Stepping += time.Since(g.since)
+	g.since = time.Time{}
+}

@@ -23,7 +23,7 @@ func blockOf(torus *tile.Torus, column, row int) (block Block) {
 }
 
 // reachOf finds the blocks near a block's changes, cell by cell.
-func reachOf(before, after Block) (reach Reach) {
+func reachOf(before, after Block) (reach [3]uint64) {
 	for y := range BlockSide {
 		for x := range BlockSide {
 			if (before[y/2]^after[y/2])>>(y%2*32+BlockMargin+x)&1 == 0 {
@@ -31,7 +31,7 @@ func reachOf(before, after Block) (reach Reach) {
 			}
 			for _, dy := range []int{-BlockMargin, 0, BlockMargin} {
 				for _, dx := range []int{-BlockMargin, 0, BlockMargin} {
-					reach |= 1 << ((y+dy+BlockSide)/BlockSide*8 + (x+dx+BlockSide)/BlockSide)
+					reach[(y+dy+BlockSide)/BlockSide] |= 1 << ((x + dx + BlockSide) / BlockSide)
 				}
 			}
 		}
@@ -65,12 +65,17 @@ func TestKernelsOnBlocks(t *testing.T) {
 				places[lane] = place(1+j%4, 1+j/4)
 			}
 			board.StepBlocks(from, places, generations)
+			numbers, awake := make([]uint16, len(chosen)), new([BlocksAcross]uint64)
+			for lane := range numbers {
+				numbers[lane] = uint16(64*(3*lane+1) + 1)
+			}
+			board.Wake(numbers, awake)
 			for lane, j := range chosen {
 				want := blockOf(after, 1+j%4, 1+j/4)
 				if *board.Block(1-from, places[lane]) != want {
 					t.Fatalf("%s, %v, lane %d: wrong cells", k.name, r, lane)
 				}
-				if got, want := board.Reach(lane), reachOf(blockOf(before, 1+j%4, 1+j/4), want); got != want {
+				if got, want := [3]uint64(awake[3*lane:]), reachOf(blockOf(before, 1+j%4, 1+j/4), want); got != want {
 					t.Fatalf("%s, %v, lane %d: reach %#x, want %#x", k.name, r, lane, got, want)
 				}
 				population := 0

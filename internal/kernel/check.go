@@ -3,6 +3,7 @@ package kernel
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
@@ -58,16 +59,18 @@ func (b *Board) exerciseBlocks() (sum uint64) {
 		}
 	}
 	var places [2 * MostLanes]Place
+	var numbers [MostLanes]uint16
 	for i := range MostLanes {
-		places[i] = PlaceOf(i+1, 1)
+		places[i], numbers[i] = PlaceOf(i+1, 1), uint16(64*3*i+65)
 	}
+	var awake [BlocksAcross]uint64
 	for first := 0; first < MostLanes; first += b.Lanes() {
 		b.StepBlocks(0, (*[MostLanes]Place)(places[first:]), BlockMargin)
-		for lane, place := range places[first:][:b.Lanes()] {
-			sum = 31*sum + uint64(b.Reach(lane))
-			for _, pair := range b.Block(1, place) {
-				sum = 31*sum + pair
-			}
+		b.Wake(numbers[first:][:b.Lanes()], &awake)
+	}
+	for i := range MostLanes {
+		for _, word := range slices.Concat(b.Block(1, places[i])[:], awake[3*i:][:3]) {
+			sum = 31*sum + word
 		}
 	}
 	return sum

@@ -2,9 +2,8 @@ package sparse
 
 import (
 	"encoding/binary"
-	"math/bits"
 
-	"github.com/lifebatch/lifebatch/internal/grid/edge"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
@@ -16,7 +15,7 @@ func (w *workspace) load(y int, blocks uint64) {
 		return
 	}
 	w.loaded.addRow(y, blocks)
-	grid, top := w.grid, w.area.Min.Y+(y-ring)*side
+	grid, stride, top := w.grid, w.grid.Stride(), w.area.Min.Y+(y-ring)*side
 	first, end := max(top, w.area.Min.Y-w.halo), min(top+side, w.area.Max.Y+w.halo)
 	lines, rows := grid.HaloLines(top)
 	inOrder := rows >= side && end-first == side
@@ -28,52 +27,48 @@ func (w *workspace) load(y int, blocks uint64) {
 		// A row is read as four bytes, which must all lie within the halo.
 		at, inside := min(max(left/8, leftmost), rightmost), left >= 0 && left+side <= grid.Width()
 		if inside && inOrder {
-			w.putBlock(place, lines[at:], grid.Stride(), 8*at-left)
+			w.Board.LoadBlock(place, lines[at:], stride, 8*at-left)
 			continue
 		}
 		var gathered [4 * side]byte
 		for row := first; row < end; {
 			lines, rows := grid.HaloLines(row)
-			for ; rows > 0 && row < end; rows, row, lines = rows-1, row+1, lines[grid.Stride():] {
-				cells := binary.LittleEndian.Uint32(lines[at:])
-				if !inside {
-					cells = cellsAtEdge(grid.Boundary(), lines[:grid.LineSize()], left)
-				}
-				binary.LittleEndian.PutUint32(gathered[4*(row-top):], cells)
+			rows = min(rows, end-row)
+			to := gathered[4*(row-top):][:4*rows]
+			if row += rows; !inside {
+				readAtEdge(grid, to, lines, left)
+				continue
+			}
+			for i := range rows {
+				*(*[4]byte)(to[4*i:]) = [4]byte(lines[i*stride+at:])
 			}
 		}
 		if inside {
-			w.putBlock(place, gathered[:], 4, 8*at-left)
+			w.Board.LoadBlock(place, gathered[:], 4, 8*at-left)
 		} else {
-			w.putBlock(place, gathered[:], 4, 0)
+			w.Board.LoadBlock(place, gathered[:], 4, 0)
 		}
 	}
 }
 
-// putBlock makes a block from 32 cells of each row, the first of which lies in
-// the given column of the block.
-func (w *workspace) putBlock(place kernel.Place, lines []byte, stride, column int) {
-	shift := column + kernel.BlockMargin
-	given := uint64(^uint32(0) << uint(max(shift, 0)) >> uint(max(-shift, 0)))
-	mask := (given<<32 | given) & kernel.BlockCells
-	first, second := w.Board.Block(0, place), w.Board.Block(1, place)
-	for i, at := 0, 0; i < len(first); i, at = i+1, at+2*stride {
-		upper, lower := binary.LittleEndian.Uint32(lines[at:at+4]), binary.LittleEndian.Uint32(lines[at+stride:at+stride+4])
-		pair := bits.RotateLeft64(uint64(lower)<<32|uint64(upper), shift) & mask
-		first[i], second[i] = pair, pair
+// readAtEdge reads some rows of a block that lies west of the grid, or reaches past its end.
+func readAtEdge(grid *cells.Grid, to []byte, lines []byte, left int) {
+	boundary, size, stride := grid.Boundary(), grid.LineSize(), grid.Stride()
+	fromLastWord := left - (8*size - 64)
+	for i := range len(to) / 4 {
+		var row uint64
+		switch line := lines[i*stride:][:size]; {
+		case left < 0:
+			row = window(0, boundary.West(line), left+128)
+		case fromLastWord < 0:
+			last, _ := boundary.East(line)
+			row = window(binary.LittleEndian.Uint64(line[size-16:]), last, fromLastWord+64)
+		default:
+			last, next := boundary.East(line)
+			row = window(last, next, fromLastWord)
+		}
+		binary.LittleEndian.PutUint32(to[4*i:], uint32(row))
 	}
-}
-
-// cellsAtEdge returns a block's row that lies west of a line, or reaches past its end.
-func cellsAtEdge(boundary edge.Boundary, line []byte, left int) uint32 {
-	if left < 0 {
-		return uint32(window(0, boundary.West(line), left+128))
-	}
-	last, next := boundary.East(line)
-	if left -= 8*len(line) - 64; left < 0 {
-		return uint32(window(binary.LittleEndian.Uint64(line[len(line)-16:]), last, left+64))
-	}
-	return uint32(window(last, next, left))
 }
 
 // window returns the bits of a 128-bit number from one place up.

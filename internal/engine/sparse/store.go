@@ -22,46 +22,33 @@ func (w *workspace) store(t *tile) {
 	for row, occupied := range t.now.occupied.words {
 		stepped := w.stepped.words[(row+ring)&63] & w.own.columns >> ring
 		occupied &^= stepped
-		for blocks, word := stepped, 0; blocks != 0; blocks &= blocks - 1 {
-			x := lowest(blocks)
-			if *w.Board.Block(w.current, kernel.PlaceOf(x+ring, row+ring)) != (kernel.Block{}) {
+		var given [longestSide/8 + 8]byte // marks the cells of w.rows that count
+		var pieces uint64
+		for ; stepped != 0; stepped &= stepped - 1 {
+			x := lowest(stepped)
+			if w.Board.StoreBlock(w.current, kernel.PlaceOf(x+ring, row+ring), &w.rows, x) {
 				occupied |= 1 << x
 			}
-			for word = max(word, x*side/64); word < words && 64*word < (x+1)*side; word++ {
-				w.storePiece(t, word, row, stepped)
-			}
+			binary.LittleEndian.PutUint32(given[x*side/8:], 1<<side-1)
+			pieces |= 1<<(x*side/64) | 1<<((x*side+side-1)/64)
+		}
+		for pieces &= 1<<words - 1; pieces != 0; pieces &= pieces - 1 {
+			word := lowest(pieces)
+			w.storePiece(t, word, row, binary.LittleEndian.Uint64(given[8*word:]))
 		}
 		t.next.occupied.addRow(row, occupied)
 	}
 }
 
-// storePiece takes a piece's cells from those blocks of its row that have been stepped.
-func (w *workspace) storePiece(t *tile, word, row int, stepped uint64) {
-	var piece [side]uint64
-	var given uint64
-	for x := 64 * word / side; x*side < 64*(word+1); x++ {
-		if stepped>>x&1 == 0 {
-			continue
-		}
-		column := x*side - 64*word
-		mask := uint64(1<<side-1) << uint(max(column, 0)) >> uint(max(-column, 0))
-		given |= mask
-		for i, pair := range w.Board.Block(w.current, kernel.PlaceOf(x+ring, row+ring)) {
-			pair = bits.RotateLeft64(pair, column-kernel.BlockMargin)
-			piece[2*i] |= pair & mask
-			piece[2*i+1] |= bits.RotateLeft64(pair, 32) & mask
-		}
-	}
+// storePiece takes the given columns of a piece from w.rows.
+func (w *workspace) storePiece(t *tile, word, row int, given uint64) {
 	left, top := t.area.Min.X+64*word, t.area.Min.Y+row*side
 	given &= 1<<uint(min(t.area.Max.X-left, 64)) - 1
 	height, stride := min(side, t.area.Max.Y-top), w.grid.Stride()
 	lines := w.grid.Lines(top, top+height)[left/8:]
 
-	var changed uint64
-	for y := height - 1; y >= 0; y-- {
-		piece[y] = (piece[y] ^ binary.LittleEndian.Uint64(lines[y*stride:y*stride+8])) & given
-		changed = changed<<1 | (piece[y]|-piece[y])>>63
-	}
+	var flips [side]uint64
+	changed := w.rows.Compare(word, given, kernel.Run{Bytes: lines, Stride: stride, Rows: height}, &flips)
 	if changed == 0 {
 		return
 	}
@@ -77,7 +64,7 @@ func (w *workspace) storePiece(t *tile, word, row int, stepped uint64) {
 		y := lowest(changed)
 		cells, key := lines[y*stride:y*stride+8], fingerprint.Key(left/64, bandTop+top+y)
 		before := binary.LittleEndian.Uint64(cells)
-		after := before ^ piece[y]
+		after := before ^ flips[y]
 		difference += fingerprint.Term(after, key) - fingerprint.Term(before, key)
 		if held>>y&1 != 0 {
 			t.held = binary.LittleEndian.AppendUint64(t.held, after)

@@ -2,6 +2,7 @@ package sparse
 
 import (
 	"image"
+	"math/bits"
 
 	"github.com/lifebatch/lifebatch/internal/engine/dense"
 	"github.com/lifebatch/lifebatch/internal/kernel"
@@ -20,6 +21,8 @@ type workspace struct {
 	// A block that is loaded and not awake is the same in both copies.
 	loaded, awake, stepped bitmap
 	occupied, unknown      bitmap // for guessing what is awake
+
+	rows kernel.PlainRows // on their way back to the grid
 
 	// The blocks of a step, with room to fill up the last batch.
 	places  [kernel.BlocksAcross*kernel.BlocksAcross + kernel.MostLanes]kernel.Place
@@ -126,12 +129,7 @@ func (w *workspace) stepBlocks(within frame, generations int, counts *census) in
 	for first := 0; first < count; first += lanes {
 		board.StepBlocks(w.current, (*[kernel.MostLanes]kernel.Place)(w.places[first:]), generations)
 		batch := w.numbers[first:min(first+lanes, count)]
-		for lane, number := range batch {
-			west, y, reach := (number-1)&63, number>>6, board.Reach(lane)
-			next[(y-1)&63] |= reach.Row(-1) << west
-			next[y&63] |= reach.Row(0) << west
-			next[(y+1)&63] |= reach.Row(1) << west
-		}
+		board.Wake(batch, next)
 		if counts != nil {
 			w.countBatch(counts, batch, generations)
 		}
@@ -159,15 +157,20 @@ func (w *workspace) listAwake(within frame) (count int, rows uint64) {
 				w.load(row, needed&^loaded[row&63])
 			}
 		}
-		for ; word != 0; word &= word - 1 {
-			x := lowest(word)
-			w.places[count&4095], w.numbers[count&4095] = kernel.PlaceOf(x, y), uint16(y<<6|x)
-			count++
-		}
+		count = w.listRow(count, y, word)
 	}
 	w.awake.clear()
 	for spare := count; count > 0 && spare&(w.Board.Lanes()-1) != 0; spare++ {
 		w.places[spare] = w.places[count-1]
 	}
 	return count, rows
+}
+
+func (w *workspace) listRow(count, y int, blocks uint64) int {
+	for ; blocks != 0; blocks &= blocks - 1 {
+		x := bits.TrailingZeros64(blocks)
+		w.places[count&4095], w.numbers[count&4095] = kernel.PlaceOf(x, y), uint16(y<<6+x)
+		count++
+	}
+	return count
 }

@@ -38,10 +38,15 @@ func layer(i int) address { return at(firstLayer+cursor(i), 0) }
 // the fastest circuit outruns the L2 cache, and gains by prefetching.
 func (b *body) step(rule circuit, prefetches bool) {
 	var sums [2][10]sum
+	var cells [2][10]*value
 	summed := 0
 	sumUpTo := func(j int) {
 		for ; summed <= j+1; summed++ {
-			add := b.adderOf(load(plane(source, even, summed-1)), load(plane(source, odd, summed-1)))
+			cells[even][summed], cells[odd][summed] = load(plane(source, even, summed-1)), load(plane(source, odd, summed-1))
+			add := b.adderOf(cells[even][summed], cells[odd][summed])
+			if b.registers < 32 { // reading a cell again is cheaper than keeping it
+				cells[even][summed], cells[odd][summed] = load(plane(source, even, summed-1)), load(plane(source, odd, summed-1))
+			}
 			sums[even][summed] = add(load(plane(above, odd, summed-1)))
 			sums[odd][summed] = add(load(plane(below, even, summed-1)))
 		}
@@ -52,7 +57,7 @@ func (b *body) step(rule circuit, prefetches bool) {
 			finish := rule(b, sums[parity][j+1], sums[parity][j+2])
 			for i, outer := range []int{j, j + 3} {
 				sumUpTo(outer - 1)
-				b.store(plane(target, parity, j+i), finish(sums[parity][outer], load(plane(source, parity, j+i))))
+				b.store(plane(target, parity, j+i), finish(sums[parity][outer], cells[parity][j+i+1]))
 				if prefetches {
 					b.prefetch(plane(source, parity, j+i))
 				}

@@ -11,7 +11,7 @@ import (
 func BenchmarkBoard(b *testing.B) {
 	highLife := rule.Rule{Birth: 1<<3 | 1<<6, Survival: 1<<2 | 1<<3}
 	for _, k := range available {
-		for _, shape := range [][2]int{{64, 384}, {66, 384}, {256, 1024}, {256, 2048}, {272, 2048}, {512, 1024}} {
+		for _, shape := range [][2]int{{34, 256}, {64, 384}, {144, 1152}, {320, 1952}, {514, 1088}} {
 			rowSize, rows := shape[0], shape[1]
 			run := func(name string, r rule.Rule, do func(*Board)) {
 				b.Run(fmt.Sprintf("%s/%dx%d/%s", k.name, 8*rowSize, rows, name), func(b *testing.B) {

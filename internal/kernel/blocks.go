@@ -94,9 +94,9 @@ func (b *Board) StoreBlock(copy int, place Place, to *PlainRows, x int) bool {
 // Compare finds the cells under a mask in which one word of each row differs from
 // the first word of other rows. It returns a bit for each row that has any.
 func (r *PlainRows) Compare(word int, mask uint64, others Run, flips *[BlockSide]uint64) (changed uint64) {
-	own, other := unsafe.Pointer(&r[0][8*word:][:8][0]), unsafe.Pointer(&others.Bytes[:(others.Rows-1)*others.Stride+8][0])
-	for y := min(others.Rows, BlockSide) - 1; y >= 0; y-- {
-		differing := (eightBytes(own, y*len(r[0])) ^ eightBytes(other, y*others.Stride)) & mask
+	own, other := unsafe.Pointer(&r[0][8*word:][:8][0]), unsafe.Pointer(&others.Bytes[:(others.Rows()-1)*others.Stride()+8][0])
+	for y := min(others.Rows(), BlockSide) - 1; y >= 0; y-- {
+		differing := (eightBytes(own, y*len(r[0])) ^ eightBytes(other, y*others.Stride())) & mask
 		flips[y], changed = differing, 2*changed+(differing|-differing)>>63
 	}
 	return changed

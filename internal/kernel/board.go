@@ -120,11 +120,6 @@ func (b *Board) Shape(rowSize, rows int) {
 // Step advances every cell by a generation. The bottom row neighbours the top.
 func (b *Board) Step() {
 	b.joinEdgesOfLayers()
-	b.StepLayers()
-}
-
-// StepLayers advances each layer alone, with garbage above and below it.
-func (b *Board) StepLayers() {
 	vectors, from, step, lead := b.vectorsIn(b.length()), b.origin, b.vectorSize, clearance(b.rowSize)
 	b.place(!b.raised)
 	to := b.origin

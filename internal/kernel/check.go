@@ -31,7 +31,7 @@ func (k *Kernel) exercise(r rule.Rule) (sum uint64) {
 	const lineSize, rows = 72, 32
 	lines := make([]byte, lineSize*rows)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(lines) // never fails
-	strip := Strip{Left: 1, Size: lineSize, RunAt: func(y int) Run { return Run{lines[y*lineSize:], lineSize, rows - y} }}
+	strip := Strip{Left: 1, Size: lineSize, RunAt: func(y int) Run { return RunOf(lines[y*lineSize:], lineSize, rows-y) }}
 
 	b := k.NewBoard(r)
 	defer b.Release()
@@ -43,9 +43,8 @@ func (k *Kernel) exercise(r rule.Rule) (sum uint64) {
 		sum += uint64(b.Count(Region{Left: 8, Width: 8 * lineSize, Height: rows}))
 	}
 	b.Store(strip)
-	for y := -1; y <= LinesAtOnce; y++ {
-		copy(b.Line(y, lineSize), lines[(y+1)*lineSize:])
-	}
+	b.CopyLines(1-LinesAtOnce, -8, lineSize+16, lines, lineSize)
+	b.CopyLines(1, -8, lineSize+16, lines[LinesAtOnce*lineSize:], lineSize)
 	b.StepLines(0, Strip{Size: lineSize, RunAt: strip.RunAt})
 	return sum + xxh3.Hash(lines) + b.exerciseBlocks()
 }

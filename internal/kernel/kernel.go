@@ -22,7 +22,8 @@ type loop func(at *cursors, vectors, step, lead int)
 type loops struct {
 	vectorSize int
 
-	stepLife, stepAnyRule, stepLines, toPlanes, toLayers, joinLayers, fetch, count loop
+	stepLife, stepAnyRule, toPlanes, toLayers, joinLayers, count loop
+	copyLines, stepLines                                         loop
 
 	gatherBlocks, stepLifeWindows, stepAnyRuleWindows, scatterBlocks loop
 }

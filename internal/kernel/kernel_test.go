@@ -31,7 +31,7 @@ func expectNaive(t *testing.T, k *Kernel, torus *tile.Torus, generations int) {
 	defer board.Release()
 	board.Shape(grid.Width()/8+2, grid.Height())
 	strip := Strip{Left: 1, Size: grid.LineSize(), RunAt: func(y int) Run {
-		return Run{grid.Lines(y, grid.Height()), grid.Stride(), grid.Height() - y}
+		return RunOf(grid.Lines(y, grid.Height()), grid.Stride(), grid.Height()-y)
 	}}
 	board.Load(strip)
 	for range generations {

@@ -1,6 +1,12 @@
 package kernel
 
-import "golang.org/x/sys/cpu"
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
+)
 
 // A single generation does not repay the change to planes and back. For that
 // the board has a second way of working: it holds a few plain rows at a time,
@@ -20,19 +26,47 @@ func (b *Board) StepsLines() bool { return b.isLife && !cpu.IsBigEndian }
 // it. It lasts until row y+16 is asked for.
 func (b *Board) Line(y, size int) []byte { return b.memory[lineStart(y)-8:][:size+16] }
 
-func lineStart(y int) int { return workSize + widest + (y+1)&15*lineStride }
+func lineStart(y int) int { return workSize + widest + (y+7)&15*lineStride }
+
+// CopyLines fills size bytes of LinesAtOnce lines, from byte left of each on.
+// The first is row y, which must be one more than a multiple of LinesAtOnce.
+func (b *Board) CopyLines(y, left, size int, rows []byte, stride int) {
+	first := unsafe.Pointer(&rows[:(LinesAtOnce-1)*stride+size][0])
+	for row := range LinesAtOnce {
+		b.at[atFirstLayer+row] = (*byte)(unsafe.Add(first, row*stride))
+	}
+	b.at[atSource], b.at[atAbove], b.at[atBelow] = nil, nil, nil
+	b.at[atTarget] = &b.memory[lineStart(y)+left]
+	b.runAlong(size, 0, b.copyLines, loopsPortable.copyLines)
+}
+
+// SetSides sets the word before some lines from y on, or their last and the one after.
+func (b *Board) SetSides(y, size int, sides []edge.Sides, west, east bool) {
+	for i := range sides {
+		line := unsafe.Pointer(&b.memory[lineStart(y+i)])
+		if west {
+			*(*uint64)(unsafe.Add(line, -8)) = sides[i].West
+		}
+		if east {
+			*(*uint64)(unsafe.Add(line, size-8)), *(*uint64)(unsafe.Add(line, size)) = sides[i].Last, sides[i].East
+		}
+	}
+}
 
 // StepLines writes the next generation of some rows from y on, which must be a
 // multiple of LinesAtOnce. Lines y-1 to y+LinesAtOnce must have been filled.
 func (b *Board) StepLines(y int, to Strip) {
-	rows, lead := b.clearCursors(), 0
+	rows, lead := (*[Layers]*byte)(b.at[atFirstLayer:]), 0
 	for i := 0; i < LinesAtOnce; {
 		run := b.runOf(to, y+i)
-		for row := 0; row < run.Rows && i < LinesAtOnce; row, i = row+1, i+1 {
-			rows[i] = &run.Bytes[row*run.Stride:][:to.Size][0]
+		count := min(run.Rows(), LinesAtOnce-i)
+		first := unsafe.Pointer(&run.Bytes[:(count-1)*run.Stride()+to.Size][0])
+		for row := range count {
+			rows[(i+row)%Layers] = (*byte)(unsafe.Add(first, row*run.Stride()))
 		}
-		lead = max(lead, 2*LinesAtOnce*run.Stride)
+		i, lead = i+count, max(lead, 2*LinesAtOnce*run.Stride())
 	}
-	b.at[atSource], b.at[atBelow] = &b.memory[lineStart(y-1)+to.Left], &b.memory[lineStart(y+7)+to.Left]
+	b.at[atTarget], b.at[atBelow] = nil, nil // runAlong would move them
+	b.at[atAbove], b.at[atSource] = &b.memory[lineStart(y-1)+to.Left], &b.memory[lineStart(y+1)+to.Left]
 	b.runAlong(to.Size, lead, b.stepLines, loopsPortable.stepLines)
 }

@@ -1243,7 +1243,7 @@ func stepAnyRulePortable(at *cursors, vectors, step, lead int) {
 
 func stepLinesPortable(at *cursors, vectors, step, lead int) {
 	p2 := at[2]
-	p5 := at[5]
+	p4 := at[4]
 	p6 := at[6]
 	p7 := at[7]
 	p8 := at[8]
@@ -1254,13 +1254,13 @@ func stepLinesPortable(at *cursors, vectors, step, lead int) {
 	p13 := at[13]
 	i := 0
 	for ; vectors > 0; i, vectors = i+step, vectors-1 {
-		v0 := *wordAt(p2, i+0)
+		v0 := *wordAt(p4, i+0)
 		v1 := v0 << 1
-		v2 := *wordAt(p2, i-8)
+		v2 := *wordAt(p4, i-8)
 		v3 := v2 >> 63
 		v4 := v1 | v3
 		v5 := v0 >> 1
-		v6 := *wordAt(p2, i+8)
+		v6 := *wordAt(p4, i+8)
 		v7 := v6 << 63
 		v8 := v5 | v7
 		v9 := v8 ^ v0
@@ -1268,13 +1268,13 @@ func stepLinesPortable(at *cursors, vectors, step, lead int) {
 		v11 := v9 ^ v4
 		v12 := v9 & v4
 		v13 := v12 | v10
-		v14 := *wordAt(p2, i+1216)
+		v14 := *wordAt(p4, i+1216)
 		v15 := v14 << 1
-		v16 := *wordAt(p2, i+1208)
+		v16 := *wordAt(p4, i+1208)
 		v17 := v16 >> 63
 		v18 := v15 | v17
 		v19 := v14 >> 1
-		v20 := *wordAt(p2, i+1224)
+		v20 := *wordAt(p4, i+1224)
 		v21 := v20 << 63
 		v22 := v19 | v21
 		v23 := v22 ^ v14
@@ -1282,13 +1282,13 @@ func stepLinesPortable(at *cursors, vectors, step, lead int) {
 		v25 := v23 ^ v18
 		v26 := v23 & v18
 		v27 := v26 | v24
-		v28 := *wordAt(p2, i+2432)
+		v28 := *wordAt(p2, i+0)
 		v29 := v28 << 1
-		v30 := *wordAt(p2, i+2424)
+		v30 := *wordAt(p2, i-8)
 		v31 := v30 >> 63
 		v32 := v29 | v31
 		v33 := v28 >> 1
-		v34 := *wordAt(p2, i+2440)
+		v34 := *wordAt(p2, i+8)
 		v35 := v34 << 63
 		v36 := v33 | v35
 		v37 := v36 ^ v28
@@ -1303,7 +1303,7 @@ func stepLinesPortable(at *cursors, vectors, step, lead int) {
 		v46 := v11 ^ v42
 		v47 := v25 ^ v46
 		v48 := v47 | v42
-		v49 := *wordAt(p2, i+1216)
+		v49 := *wordAt(p4, i+1216)
 		v50 := v46 | v49
 		v51 := v48 | v45
 		v52 := v51 ^ v44
@@ -1312,13 +1312,13 @@ func stepLinesPortable(at *cursors, vectors, step, lead int) {
 		v55 := v54 ^ v13
 		v56 := v53 &^ v55
 		*wordAt(p6, i+0) = v56
-		v57 := *wordAt(p2, i+3648)
+		v57 := *wordAt(p2, i+1216)
 		v58 := v57 << 1
-		v59 := *wordAt(p2, i+3640)
+		v59 := *wordAt(p2, i+1208)
 		v60 := v59 >> 63
 		v61 := v58 | v60
 		v62 := v57 >> 1
-		v63 := *wordAt(p2, i+3656)
+		v63 := *wordAt(p2, i+1224)
 		v64 := v63 << 63
 		v65 := v62 | v64
 		v66 := v65 ^ v57
@@ -1329,7 +1329,7 @@ func stepLinesPortable(at *cursors, vectors, step, lead int) {
 		v71 := v68 ^ v42
 		v72 := v25 ^ v71
 		v73 := v72 | v42
-		v74 := *wordAt(p2, i+2432)
+		v74 := *wordAt(p2, i+0)
 		v75 := v71 | v74
 		v76 := v73 | v45
 		v77 := v76 ^ v44
@@ -1338,13 +1338,13 @@ func stepLinesPortable(at *cursors, vectors, step, lead int) {
 		v80 := v79 ^ v70
 		v81 := v78 &^ v80
 		*wordAt(p7, i+0) = v81
-		v82 := *wordAt(p2, i+4864)
+		v82 := *wordAt(p2, i+2432)
 		v83 := v82 << 1
-		v84 := *wordAt(p2, i+4856)
+		v84 := *wordAt(p2, i+2424)
 		v85 := v84 >> 63
 		v86 := v83 | v85
 		v87 := v82 >> 1
-		v88 := *wordAt(p2, i+4872)
+		v88 := *wordAt(p2, i+2440)
 		v89 := v88 << 63
 		v90 := v87 | v89
 		v91 := v90 ^ v82
@@ -1359,7 +1359,7 @@ func stepLinesPortable(at *cursors, vectors, step, lead int) {
 		v100 := v39 ^ v96
 		v101 := v68 ^ v100
 		v102 := v101 | v96
-		v103 := *wordAt(p2, i+3648)
+		v103 := *wordAt(p2, i+1216)
 		v104 := v100 | v103
 		v105 := v102 | v99
 		v106 := v105 ^ v98
@@ -1368,13 +1368,13 @@ func stepLinesPortable(at *cursors, vectors, step, lead int) {
 		v109 := v108 ^ v41
 		v110 := v107 &^ v109
 		*wordAt(p8, i+0) = v110
-		v111 := *wordAt(p2, i+6080)
+		v111 := *wordAt(p2, i+3648)
 		v112 := v111 << 1
-		v113 := *wordAt(p2, i+6072)
+		v113 := *wordAt(p2, i+3640)
 		v114 := v113 >> 63
 		v115 := v112 | v114
 		v116 := v111 >> 1
-		v117 := *wordAt(p2, i+6088)
+		v117 := *wordAt(p2, i+3656)
 		v118 := v117 << 63
 		v119 := v116 | v118
 		v120 := v119 ^ v111
@@ -1385,7 +1385,7 @@ func stepLinesPortable(at *cursors, vectors, step, lead int) {
 		v125 := v122 ^ v96
 		v126 := v68 ^ v125
 		v127 := v126 | v96
-		v128 := *wordAt(p2, i+4864)
+		v128 := *wordAt(p2, i+2432)
 		v129 := v125 | v128
 		v130 := v127 | v99
 		v131 := v130 ^ v98
@@ -1394,13 +1394,13 @@ func stepLinesPortable(at *cursors, vectors, step, lead int) {
 		v134 := v133 ^ v124
 		v135 := v132 &^ v134
 		*wordAt(p9, i+0) = v135
-		v136 := *wordAt(p2, i+7296)
+		v136 := *wordAt(p2, i+4864)
 		v137 := v136 << 1
-		v138 := *wordAt(p2, i+7288)
+		v138 := *wordAt(p2, i+4856)
 		v139 := v138 >> 63
 		v140 := v137 | v139
 		v141 := v136 >> 1
-		v142 := *wordAt(p2, i+7304)
+		v142 := *wordAt(p2, i+4872)
 		v143 := v142 << 63
 		v144 := v141 | v143
 		v145 := v144 ^ v136
@@ -1415,7 +1415,7 @@ func stepLinesPortable(at *cursors, vectors, step, lead int) {
 		v154 := v93 ^ v150
 		v155 := v122 ^ v154
 		v156 := v155 | v150
-		v157 := *wordAt(p2, i+6080)
+		v157 := *wordAt(p2, i+3648)
 		v158 := v154 | v157
 		v159 := v156 | v153
 		v160 := v159 ^ v152
@@ -1424,13 +1424,13 @@ func stepLinesPortable(at *cursors, vectors, step, lead int) {
 		v163 := v162 ^ v95
 		v164 := v161 &^ v163
 		*wordAt(p10, i+0) = v164
-		v165 := *wordAt(p2, i+8512)
+		v165 := *wordAt(p2, i+6080)
 		v166 := v165 << 1
-		v167 := *wordAt(p2, i+8504)
+		v167 := *wordAt(p2, i+6072)
 		v168 := v167 >> 63
 		v169 := v166 | v168
 		v170 := v165 >> 1
-		v171 := *wordAt(p2, i+8520)
+		v171 := *wordAt(p2, i+6088)
 		v172 := v171 << 63
 		v173 := v170 | v172
 		v174 := v173 ^ v165
@@ -1441,7 +1441,7 @@ func stepLinesPortable(at *cursors, vectors, step, lead int) {
 		v179 := v176 ^ v150
 		v180 := v122 ^ v179
 		v181 := v180 | v150
-		v182 := *wordAt(p2, i+7296)
+		v182 := *wordAt(p2, i+4864)
 		v183 := v179 | v182
 		v184 := v181 | v153
 		v185 := v184 ^ v152
@@ -1450,13 +1450,13 @@ func stepLinesPortable(at *cursors, vectors, step, lead int) {
 		v188 := v187 ^ v178
 		v189 := v186 &^ v188
 		*wordAt(p11, i+0) = v189
-		v190 := *wordAt(p5, i+0)
+		v190 := *wordAt(p2, i+7296)
 		v191 := v190 << 1
-		v192 := *wordAt(p5, i-8)
+		v192 := *wordAt(p2, i+7288)
 		v193 := v192 >> 63
 		v194 := v191 | v193
 		v195 := v190 >> 1
-		v196 := *wordAt(p5, i+8)
+		v196 := *wordAt(p2, i+7304)
 		v197 := v196 << 63
 		v198 := v195 | v197
 		v199 := v198 ^ v190
@@ -1471,7 +1471,7 @@ func stepLinesPortable(at *cursors, vectors, step, lead int) {
 		v208 := v147 ^ v204
 		v209 := v176 ^ v208
 		v210 := v209 | v204
-		v211 := *wordAt(p2, i+8512)
+		v211 := *wordAt(p2, i+6080)
 		v212 := v208 | v211
 		v213 := v210 | v207
 		v214 := v213 ^ v206
@@ -1480,13 +1480,13 @@ func stepLinesPortable(at *cursors, vectors, step, lead int) {
 		v217 := v216 ^ v149
 		v218 := v215 &^ v217
 		*wordAt(p12, i+0) = v218
-		v219 := *wordAt(p5, i+1216)
+		v219 := *wordAt(p2, i+8512)
 		v220 := v219 << 1
-		v221 := *wordAt(p5, i+1208)
+		v221 := *wordAt(p2, i+8504)
 		v222 := v221 >> 63
 		v223 := v220 | v222
 		v224 := v219 >> 1
-		v225 := *wordAt(p5, i+1224)
+		v225 := *wordAt(p2, i+8520)
 		v226 := v225 << 63
 		v227 := v224 | v226
 		v228 := v227 ^ v219
@@ -1497,7 +1497,7 @@ func stepLinesPortable(at *cursors, vectors, step, lead int) {
 		v233 := v230 ^ v204
 		v234 := v176 ^ v233
 		v235 := v234 | v204
-		v236 := *wordAt(p5, i+0)
+		v236 := *wordAt(p2, i+7296)
 		v237 := v233 | v236
 		v238 := v235 | v207
 		v239 := v238 ^ v206
@@ -1506,6 +1506,37 @@ func stepLinesPortable(at *cursors, vectors, step, lead int) {
 		v242 := v241 ^ v232
 		v243 := v240 &^ v242
 		*wordAt(p13, i+0) = v243
+	}
+}
+
+func copyLinesPortable(at *cursors, vectors, step, lead int) {
+	p3 := at[3]
+	p6 := at[6]
+	p7 := at[7]
+	p8 := at[8]
+	p9 := at[9]
+	p10 := at[10]
+	p11 := at[11]
+	p12 := at[12]
+	p13 := at[13]
+	i := 0
+	for ; vectors > 0; i, vectors = i+step, vectors-1 {
+		v0 := *wordAt(p6, i+0)
+		*wordAt(p3, i+0) = v0
+		v1 := *wordAt(p7, i+0)
+		*wordAt(p3, i+1216) = v1
+		v2 := *wordAt(p8, i+0)
+		*wordAt(p3, i+2432) = v2
+		v3 := *wordAt(p9, i+0)
+		*wordAt(p3, i+3648) = v3
+		v4 := *wordAt(p10, i+0)
+		*wordAt(p3, i+4864) = v4
+		v5 := *wordAt(p11, i+0)
+		*wordAt(p3, i+6080) = v5
+		v6 := *wordAt(p12, i+0)
+		*wordAt(p3, i+7296) = v6
+		v7 := *wordAt(p13, i+0)
+		*wordAt(p3, i+8512) = v7
 	}
 }
 
@@ -1846,9 +1877,6 @@ func joinLayersPortable(at *cursors, vectors, step, lead int) {
 		v97 := v96 ^ v94
 		*wordAt(p4, i+1013760) = v97
 	}
-}
-
-func fetchPortable(at *cursors, vectors, step, lead int) {
 }
 
 func countPortable(at *cursors, vectors, step, lead int) {
@@ -2480,10 +2508,10 @@ var loopsPortable = loops{
 	stepLife:           stepLifePortable,
 	stepAnyRule:        stepAnyRulePortable,
 	stepLines:          stepLinesPortable,
+	copyLines:          copyLinesPortable,
 	toPlanes:           toPlanesPortable,
 	toLayers:           toLayersPortable,
 	joinLayers:         joinLayersPortable,
-	fetch:              fetchPortable,
 	count:              countPortable,
 	gatherBlocks:       gatherBlocksPortable,
 	stepLifeWindows:    stepLifeWindowsPortable,

@@ -14,6 +14,9 @@ func stepAnyRuleAVX2(at *cursors, vectors, step, lead int)
 func stepLinesAVX2(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func copyLinesAVX2(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func toPlanesAVX2(at *cursors, vectors, step, lead int)
 
 //go:noescape
@@ -21,9 +24,6 @@ func toLayersAVX2(at *cursors, vectors, step, lead int)
 
 //go:noescape
 func joinLayersAVX2(at *cursors, vectors, step, lead int)
-
-//go:noescape
-func fetchAVX2(at *cursors, vectors, step, lead int)
 
 //go:noescape
 func countAVX2(at *cursors, vectors, step, lead int)
@@ -45,10 +45,10 @@ var loopsAVX2 = loops{
 	stepLife:           stepLifeAVX2,
 	stepAnyRule:        stepAnyRuleAVX2,
 	stepLines:          stepLinesAVX2,
+	copyLines:          copyLinesAVX2,
 	toPlanes:           toPlanesAVX2,
 	toLayers:           toLayersAVX2,
 	joinLayers:         joinLayersAVX2,
-	fetch:              fetchAVX2,
 	count:              countAVX2,
 	gatherBlocks:       gatherBlocksAVX2,
 	stepLifeWindows:    stepLifeWindowsAVX2,
@@ -66,6 +66,9 @@ func stepAnyRuleAVX512(at *cursors, vectors, step, lead int)
 func stepLinesAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func copyLinesAVX512(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func toPlanesAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
@@ -73,9 +76,6 @@ func toLayersAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
 func joinLayersAVX512(at *cursors, vectors, step, lead int)
-
-//go:noescape
-func fetchAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
 func countAVX512(at *cursors, vectors, step, lead int)
@@ -97,10 +97,10 @@ var loopsAVX512 = loops{
 	stepLife:           stepLifeAVX512,
 	stepAnyRule:        stepAnyRuleAVX512,
 	stepLines:          stepLinesAVX512,
+	copyLines:          copyLinesAVX512,
 	toPlanes:           toPlanesAVX512,
 	toLayers:           toLayersAVX512,
 	joinLayers:         joinLayersAVX512,
-	fetch:              fetchAVX512,
 	count:              countAVX512,
 	gatherBlocks:       gatherBlocksAVX512,
 	stepLifeWindows:    stepLifeWindowsAVX512,

@@ -14,6 +14,9 @@ func stepAnyRuleNEON(at *cursors, vectors, step, lead int)
 func stepLinesNEON(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func copyLinesNEON(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func toPlanesNEON(at *cursors, vectors, step, lead int)
 
 //go:noescape
@@ -21,9 +24,6 @@ func toLayersNEON(at *cursors, vectors, step, lead int)
 
 //go:noescape
 func joinLayersNEON(at *cursors, vectors, step, lead int)
-
-//go:noescape
-func fetchNEON(at *cursors, vectors, step, lead int)
 
 //go:noescape
 func countNEON(at *cursors, vectors, step, lead int)
@@ -45,10 +45,10 @@ var loopsNEON = loops{
 	stepLife:           stepLifeNEON,
 	stepAnyRule:        stepAnyRuleNEON,
 	stepLines:          stepLinesNEON,
+	copyLines:          copyLinesNEON,
 	toPlanes:           toPlanesNEON,
 	toLayers:           toLayersNEON,
 	joinLayers:         joinLayersNEON,
-	fetch:              fetchNEON,
 	count:              countNEON,
 	gatherBlocks:       gatherBlocksNEON,
 	stepLifeWindows:    stepLifeWindowsNEON,
@@ -66,6 +66,9 @@ func stepAnyRuleSHA3(at *cursors, vectors, step, lead int)
 func stepLinesSHA3(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func copyLinesSHA3(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func toPlanesSHA3(at *cursors, vectors, step, lead int)
 
 //go:noescape
@@ -73,9 +76,6 @@ func toLayersSHA3(at *cursors, vectors, step, lead int)
 
 //go:noescape
 func joinLayersSHA3(at *cursors, vectors, step, lead int)
-
-//go:noescape
-func fetchSHA3(at *cursors, vectors, step, lead int)
 
 //go:noescape
 func countSHA3(at *cursors, vectors, step, lead int)
@@ -97,10 +97,10 @@ var loopsSHA3 = loops{
 	stepLife:           stepLifeSHA3,
 	stepAnyRule:        stepAnyRuleSHA3,
 	stepLines:          stepLinesSHA3,
+	copyLines:          copyLinesSHA3,
 	toPlanes:           toPlanesSHA3,
 	toLayers:           toLayersSHA3,
 	joinLayers:         joinLayersSHA3,
-	fetch:              fetchSHA3,
 	count:              countSHA3,
 	gatherBlocks:       gatherBlocksSHA3,
 	stepLifeWindows:    stepLifeWindowsSHA3,

@@ -4,10 +4,18 @@ import "unsafe"
 
 // A Run is some plain rows, a bit a cell, that lie at even steps in memory.
 type Run struct {
-	Bytes  []byte // from the start of the first row; nil for rows that do not matter
-	Stride int
-	Rows   int
+	Bytes []byte // from the start of the first row; nil for rows that do not matter
+
+	// Four words stay in registers. A copy of five goes through the stack, and
+	// waits there for all of a loop's stores.
+	stride, rows int32
 }
+
+// RunOf returns a run of so many rows, so many bytes apart.
+func RunOf(bytes []byte, stride, rows int) Run { return Run{bytes, int32(stride), int32(rows)} }
+
+func (r Run) Stride() int { return int(r.stride) }
+func (r Run) Rows() int   { return int(r.rows) }
 
 // A Strip is some columns of the board, and where their plain rows are.
 type Strip struct {
@@ -77,8 +85,8 @@ func (b *Board) findRuns(s Strip, row int, starts *[Layers]unsafe.Pointer, strid
 	rows = 2*b.pairs - row
 	for layer := range Layers {
 		run := b.runOf(s, 2*layer*b.pairs+row)
-		rows, lead = min(rows, run.Rows), max(lead, 2*run.Stride)
-		starts[layer], strides[layer] = unsafe.Pointer(&run.Bytes[:(rows-1)*run.Stride+s.Size][0]), run.Stride
+		rows, lead = min(rows, run.Rows()), max(lead, 2*run.Stride())
+		starts[layer], strides[layer] = unsafe.Pointer(&run.Bytes[:(rows-1)*run.Stride()+s.Size][0]), run.Stride()
 	}
 	return rows, lead
 }
@@ -87,13 +95,7 @@ func (b *Board) findRuns(s Strip, row int, starts *[Layers]unsafe.Pointer, strid
 func (b *Board) runOf(s Strip, y int) Run {
 	run := s.RunAt(y)
 	if run.Bytes == nil {
-		run.Bytes, run.Stride = b.memory[workSize+spareArray*planeStride:], 0
+		run.Bytes, run.stride = b.memory[workSize+spareArray*planeStride:], 0
 	}
 	return run
-}
-
-// Prefetch starts the first cache line of each row on its way from memory.
-func (b *Board) Prefetch(rows Run) {
-	b.at[atSource] = &rows.Bytes[0]
-	b.fetch(&b.at, rows.Rows, rows.Stride, 0)
 }

@@ -7,21 +7,18 @@ import (
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
-// seamSize is the bytes of a row that cannot be read from the grid as they are.
-const seamSize = 16
-
 // load copies the tile and its halo onto a board.
 func (t *Tile) load(w *Workspace) {
 	board := w.Board
-	switch boundary := t.grid.Boundary(); {
+	switch {
 	case t.spansWidth:
 		t.loadStrip(board, 1, 0, t.size)
 	case t.left == 0:
-		t.loadSeam(w, 0, 8, func(to, line []byte) { binary.LittleEndian.PutUint64(to, boundary.West(line)) })
+		t.loadSides(w, 0, 0, 8)
 		t.loadStrip(board, 8, 0, t.size+8)
 	case t.isLast():
 		t.loadStrip(board, 0, t.left-8, t.size)
-		t.loadSeam(w, t.size, 16, func(to, line []byte) { putEast(to, line, boundary) })
+		t.loadSides(w, t.size, 8, 16)
 	default:
 		t.loadStrip(board, 0, t.left-8, t.size+16)
 	}
@@ -32,27 +29,31 @@ func (t *Tile) loadedRows() int { return t.height + 2*t.region.Top }
 func (t *Tile) loadStrip(board *kernel.Board, to, from, size int) {
 	board.Load(kernel.Strip{Left: to, Size: size, RunAt: func(y int) kernel.Run {
 		if y >= t.loadedRows() {
-			return kernel.Run{Rows: t.boardRows} // only there to round the board up
+			return kernel.RunOf(nil, 0, t.boardRows) // only there to round the board up
 		}
 		lines, rows := t.grid.HaloLines(t.top + y - t.region.Top)
-		return kernel.Run{Bytes: lines[from:], Stride: t.grid.Stride(), Rows: min(rows, t.loadedRows()-y)}
+		return kernel.RunOf(lines[from:], t.grid.Stride(), min(rows, t.loadedRows()-y))
 	}})
 }
 
-// loadSeam loads words that lie beyond an edge of the grid, by way of a buffer.
-func (t *Tile) loadSeam(w *Workspace, to, size int, read func(to, line []byte)) {
-	board, seam := w.Board, w.room(seamSize*t.boardRows)
-	for y := range t.loadedRows() {
-		read(seam[seamSize*y:], t.grid.HaloLine(t.top+y-t.region.Top))
+// loadSides loads size bytes of each row's [edge.Sides], by way of a buffer.
+func (t *Tile) loadSides(w *Workspace, to, from, size int) {
+	const sidesSize = 24
+	buffer := w.room(sidesSize * (t.boardRows + 1))
+	var batch [32]edge.Sides
+	for y := 0; y < t.loadedRows(); {
+		lines, rows := t.grid.HaloLines(t.top + y - t.region.Top)
+		sides := batch[:min(rows, len(batch), t.loadedRows()-y)]
+		t.grid.Boundary().ReadSides(sides, lines, t.grid.Stride())
+		for _, row := range sides {
+			words := (*[sidesSize]byte)(buffer[sidesSize*y:])
+			binary.LittleEndian.PutUint64(words[:], row.West)
+			binary.LittleEndian.PutUint64(words[8:], row.Last)
+			binary.LittleEndian.PutUint64(words[16:], row.East)
+			y++
+		}
 	}
-	board.Load(kernel.Strip{Left: to, Size: size, RunAt: func(y int) kernel.Run {
-		return kernel.Run{Bytes: seam[seamSize*y:], Stride: seamSize, Rows: t.boardRows - y}
+	w.Board.Load(kernel.Strip{Left: to, Size: size, RunAt: func(y int) kernel.Run {
+		return kernel.RunOf(buffer[sidesSize*y+from:], sidesSize, t.boardRows-y)
 	}})
-}
-
-// putEast writes a line's last word and the one beyond it.
-func putEast(to, line []byte, boundary edge.Boundary) {
-	last, next := boundary.East(line)
-	binary.LittleEndian.PutUint64(to, last)
-	binary.LittleEndian.PutUint64(to[8:], next)
 }

@@ -1,8 +1,7 @@
 package dense
 
 import (
-	"encoding/binary"
-
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
@@ -35,22 +34,26 @@ func (t *Tile) stepOnce(board *kernel.Board, rowBelow []byte) {
 // readLines copies some rows of the tile to the board, each with the cell on
 // either side of it.
 func (t *Tile) readLines(board *kernel.Board, y, end int) {
-	lineSize, stride, size := t.grid.LineSize(), t.grid.Stride(), t.size
-	boundary, isLast := t.grid.Boundary(), t.isLast()
-	for y < end {
-		lines, rows := t.grid.HaloLines(t.top + y)
-		for row := range min(rows, end-y) {
-			line, to := lines[row*stride:][:lineSize], board.Line(y, size)
-			if t.left == 0 {
-				binary.LittleEndian.PutUint64(to, boundary.West(line))
-				copy(to[8:], line)
-			} else {
-				copy(to, line[t.left-8:])
-			}
-			if isLast {
-				putEast(to[size:], line, boundary)
-			}
-			y++
-		}
+	lineSize, stride := t.grid.LineSize(), t.grid.Stride()
+	left, right := max(t.left-8, 0), min(t.left+t.size+8, lineSize)
+	if end-y == kernel.LinesAtOnce && y%kernel.LinesAtOnce == 1 {
+		lines := t.grid.Lines(t.top+y, t.top+end)
+		board.CopyLines(y, left-t.left, right-left, lines[left:], stride)
+		t.readSides(board, y, end, lines)
+		return
+	}
+	for ; y < end; y++ {
+		line := t.grid.HaloLine(t.top + y)
+		copy(board.Line(y, t.size)[8+left-t.left:], line[left:right])
+		t.readSides(board, y, y+1, line)
+	}
+}
+
+// readSides adds what lies beyond the grid's edges.
+func (t *Tile) readSides(board *kernel.Board, y, end int, lines []byte) {
+	if west, east := t.left == 0, t.isLast(); west || east {
+		var sides [kernel.LinesAtOnce]edge.Sides
+		t.grid.Boundary().ReadSides(sides[:end-y], lines, t.grid.Stride())
+		board.SetSides(y, t.size, sides[:end-y], west, east)
 	}
 }

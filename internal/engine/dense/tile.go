@@ -166,10 +166,10 @@ func (t *Tile) clearPadding() {
 	s := &t.strips[len(t.strips)-1]
 	for y := 0; y < t.height; {
 		run := t.destination(s, y)
-		for row := range run.Rows {
-			t.grid.ClearPadding(run.Bytes[row*run.Stride:][:s.size])
+		for row := range run.Rows() {
+			t.grid.ClearPadding(run.Bytes[row*run.Stride():][:s.size])
 		}
-		y += run.Rows
+		y += run.Rows()
 	}
 }
 
@@ -177,15 +177,15 @@ func (t *Tile) clearPadding() {
 func (t *Tile) destination(s *strip, y int) kernel.Run {
 	switch bottom := t.height - s.rimRows; {
 	case y < 0:
-		return kernel.Run{Rows: -y}
+		return kernel.RunOf(nil, 0, -y)
 	case y >= t.height:
-		return kernel.Run{Rows: t.boardRows}
+		return kernel.RunOf(nil, 0, t.boardRows)
 	case y < s.rimRows:
-		return kernel.Run{Bytes: s.held[y*s.size:], Stride: s.size, Rows: s.rimRows - y}
+		return kernel.RunOf(s.held[y*s.size:], s.size, s.rimRows-y)
 	case y >= bottom:
-		return kernel.Run{Bytes: s.held[(s.rimRows+y-bottom)*s.size:], Stride: s.size, Rows: t.height - y}
+		return kernel.RunOf(s.held[(s.rimRows+y-bottom)*s.size:], s.size, t.height-y)
 	default:
-		return kernel.Run{Bytes: t.lines(s, y), Stride: t.grid.Stride(), Rows: bottom - y}
+		return kernel.RunOf(t.lines(s, y), t.grid.Stride(), bottom-y)
 	}
 }
 
@@ -207,7 +207,7 @@ func (t *Tile) Commit() {
 				continue
 			}
 			held, lines := t.destination(s, y), t.lines(s, y)
-			for row := range held.Rows {
+			for row := range held.Rows() {
 				if s.size == 8 {
 					*(*[8]byte)(lines[row*stride:]) = [8]byte(held.Bytes[row*8:]) // too short to be worth a call
 				} else {

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
@@ -53,19 +54,19 @@ func (w *workspace) load(y int, blocks uint64) {
 
 // readAtEdge reads some rows of a block that lies west of the grid, or reaches past its end.
 func readAtEdge(grid *cells.Grid, to []byte, lines []byte, left int) {
-	boundary, size, stride := grid.Boundary(), grid.LineSize(), grid.Stride()
+	var all [side]edge.Sides
+	sides, size, stride := all[:len(to)/4], grid.LineSize(), grid.Stride()
+	grid.Boundary().ReadSides(sides, lines, stride)
 	fromLastWord := left - (8*size - 64)
-	for i := range len(to) / 4 {
+	for i := range sides {
 		var row uint64
-		switch line := lines[i*stride:][:size]; {
+		switch {
 		case left < 0:
-			row = window(0, boundary.West(line), left+128)
+			row = window(0, sides[i].West, left+128)
 		case fromLastWord < 0:
-			last, _ := boundary.East(line)
-			row = window(binary.LittleEndian.Uint64(line[size-16:]), last, fromLastWord+64)
+			row = window(binary.LittleEndian.Uint64(lines[i*stride+size-16:]), sides[i].Last, fromLastWord+64)
 		default:
-			last, next := boundary.East(line)
-			row = window(last, next, fromLastWord)
+			row = window(sides[i].Last, sides[i].East, fromLastWord)
 		}
 		binary.LittleEndian.PutUint32(to[4*i:], uint32(row))
 	}

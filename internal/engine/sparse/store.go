@@ -48,7 +48,7 @@ func (w *workspace) storePiece(t *tile, word, row int, given uint64) {
 	lines := w.grid.Lines(top, top+height)[left/8:]
 
 	var flips [side]uint64
-	changed := w.rows.Compare(word, given, kernel.Run{Bytes: lines, Stride: stride, Rows: height}, &flips)
+	changed := w.rows.Compare(word, given, kernel.RunOf(lines, stride, height), &flips)
 	if changed == 0 {
 		return
 	}

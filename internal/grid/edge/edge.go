@@ -31,32 +31,38 @@ func (b Boundary) Row(y int) int {
 	return Wrap(y, b.rows)
 }
 
-// West returns the 64 cells that come before a row, the nearest in the top bit.
-// The row is whole words, and only those with its last 64 cells are read.
-func (b Boundary) West(line []byte) uint64 {
-	last, used := word(line, len(line)-8), uint(b.width-1)%64+1
-	switch {
-	case used == 64:
-		return last
-	case b.width > 64:
-		return last<<(64-used) | word(line, len(line)-16)>>used
-	}
-	cells := last << (64 - used)
-	for filled := used; filled < 64; filled *= 2 {
-		cells |= cells >> filled
-	}
-	return cells
+// Sides is the 64 cells beyond each end of a row, as whole words.
+type Sides struct {
+	West uint64 // the word before the row's first
+	Last uint64 // the row's last word, filled up with what lies beyond its last cell
+	East uint64 // the word after that
 }
 
-// East returns the 128 cells from the start of a row's last word on: that word,
-// filled up with what lies beyond the edge, and the word after it. Only the 64
-// cells nearest the edge are given, and only the first and last words are read.
-func (b Boundary) East(line []byte) (last, next uint64) {
-	beyond, used := word(line, 0), uint(b.width-1)%64+1
-	for filled := uint(b.width); filled < 64; filled *= 2 {
-		beyond |= beyond << filled
+// ReadSides finds the sides of as many rows as there is room for. They are whole
+// words, stride bytes apart. Only words with a row's first or last 64 cells are read.
+func (b Boundary) ReadSides(to []Sides, lines []byte, stride int) {
+	lastAt, used := (b.width-1)/64*8, uint(b.width)%64
+	switch {
+	case used == 0:
+		for i := range to {
+			last := word(lines, i*stride+lastAt)
+			to[i].West, to[i].Last, to[i].East = last, last, word(lines, i*stride)
+		}
+	case lastAt > 0:
+		for i := range to {
+			first, before, last := word(lines, i*stride), word(lines, i*stride+lastAt-8), word(lines, i*stride+lastAt)
+			to[i].West, to[i].Last, to[i].East = last<<(-used%64)|before>>used, last|first<<used, first>>(-used%64)
+		}
+	default: // a row is so short that it comes several times
+		for i := range to {
+			row := word(lines, i*stride)
+			west, east := row<<(64-used), row
+			for filled := used; filled < 64; filled *= 2 {
+				west, east = west|west>>filled, east|east<<filled
+			}
+			to[i].West, to[i].Last, to[i].East = west, east, east>>(64-used)
+		}
 	}
-	return word(line, len(line)-8) | beyond<<used, beyond >> (64 - used)
 }
 
 // Neighbours returns the ranks that hold the bands above and below a rank's.
@@ -75,4 +81,4 @@ func Wrap(at, side int) int {
 	return at
 }
 
-func word(line []byte, at int) uint64 { return binary.LittleEndian.Uint64(line[at:]) }
+func word(line []byte, at int) uint64 { return binary.LittleEndian.Uint64(line[at:at+8]) }

@@ -17,9 +17,11 @@ func TestCellsBeyondARowsEndsAreItsOwn(t *testing.T) {
 			return uint64(line[x/8] >> (x % 8) & 1)
 		}
 		b, lastStart := Torus(width, 1, 0), 8*len(line)-64
-		last, next := b.East(line)
+		var sides [1]Sides
+		b.ReadSides(sides[:], line, len(line))
+		last, next := sides[0].Last, sides[0].East
 		for i := range 64 {
-			if b.West(line)>>i&1 != cell(i-64) {
+			if sides[0].West>>i&1 != cell(i-64) {
 				t.Fatalf("width %d: wrong cell at %d", width, i-64)
 			}
 		}

@@ -9,13 +9,13 @@ func loopsFor(m machine) []*body {
 		return b
 	}
 	return []*body{
-		build("stepLife", func(b *body) { b.step(life, b.ternary) }),
+		build("stepLife", func(b *body) { b.step(life, b.bytes >= 32) }),
 		build("stepAnyRule", func(b *body) { b.step(anyRule, false) }),
 		build("stepLines", (*body).stepLines),
+		build("copyLines", (*body).copyLines),
 		build("toPlanes", (*body).toPlanes),
 		build("toLayers", (*body).toLayers),
 		build("joinLayers", (*body).joinLayers),
-		build("fetch", func(b *body) { b.prefetch(at(source, 0)) }),
 		build("count", (*body).count),
 		build("gatherBlocks", (*body).gatherBlocks),
 		build("stepLifeWindows", func(b *body) { b.stepWindows(life) }),
@@ -35,7 +35,7 @@ func plane(from cursor, parity, j int) address {
 func layer(i int) address { return at(firstLayer+cursor(i), 0) }
 
 // step computes a pair of rows in all eight planes, from west to east. Only
-// the fastest circuit outruns the L2 cache, and gains by prefetching.
+// Life on wide vectors outruns the L2 cache, and gains by prefetching.
 func (b *body) step(rule circuit, prefetches bool) {
 	var sums [2][10]sum
 	var cells [2][10]*value
@@ -66,15 +66,15 @@ func (b *body) step(rule circuit, prefetches bool) {
 	}
 }
 
-// stepLines takes one step of Life on plain rows, with shifts. It reads eight
-// rows at source and two more at below, and writes the eight in the middle.
+// stepLines takes one step of Life on plain rows, with shifts. It reads two
+// rows at above and eight more at source, and writes the eight in the middle.
 func (b *body) stepLines() {
 	var sums [10]sum
 	var cells [10]*value
 	sumRow := func(y int) {
-		row := at(source, y*lineStride)
-		if y >= 8 {
-			row = at(below, (y-8)*lineStride)
+		row := at(above, y*lineStride)
+		if y >= 2 {
+			row = at(source, (y-2)*lineStride)
 		}
 		beside := func(bytes int) *value { return load(at(row.cursor, row.offset+bytes)) }
 		own := load(row)
@@ -92,6 +92,13 @@ func (b *body) stepLines() {
 		b.store(layer(y+1), finish(sums[y+3], cells[y+2]))
 		b.prefetch(layer(y))
 		b.prefetch(layer(y + 1))
+	}
+}
+
+// copyLines copies eight plain rows to where stepLines reads them.
+func (b *body) copyLines() {
+	for y := range 8 {
+		b.store(at(target, y*lineStride), load(layer(y)))
 	}
 }
 

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"log"
-	"slices"
 	"strings"
 )
 
@@ -29,9 +28,6 @@ type plainGo struct {
 func (g *plainGo) function() {
 	fmt.Fprintf(g.out, "func %s%s {\n", g.body.symbol(), signature)
 	defer g.out.WriteString("}\n\n")
-	if !slices.ContainsFunc(g.body.steps, func(v *value) bool { return v.op == opStore }) {
-		return // it only prefetches
-	}
 	step := "step"
 	if g.body.strides != nil {
 		step = "1"

@@ -246,9 +246,11 @@ func (x *x86) addCount(v *value) {
 func (x *x86) result() operand.Op { return x.vector(x.file.result()) }
 
 // folds reports whether v's users should each read it from memory. With few
-// registers, reading twice costs less than a register and a move.
+// registers, reading twice costs less than a register and a move, unless the
+// load may straddle two cache lines.
 func (x *x86) folds(v *value) bool {
-	return v.op == opLoad && x.file.find(v) < 0 && (len(v.uses) == 1 || len(v.uses) == 2 && !x.body.ternary)
+	aligned := v.address.cursor != above && v.address.cursor != below && v.address.offset%x.body.bytes == 0
+	return v.op == opLoad && x.file.find(v) < 0 && (len(v.uses) == 1 || len(v.uses) == 2 && aligned && !x.body.ternary)
 }
 
 func (x *x86) anywhere(v *value) operand.Op {

@@ -42,9 +42,10 @@ func BenchmarkBlocks(b *testing.B) {
 			for i := range count {
 				places[i] = PlaceOf(1+2*(i%24), 1+i/24)
 			}
+			reaches := new([MostLanes]Reach)
 			for b.Loop() {
 				for first := 0; first < count; first += board.Lanes() {
-					board.StepBlocks(0, (*[MostLanes]Place)(places[first:]), BlockMargin)
+					board.StepBlocks(0, (*[MostLanes]Place)(places[first:]), BlockMargin, reaches)
 				}
 			}
 			b.ReportMetric(count*BlockSide*BlockSide*BlockMargin*float64(b.N)/float64(b.Elapsed()), "Gcups")

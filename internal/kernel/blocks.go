@@ -1,9 +1,10 @@
 package kernel
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"unsafe"
+
+	"golang.org/x/sys/cpu"
 )
 
 // Stepping only some of the cells needs a layout in which small squares are
@@ -43,6 +44,11 @@ const (
 // A Block has two rows in each word, the upper one in the low half.
 type Block [BlockSide / 2]uint64
 
+// IsEmpty reports whether all cells are dead.
+func (b *Block) IsEmpty() bool {
+	return b[0]|b[1]|b[2]|b[3]|b[4]|b[5]|b[6]|b[7]|b[8]|b[9]|b[10]|b[11] == 0
+}
+
 // BlockCells marks the cells in a word of a block.
 const BlockCells = (1<<BlockSide - 1) << BlockMargin * (1<<32 + 1)
 
@@ -52,58 +58,12 @@ type Place uint32
 // PlaceOf returns the place of the block in column x and row y.
 func PlaceOf(x, y int) Place { return Place(x*stripStride + y*4*BlockSide) }
 
+// XY is the reverse of PlaceOf.
+func (p Place) XY() (x, y int) { return int(p / stripStride), int(p % stripStride / (4 * BlockSide)) }
+
 // Block returns a block of copy 0 or 1. Any other use of the board spoils it.
 func (b *Board) Block(copy int, place Place) *Block {
 	return (*Block)(unsafe.Pointer(&b.memory[blocksAt+copy&1*copyStride+int(place)]))
-}
-
-// LoadBlock sets both copies of a block from plain rows. It reads four bytes of
-// each, whose first cell belongs in the given column. Cells not given are dead.
-func (b *Board) LoadBlock(place Place, lines []byte, stride, column int) {
-	shift := column + BlockMargin
-	given := uint64(^uint32(0) << uint(max(shift, 0)) >> uint(max(-shift, 0)))
-	mask := (given<<32 | given) & BlockCells
-	first, second := b.Block(0, place), b.Block(1, place)
-	upper := unsafe.Pointer(&lines[:(BlockSide-1)*stride+4][0]) // one check for all rows
-	lower := unsafe.Add(upper, stride)
-	for i, at := 0, 0; i < len(first); i, at = i+1, at+2*stride {
-		pair := bits.RotateLeft64(uint64(fourBytes(lower, at))<<32|uint64(fourBytes(upper, at)), shift) & mask
-		first[i], second[i] = pair, pair
-	}
-}
-
-func fourBytes(base unsafe.Pointer, at int) uint32 {
-	return binary.LittleEndian.Uint32((*[4]byte)(unsafe.Add(base, at))[:])
-}
-
-// PlainRows has the cells of a row of blocks, three bytes for each.
-type PlainRows [BlockSide][BlocksAcross*BlockSide/8 + 8]byte
-
-// StoreBlock writes a block to plain rows, as the x-th of them. It spoils the
-// first byte of the next, and reports whether the block has live cells.
-func (b *Board) StoreBlock(copy int, place Place, to *PlainRows, x int) bool {
-	at, live := x&(BlocksAcross-1)*(BlockSide/8), uint64(0)
-	for i, pair := range b.Block(copy, place) {
-		live |= pair
-		binary.LittleEndian.PutUint32(to[2*i][at:], uint32(pair>>BlockMargin))
-		binary.LittleEndian.PutUint32(to[2*i+1][at:], uint32(pair>>(32+BlockMargin)))
-	}
-	return live != 0
-}
-
-// Compare finds the cells under a mask in which one word of each row differs from
-// the first word of other rows. It returns a bit for each row that has any.
-func (r *PlainRows) Compare(word int, mask uint64, others Run, flips *[BlockSide]uint64) (changed uint64) {
-	own, other := unsafe.Pointer(&r[0][8*word:][:8][0]), unsafe.Pointer(&others.Bytes[:(others.Rows()-1)*others.Stride()+8][0])
-	for y := min(others.Rows(), BlockSide) - 1; y >= 0; y-- {
-		differing := (eightBytes(own, y*len(r[0])) ^ eightBytes(other, y*others.Stride())) & mask
-		flips[y], changed = differing, 2*changed+(differing|-differing)>>63
-	}
-	return changed
-}
-
-func eightBytes(base unsafe.Pointer, at int) uint64 {
-	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(base, at))[:])
 }
 
 // Lanes returns how many blocks are stepped at once.
@@ -112,7 +72,7 @@ func (b *Board) Lanes() int { return b.vectorSize / 4 }
 // StepBlocks reads as many blocks as there are lanes from one copy, advances
 // them by 1 to BlockMargin generations, and writes them to the other copy. None
 // may be in the outermost ring.
-func (b *Board) StepBlocks(from int, places *[MostLanes]Place, generations int) {
+func (b *Board) StepBlocks(from int, places *[MostLanes]Place, generations int, reaches *[MostLanes]Reach) {
 	at := &b.at
 	at[atLanes] = (*byte)(unsafe.Pointer(places))
 	at[atSource], at[atTarget] = &b.memory[blocksAt+from&1*copyStride], b.windowRow(0, 0)
@@ -123,27 +83,24 @@ func (b *Board) StepBlocks(from int, places *[MostLanes]Place, generations int) 
 		b.stepWindows(at, windowSide/2-1-done, 0, 0)
 	}
 	at[atSource], at[atAbove] = b.windowRow(generations, 0), b.windowRow(0, 0)
-	at[atTarget] = &b.memory[blocksAt+^from&1*copyStride]
+	at[atTarget], at[atBelow] = &b.memory[blocksAt+^from&1*copyStride], (*byte)(unsafe.Pointer(reaches))
 	b.scatterBlocks(at, 1, 0, 0)
+	if cpu.IsBigEndian { // which has only the portable kernel's two lanes
+		reaches[0], reaches[1] = reaches[1], reaches[0]
+	}
 }
 
 func (b *Board) windowRow(generation, row int) *byte {
 	return &b.memory[workSize+generation*windowsSize+row*b.vectorSize]
 }
 
-// Wake marks the blocks that lie within BlockMargin of a cell that the last
-// StepBlocks changed. It is given the number 64y+x of each lane's block, and
-// sets bit x of word y.
-func (b *Board) Wake(numbers []uint16, awake *[BlocksAcross]uint64) {
-	reaches := (*[MostLanes / 2]uint64)(unsafe.Pointer(&b.memory[slotReach*slotSize]))
-	for lane, number := range numbers {
-		// A byte for the row above, the block's own and the one below; a bit for each block.
-		reach := reaches[lane>>1&7] >> (lane & 1 * 32)
-		west, y := uint64(1)<<((number-1)&63), number>>6
-		awake[(y-1)&63] |= reach & 7 * west
-		awake[y&63] |= reach >> 8 & 7 * west
-		awake[(y+1)&63] |= reach >> 16 & 7 * west
-	}
+// A Reach tells which of the nine blocks round a stepped one, itself included,
+// lie within BlockMargin of a cell of it that changed.
+type Reach uint32
+
+// Rows returns three bits for each row of them, the western block's lowest.
+func (r Reach) Rows() (above, own, below uint64) {
+	return uint64(uint8(r)), uint64(uint8(r >> 8)), uint64(r >> 16)
 }
 
 // CountBlock counts some rows of a lane's block, as it was after one of the

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"bytes"
 	"math/rand/v2"
 	"testing"
 
@@ -64,18 +65,15 @@ func TestKernelsOnBlocks(t *testing.T) {
 			for lane, j := range chosen {
 				places[lane] = place(1+j%4, 1+j/4)
 			}
-			board.StepBlocks(from, places, generations)
-			numbers, awake := make([]uint16, len(chosen)), new([BlocksAcross]uint64)
-			for lane := range numbers {
-				numbers[lane] = uint16(64*(3*lane+1) + 1)
-			}
-			board.Wake(numbers, awake)
+			var reaches [MostLanes]Reach
+			board.StepBlocks(from, places, generations, &reaches)
 			for lane, j := range chosen {
 				want := blockOf(after, 1+j%4, 1+j/4)
 				if *board.Block(1-from, places[lane]) != want {
 					t.Fatalf("%s, %v, lane %d: wrong cells", k.name, r, lane)
 				}
-				if got, want := [3]uint64(awake[3*lane:]), reachOf(blockOf(before, 1+j%4, 1+j/4), want); got != want {
+				above, own, below := reaches[lane].Rows()
+				if got, want := [3]uint64{above, own, below}, reachOf(blockOf(before, 1+j%4, 1+j/4), want); got != want {
 					t.Fatalf("%s, %v, lane %d: reach %#x, want %#x", k.name, r, lane, got, want)
 				}
 				population := 0
@@ -90,5 +88,27 @@ func TestKernelsOnBlocks(t *testing.T) {
 			}
 			board.Release()
 		}
+	}
+}
+
+func TestKernelsMoveChunks(t *testing.T) {
+	torus := newTorus(t, 333, BlockSide, rule.Life)
+	grid := (*cells.Grid)(torus)
+	grid.FillSoup(0.5, 1)
+	for _, k := range available {
+		board, rows := k.NewBoard(rule.Life), new(PlainRows)
+		board.LoadChunk(PlaceOf(9, 5), grid.Lines(0, BlockSide)[3:], grid.Stride())
+		for i := range 2 * ChunkBlocks {
+			if *board.Block(i%2, PlaceOf(9+i/2, 5)) != blockOf(torus, 1+i/2, 0) {
+				t.Errorf("%s: block %d of copy %d was loaded wrongly", k.name, i/2, i%2)
+			}
+		}
+		board.StoreChunk(1, PlaceOf(9, 5), rows, 1)
+		for y := range BlockSide {
+			if !bytes.Equal(rows[y][3:27], grid.Line(y)[3:27]) {
+				t.Errorf("%s: row %d was stored wrongly", k.name, y)
+			}
+		}
+		board.Release()
 	}
 }

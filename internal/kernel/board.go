@@ -77,7 +77,8 @@ type Board struct {
 	raised            bool // whether the cells are in the upper of their two places
 	origin            int  // of the first array's first row, in memory
 	counted           Region
-	_                 [128]byte // keeps the next worker's board off these cache lines
+	rowOffsets        [chunkLanes]uint32 // for loadChunk
+	_                 [128]byte          // keeps the next worker's board off these cache lines
 }
 
 // Sweeps make a pool for each small soup, and clearing a new board would cost

@@ -3,7 +3,6 @@ package kernel
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/zeebo/xxh3"
 
@@ -50,27 +49,29 @@ func (k *Kernel) exercise(r rule.Rule) (sum uint64) {
 }
 
 func (b *Board) exerciseBlocks() (sum uint64) {
-	random := rand.NewPCG(0, 0)
-	for i := range 3 * (MostLanes + 2) {
-		block := b.Block(0, PlaceOf(i/3, i%3))
-		for pair := range block {
-			block[pair] = random.Uint64() & BlockCells
-		}
+	const stride = 128
+	lines := make([]byte, 3*BlockSide*stride)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(lines) // never fails
+	for i := range 9 {
+		b.LoadChunk(PlaceOf(i/3*ChunkBlocks, i%3), lines[i%3*BlockSide*stride+i/3*ChunkReads:], stride)
 	}
 	var places [2 * MostLanes]Place
-	var numbers [MostLanes]uint16
+	var reaches [2 * MostLanes]Reach
 	for i := range MostLanes {
-		places[i], numbers[i] = PlaceOf(i+1, 1), uint16(64*3*i+65)
+		places[i] = PlaceOf(i+1, 1)
 	}
-	var awake [BlocksAcross]uint64
 	for first := 0; first < MostLanes; first += b.Lanes() {
-		b.StepBlocks(0, (*[MostLanes]Place)(places[first:]), BlockMargin)
-		b.Wake(numbers[first:][:b.Lanes()], &awake)
+		b.StepBlocks(0, (*[MostLanes]Place)(places[first:]), BlockMargin, (*[MostLanes]Reach)(reaches[first:]))
 	}
-	for i := range MostLanes {
-		for _, word := range slices.Concat(b.Block(1, places[i])[:], awake[3*i:][:3]) {
-			sum = 31*sum + word
-		}
+	for _, reach := range reaches[:MostLanes] {
+		sum = 31*sum + uint64(reach)
+	}
+	var rows PlainRows
+	for x := 0; x < MostLanes; x += ChunkBlocks {
+		b.StoreChunk(1, places[x], &rows, x)
+	}
+	for y := range rows {
+		sum = xxh3.HashSeed(rows[y][:MostLanes*BlockSide/8], sum)
 	}
 	return sum
 }

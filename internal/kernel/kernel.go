@@ -4,10 +4,13 @@ package kernel
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 	"sync"
 	"unsafe"
+
+	"golang.org/x/sys/cpu"
 )
 
 // cursors holds the pointers that a loop starts from.
@@ -25,7 +28,7 @@ type loops struct {
 	stepLife, stepAnyRule, toPlanes, toLayers, joinLayers, count loop
 	copyLines, stepLines                                         loop
 
-	gatherBlocks, stepLifeWindows, stepAnyRuleWindows, scatterBlocks loop
+	loadChunk, storeChunk, gatherBlocks, stepLifeWindows, stepAnyRuleWindows, scatterBlocks loop
 }
 
 // A Kernel is the code for one instruction set.
@@ -81,3 +84,11 @@ func wordAt(base *byte, offset int) *uint64 {
 
 // entryAt reads the list of lanes for the portable loops.
 func entryAt(list *byte, lane int) int { return int((*[2]uint32)(unsafe.Pointer(list))[lane]) }
+
+// littleEndian converts a word of a plain row from the CPU's byte order, or to it.
+func littleEndian(word uint64) uint64 {
+	if cpu.IsBigEndian {
+		return bits.ReverseBytes64(word)
+	}
+	return word
+}

@@ -29,6 +29,12 @@ func joinLayersAVX2(at *cursors, vectors, step, lead int)
 func countAVX2(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func loadChunkAVX2(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func storeChunkAVX2(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func gatherBlocksAVX2(at *cursors, vectors, step, lead int)
 
 //go:noescape
@@ -50,6 +56,8 @@ var loopsAVX2 = loops{
 	toLayers:           toLayersAVX2,
 	joinLayers:         joinLayersAVX2,
 	count:              countAVX2,
+	loadChunk:          loadChunkAVX2,
+	storeChunk:         storeChunkAVX2,
 	gatherBlocks:       gatherBlocksAVX2,
 	stepLifeWindows:    stepLifeWindowsAVX2,
 	stepAnyRuleWindows: stepAnyRuleWindowsAVX2,
@@ -81,6 +89,12 @@ func joinLayersAVX512(at *cursors, vectors, step, lead int)
 func countAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func loadChunkAVX512(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func storeChunkAVX512(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func gatherBlocksAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
@@ -102,6 +116,8 @@ var loopsAVX512 = loops{
 	toLayers:           toLayersAVX512,
 	joinLayers:         joinLayersAVX512,
 	count:              countAVX512,
+	loadChunk:          loadChunkAVX512,
+	storeChunk:         storeChunkAVX512,
 	gatherBlocks:       gatherBlocksAVX512,
 	stepLifeWindows:    stepLifeWindowsAVX512,
 	stepAnyRuleWindows: stepAnyRuleWindowsAVX512,

@@ -29,6 +29,12 @@ func joinLayersNEON(at *cursors, vectors, step, lead int)
 func countNEON(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func loadChunkNEON(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func storeChunkNEON(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func gatherBlocksNEON(at *cursors, vectors, step, lead int)
 
 //go:noescape
@@ -50,6 +56,8 @@ var loopsNEON = loops{
 	toLayers:           toLayersNEON,
 	joinLayers:         joinLayersNEON,
 	count:              countNEON,
+	loadChunk:          loadChunkNEON,
+	storeChunk:         storeChunkNEON,
 	gatherBlocks:       gatherBlocksNEON,
 	stepLifeWindows:    stepLifeWindowsNEON,
 	stepAnyRuleWindows: stepAnyRuleWindowsNEON,
@@ -81,6 +89,12 @@ func joinLayersSHA3(at *cursors, vectors, step, lead int)
 func countSHA3(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func loadChunkSHA3(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func storeChunkSHA3(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func gatherBlocksSHA3(at *cursors, vectors, step, lead int)
 
 //go:noescape
@@ -102,6 +116,8 @@ var loopsSHA3 = loops{
 	toLayers:           toLayersSHA3,
 	joinLayers:         joinLayersSHA3,
 	count:              countSHA3,
+	loadChunk:          loadChunkSHA3,
+	storeChunk:         storeChunkSHA3,
 	gatherBlocks:       gatherBlocksSHA3,
 	stepLifeWindows:    stepLifeWindowsSHA3,
 	stepAnyRuleWindows: stepAnyRuleWindowsSHA3,

@@ -69,10 +69,11 @@ func (w *workspace) recount(t *tile) *census {
 }
 
 // countBatch counts the blocks that have just been stepped together.
-func (w *workspace) countBatch(c *census, batch []uint16, generations int) {
+func (w *workspace) countBatch(c *census, batch []kernel.Place, generations int) {
 	size := w.area.Size()
-	for lane, number := range batch {
-		x, y := int(number%kernel.BlocksAcross)-ring, int(number/kernel.BlocksAcross)-ring
+	for lane, place := range batch {
+		x, y := place.XY()
+		x, y = x-ring, y-ring
 		width, height := min(size.X-x*side, side), min(size.Y-y*side, side)
 		if x < 0 || y < 0 || width <= 0 || height <= 0 {
 			continue

@@ -55,7 +55,7 @@ func (w *workspace) sampleAwake(ifLive bool) int {
 	}
 	sampled, hits := w.stepBlocks(w.own, Step, nil), 0
 	for _, place := range w.places[:sampled] {
-		if before := *w.Board.Block(0, place); before != *w.Board.Block(1, place) || ifLive && before != (kernel.Block{}) {
+		if before := w.Board.Block(0, place); *before != *w.Board.Block(1, place) || ifLive && !before.IsEmpty() {
 			hits++
 		}
 	}

@@ -15,13 +15,24 @@ func (w *workspace) load(y int, blocks uint64) {
 	if blocks == 0 {
 		return
 	}
-	w.loaded.addRow(y, blocks)
 	grid, stride, top := w.grid, w.grid.Stride(), w.area.Min.Y+(y-ring)*side
 	first, end := max(top, w.area.Min.Y-w.halo), min(top+side, w.area.Max.Y+w.halo)
 	lines, rows := grid.HaloLines(top)
 	inOrder := rows >= side && end-first == side
 	leftmost, rightmost := max(0, w.area.Min.X/8-8), min(grid.LineSize(), 8*ceilDiv(w.area.Max.X, 64)+8)-4
 
+	w.loaded.addRow(y, blocks)
+	for own := blocks >> ring; inOrder && own != 0; {
+		// Chunks start at the tile's corner, so none has a block that is loaded already.
+		x := lowest(own) &^ (kernel.ChunkBlocks - 1)
+		at, chunk := (w.area.Min.X+x*side)/8, uint64(1<<kernel.ChunkBlocks-1)<<x
+		if at+kernel.ChunkReads > rightmost+4 || 8*at+kernel.ChunkBlocks*side > grid.Width() {
+			break
+		}
+		w.Board.LoadChunk(kernel.PlaceOf(x+ring, y), lines[at:], stride)
+		w.loaded.addRow(y, chunk<<ring)
+		own, blocks = own&^chunk, blocks&^(chunk<<ring)
+	}
 	for ; blocks != 0; blocks &= blocks - 1 {
 		x := lowest(blocks)
 		place, left := kernel.PlaceOf(x, y), w.area.Min.X+(x-ring)*side

@@ -24,9 +24,14 @@ func (w *workspace) store(t *tile) {
 		occupied &^= stepped
 		var given [longestSide/8 + 8]byte // marks the cells of w.rows that count
 		var pieces uint64
-		for ; stepped != 0; stepped &= stepped - 1 {
+		for stored := 0; stepped != 0; stepped &= stepped - 1 {
 			x := lowest(stepped)
-			if w.Board.StoreBlock(w.current, kernel.PlaceOf(x+ring, row+ring), &w.rows, x) {
+			if x >= stored {
+				first := min(x, kernel.BlocksAcross-ring-kernel.ChunkBlocks)
+				w.Board.StoreChunk(w.current, kernel.PlaceOf(first+ring, row+ring), &w.rows, first)
+				stored = first + kernel.ChunkBlocks
+			}
+			if !w.Board.Block(w.current, kernel.PlaceOf(x+ring, row+ring)).IsEmpty() {
 				occupied |= 1 << x
 			}
 			binary.LittleEndian.PutUint32(given[x*side/8:], 1<<side-1)

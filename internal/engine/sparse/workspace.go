@@ -20,13 +20,14 @@ type workspace struct {
 
 	// A block that is loaded and not awake is the same in both copies.
 	loaded, awake, stepped bitmap
+	listed                 bitmap // those of the step under way
 	occupied, unknown      bitmap // for guessing what is awake
 
 	rows kernel.PlainRows // on their way back to the grid
 
 	// The blocks of a step, with room to fill up the last batch.
 	places  [kernel.BlocksAcross*kernel.BlocksAcross + kernel.MostLanes]kernel.Place
-	numbers [kernel.BlocksAcross * kernel.BlocksAcross]uint16 // 64*y + x
+	reaches [kernel.BlocksAcross*kernel.BlocksAcross + kernel.MostLanes]kernel.Reach
 }
 
 // stepTile takes a tile through the pass, by whichever way is cheaper.
@@ -124,53 +125,77 @@ func (w *workspace) stepSparsely(t *tile) {
 // they were. Those that their changes reach are awake after it. If there is a
 // census, the tile's own blocks are counted in it.
 func (w *workspace) stepBlocks(within frame, generations int, counts *census) int {
-	count, rows := w.listAwake(within)
-	board, lanes, next := w.Board, w.Board.Lanes(), &w.awake.words
+	count, lanes := w.listAwake(within), w.Board.Lanes()
 	for first := 0; first < count; first += lanes {
-		board.StepBlocks(w.current, (*[kernel.MostLanes]kernel.Place)(w.places[first:]), generations)
-		batch := w.numbers[first:min(first+lanes, count)]
-		board.Wake(batch, next)
+		places, reaches := (*[kernel.MostLanes]kernel.Place)(w.places[first:]), (*[kernel.MostLanes]kernel.Reach)(w.reaches[first:])
+		w.Board.StepBlocks(w.current, places, generations, reaches)
 		if counts != nil {
-			w.countBatch(counts, batch, generations)
+			w.countBatch(counts, places[:min(lanes, count-first)], generations)
 		}
 	}
-	for rows = widen(rows); rows != 0; rows &= rows - 1 {
-		if y := lowest(rows); next[y] != 0 {
-			w.awake.rows |= 1 << y
-		}
-	}
+	w.wake()
 	w.current ^= 1
 	return count
 }
 
 // listAwake moves the blocks of a frame that are awake to the list, and loads
-// what their windows need. It returns how many they are, and their rows.
-func (w *workspace) listAwake(within frame) (count int, rows uint64) {
-	rows = w.awake.rows & within.rows
-	for left := rows; left != 0; left &= left - 1 {
-		y := lowest(left)
-		word := w.awake.words[y] & within.columns
-		w.stepped.addRow(y, word)
-		needed, loaded := widen(word), &w.loaded.words
+// what their windows need. It returns how many they are.
+func (w *workspace) listAwake(within frame) (count int) {
+	w.listed.rows = w.awake.rows & within.rows
+	for rows := w.listed.rows; rows != 0; rows &= rows - 1 {
+		y := lowest(rows)
+		blocks := w.awake.words[y] & within.columns
+		w.listed.words[y] = blocks
+		w.stepped.words[y] |= blocks
+		needed, loaded := widen(blocks), &w.loaded.words
 		if needed&^(loaded[(y-1)&63]&loaded[y]&loaded[(y+1)&63]) != 0 {
 			for row := y - 1; row <= y+1; row++ {
 				w.load(row, needed&^loaded[row&63])
 			}
 		}
-		count = w.listRow(count, y, word)
+		count = w.listRow(count, y, blocks)
 	}
+	w.stepped.rows |= w.listed.rows
 	w.awake.clear()
 	for spare := count; count > 0 && spare&(w.Board.Lanes()-1) != 0; spare++ {
 		w.places[spare] = w.places[count-1]
 	}
-	return count, rows
+	return count
 }
 
+// listRow writes four places at a time, whether or not there are so many: the
+// end of a loop over them would be mispredicted in every row. It is not inlined,
+// so that it has the registers to itself.
+//
+//go:noinline
 func (w *workspace) listRow(count, y int, blocks uint64) int {
-	for ; blocks != 0; blocks &= blocks - 1 {
+	row, end := kernel.PlaceOf(0, y), count+bits.OnesCount64(blocks)
+	next := func() kernel.Place {
 		x := bits.TrailingZeros64(blocks)
-		w.places[count&4095], w.numbers[count&4095] = kernel.PlaceOf(x, y), uint16(y<<6+x)
-		count++
+		blocks &= blocks - 1
+		return row + kernel.PlaceOf(x, 0)
 	}
-	return count
+	for ; count < end; count += 4 {
+		to := (*[4]kernel.Place)(w.places[count&4095:])
+		to[0], to[1], to[2], to[3] = next(), next(), next(), next()
+	}
+	return end
+}
+
+// wake marks the blocks that the changes of the listed ones reach.
+func (w *workspace) wake() {
+	awake, i := &w.awake.words, 0
+	for rows := w.listed.rows; rows != 0; rows &= rows - 1 {
+		y := lowest(rows)
+		var above, own, below uint64
+		for blocks := w.listed.words[y] >> 1; blocks != 0; blocks, i = blocks&(blocks-1), i+1 {
+			west := blocks & -blocks // multiplying by it is a shift
+			north, middle, south := w.reaches[i&4095].Rows()
+			above, own, below = above|north*west, own|middle*west, below|south*west
+		}
+		awake[(y-1)&63] |= above
+		awake[y] |= own
+		awake[(y+1)&63] |= below
+		w.awake.rows |= (min(above, 1) | min(own, 1)<<1 | min(below, 1)<<2) << ((y - 1) & 63)
+	}
 }

@@ -19,26 +19,14 @@ func (b *body) windowRow(c cursor, row int) address { return at(c, row*b.bytes) 
 // gatherBlocks makes windows at target from the blocks at source, as many rows
 // a turn as there are lanes.
 func (b *body) gatherBlocks() {
-	count := b.bytes / 4
-	b.strides = map[cursor]int{source: b.bytes, target: count * b.bytes}
-	var groups [][]*value
-	for first := 0; first < count; first += b.segmentLanes() {
-		var rows []*value
-		for lane := first; lane < first+b.segmentLanes(); lane++ {
-			beside := func(strips int) *value { return load(inBlock(source, lane, strips, -blockMargin)) }
-			west, east := b.emit(opShiftRight32, blockSide, beside(-1)), b.emit(opShiftLeft32, blockSide, beside(1))
-			rows = append(rows, b.or3(west, east, beside(0)))
-		}
-		groups = append(groups, b.transposeInSegments(rows))
-	}
-	for row := range b.segmentLanes() {
-		var vectors []*value
-		for _, group := range groups {
-			vectors = append(vectors, group[row])
-		}
-		for segment, v := range b.transposeSegments(vectors) {
-			b.store(b.windowRow(target, segment*b.segmentLanes()+row), v)
-		}
+	b.strides = map[cursor]int{source: b.bytes, target: b.lanes() * b.bytes}
+	rows := b.transposeLanes(func(lane int) *value {
+		beside := func(strips int) *value { return load(inBlock(source, lane, strips, -blockMargin)) }
+		west, east := b.emit(opShiftRight32, blockSide, beside(-1)), b.emit(opShiftLeft32, blockSide, beside(1))
+		return b.or3(west, east, beside(0))
+	})
+	for y, row := range rows {
+		b.store(b.windowRow(target, y), row)
 	}
 }
 
@@ -70,9 +58,8 @@ func (b *body) stepWindows(rule circuit) {
 
 // scatterBlocks writes the middles of the windows at source to the blocks at
 // target. It compares them with the windows at above, and leaves the reach of
-// their changes in a slot. It has one turn.
+// their changes at below. It has one turn.
 func (b *body) scatterBlocks() {
-	b.strides = map[cursor]int{}
 	mask := constant(blockCells)
 	var top, middle, bottom *value
 	for first := 0; first < blockSide; first += b.segmentLanes() {
@@ -95,7 +82,7 @@ func (b *body) scatterBlocks() {
 		}
 	}
 	own, north, south := b.reach(b.or3(top, middle, bottom)), b.reach(top), b.reach(bottom)
-	b.store(slot(slotReach), b.or3(north, b.shiftLeft(own, 8), b.shiftLeft(south, 16)))
+	b.store(at(below, 0), b.or3(north, b.shiftLeft(own, 8), b.shiftLeft(south, 16)))
 }
 
 // reach gives three bits for each lane, which say whether changes in these
@@ -106,6 +93,93 @@ func (b *body) reach(changes *value) *value {
 	all := b.add(b.and(changes, constant(blockCells)), constant(blockCells|1<<28))
 	bit := func(v *value, from, to uint8) *value { return b.and(b.shiftRight(v, from-to), constant(1<<to)) }
 	return b.or3(bit(sides, 8, 0), bit(all, 29, 1), bit(sides, 28, 2))
+}
+
+// A chunk is eight blocks side by side: six 32-bit columns of plain rows.
+const chunkBlocks, chunkColumns = 8, 6
+
+// loadChunk makes blocks at target and at below from plain rows at source, as
+// many rows a turn as there are lanes. The list of lanes has their offsets.
+func (b *body) loadChunk() {
+	b.strides = map[cursor]int{target: b.bytes, below: b.bytes}
+	var columns []*value
+	for len(columns) < chunkColumns {
+		offset := 4 * len(columns)
+		columns = append(columns, b.transposeLanes(func(row int) *value {
+			return load(address{cursor: source, offset: offset, indexed: true, lane: row, plain: true})
+		})...)
+	}
+	mask := constant(blockCells)
+	for block := range chunkBlocks {
+		row := b.and(b.bitsFrom(columns, 32, block*blockSide, blockSide, blockMargin), mask)
+		b.store(at(target, block*stripStride), row)
+		b.store(at(below, block*stripStride), row)
+	}
+}
+
+// storeChunk is the reverse, from one copy to rows that are plainStride apart. It
+// may spoil the bytes after each.
+func (b *body) storeChunk() {
+	b.strides = map[cursor]int{source: b.bytes, target: b.lanes() * plainStride}
+	var blocks []*value
+	for block := range chunkBlocks {
+		blocks = append(blocks, b.emit(opShiftRight32, blockMargin, load(at(source, block*stripStride))))
+	}
+	var last *value
+	for first := 0; first < chunkColumns; first += b.lanes() {
+		rows := b.transposeLanes(func(i int) *value {
+			if first+i < chunkColumns {
+				last = b.bitsFrom(blocks, blockSide, 32*(first+i), 32, 0)
+			}
+			return last
+		})
+		for y, row := range rows {
+			b.store(address{cursor: target, offset: y*plainStride + 4*first, plain: true}, row)
+		}
+	}
+}
+
+// bitsFrom takes parts of so many bits each as one long number. It returns count
+// bits of that from the first on, moved to a given place, among other bits.
+func (b *body) bitsFrom(parts []*value, size, first, count, place int) (bits *value) {
+	for i := first / size; i*size < first+count; i++ {
+		part := parts[i]
+		if shift := i*size - first + place; shift > 0 {
+			part = b.emit(opShiftLeft32, uint8(shift), part)
+		} else if shift < 0 {
+			part = b.emit(opShiftRight32, uint8(-shift), part)
+		}
+		if bits == nil {
+			bits = part
+		} else {
+			bits = b.or(bits, part)
+		}
+	}
+	return bits
+}
+
+// transposeLanes moves lane i of vector j to lane j of vector i.
+func (b *body) transposeLanes(vector func(j int) *value) []*value {
+	size := b.segmentLanes()
+	var groups [][]*value
+	for first := 0; first < b.lanes(); first += size {
+		var group []*value
+		for j := range size {
+			group = append(group, vector(first+j))
+		}
+		groups = append(groups, b.transposeInSegments(group))
+	}
+	transposed := make([]*value, b.lanes())
+	for i := range size {
+		var vectors []*value
+		for _, group := range groups {
+			vectors = append(vectors, group[i])
+		}
+		for segment, v := range b.transposeSegments(vectors) {
+			transposed[segment*size+i] = v
+		}
+	}
+	return transposed
 }
 
 // transposeInSegments moves lane i of vector j to lane j of vector i, within each segment.

@@ -39,6 +39,7 @@ type address struct {
 	offset  int
 	indexed bool
 	lane    int
+	plain   bool // its bytes are a row of cells, whatever the CPU's byte order
 }
 
 func at(c cursor, offset int) address { return address{cursor: c, offset: offset} }
@@ -62,8 +63,8 @@ type body struct {
 	steps    []*value
 	prologue int // how many of the steps are done once, before the loop
 
-	// strides has the bytes that cursors move each turn. If it is nil, all that
-	// can move do so by the loop's step.
+	// strides has the bytes that some cursors move each turn. The others that
+	// move do so by the loop's step.
 	strides map[cursor]int
 }
 
@@ -85,12 +86,30 @@ func (b *body) cursors() []cursor {
 }
 
 func (b *body) emit(op operation, constant uint8, inputs ...*value) *value {
-	for _, input := range inputs {
-		input.uses = append(input.uses, len(b.steps))
-	}
 	v := &value{op: op, constant: constant, inputs: inputs}
 	b.steps = append(b.steps, v)
 	return v
+}
+
+// finish drops the steps whose values nothing reads, and lists the uses of the rest.
+func (b *body) finish() {
+	needed := map[*value]bool{}
+	for _, v := range slices.Backward(b.steps) {
+		if needed[v] = needed[v] || v.op <= opUpdate; needed[v] {
+			for _, input := range v.inputs {
+				needed[input] = true
+			}
+		}
+	}
+	b.steps = slices.DeleteFunc(b.steps, func(v *value) bool { return !needed[v] })
+	for i, v := range b.steps {
+		if v.op == opCarry {
+			b.prologue = i + 1
+		}
+		for _, input := range v.inputs {
+			input.uses = append(input.uses, i)
+		}
+	}
 }
 
 func load(from address) *value { return &value{op: opLoad, address: from} }
@@ -108,12 +127,8 @@ func (b *body) store(to address, v *value) { b.emit(opStore, 0, v).address = to 
 
 func (b *body) prefetch(at address) { b.emit(opPrefetch, 0).address = at }
 
-// carry ends the prologue so far with a value that the loop may update.
-func (b *body) carry(initial *value) *value {
-	v := b.emit(opCarry, 0, initial)
-	b.prologue = len(b.steps)
-	return v
-}
+// carry returns a value that the loop may update. The last one ends the prologue.
+func (b *body) carry(initial *value) *value { return b.emit(opCarry, 0, initial) }
 
 func (b *body) update(carried, next *value) { b.emit(opUpdate, 0, carried, next) }
 

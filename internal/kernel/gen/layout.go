@@ -18,6 +18,8 @@ const (
 	windowSide  = blockSide + 2*blockMargin
 	// stripStride holds 64 blocks, and puts strips in different sets of the cache.
 	stripStride = 64*4*blockSide + 192
+	// plainStride holds a row of 64 blocks, and what storeChunk spoils.
+	plainStride = 256
 )
 
 // A cursor is a pointer that a loop is given. The work area, the list of lanes
@@ -56,7 +58,6 @@ const (
 	slotAlive
 	slotFirstTerm // the two terms that are constants
 	slotLastTerm
-	slotReach    // what scatterBlocks found
 	slotCounters // carry-save counters of weights 1, 2, 4 and 8, then sums of weight 16
 	slotSpills   = slotCounters + 5
 	spillSlots   = 24
@@ -70,13 +71,13 @@ func layoutConstants() string {
 		value int
 	}{
 		{"planeStride", planeStride}, {"lineStride", lineStride}, {"stripStride", stripStride},
-		{"blockSide", blockSide}, {"blockMargin", blockMargin}, {"windowSide", windowSide},
+		{"plainStride", plainStride}, {"chunkBlocks", chunkBlocks}, {"blockSide", blockSide}, {"blockMargin", blockMargin}, {"windowSide", windowSide},
 		{"atWork", int(work)}, {"atLanes", int(lanes)}, {"atSource", int(source)}, {"atTarget", int(target)},
 		{"atAbove", int(above)}, {"atBelow", int(below)}, {"atFirstLayer", int(firstLayer)},
 		{"atFirstTerm", int(firstTerm)}, {"cursorCount", int(cursorCount)},
 		{"slotSize", slotSize}, {"slotNibbleCounts", slotNibbleCounts},
 		{"slotDead", slotDead}, {"slotCell", slotCell}, {"slotNotCell", slotNotCell}, {"slotAlive", slotAlive},
-		{"slotFirstTerm", slotFirstTerm}, {"slotLastTerm", slotLastTerm}, {"slotReach", slotReach},
+		{"slotFirstTerm", slotFirstTerm}, {"slotLastTerm", slotLastTerm},
 		{"slotCounters", slotCounters}, {"slotPatterns", slotPatterns}, {"slotCount", slotPatterns + len(patterns)},
 	} {
 		out += fmt.Sprintf("%s = %d\n", constant.name, constant.value)

@@ -3,10 +3,16 @@ package main
 // loopsFor describes every loop. The kernel package explains the board that
 // they work on: eight planes of even rows, then eight of odd rows.
 func loopsFor(m machine) []*body {
-	build := func(name string, describe func(*body)) *body {
+	buildFor := func(m machine, name string, describe func(*body)) *body {
 		b := &body{machine: m, name: name}
 		describe(b)
+		b.finish()
 		return b
+	}
+	build := func(name string, describe func(*body)) *body { return buildFor(m, name, describe) }
+	narrow := m // a block's 24 rows are no whole number of AVX-512 vectors
+	if m == avx512 {
+		narrow, narrow.name = avx2, m.name
 	}
 	return []*body{
 		build("stepLife", func(b *body) { b.step(life, b.bytes >= 32) }),
@@ -17,6 +23,8 @@ func loopsFor(m machine) []*body {
 		build("toLayers", (*body).toLayers),
 		build("joinLayers", (*body).joinLayers),
 		build("count", (*body).count),
+		buildFor(narrow, "loadChunk", (*body).loadChunk),
+		buildFor(narrow, "storeChunk", (*body).storeChunk),
 		build("gatherBlocks", (*body).gatherBlocks),
 		build("stepLifeWindows", func(b *body) { b.stepWindows(life) }),
 		build("stepAnyRuleWindows", func(b *body) { b.stepWindows(anyRule) }),

@@ -29,6 +29,7 @@ type machine struct {
 	xor3      bool // so is a three-way exclusive or
 }
 
+func (m machine) lanes() int        { return m.bytes / 4 }
 func (m machine) segments() int     { return max(1, m.bytes/16) }
 func (m machine) segmentLanes() int { return m.bytes / m.segments() / 4 }
 

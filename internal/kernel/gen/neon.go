@@ -60,7 +60,7 @@ func (a *arm64) function() {
 	for _, c := range a.body.cursors() {
 		if stride := a.body.strides[c]; stride != 0 {
 			a.line(fmt.Sprintf("ADD $%d, %s", stride, a.pointer(c)))
-		} else if c.moves() && a.body.strides == nil {
+		} else if c.moves() {
 			a.line(fmt.Sprintf("ADD %s, %s", stepRegister, a.pointer(c)))
 		}
 	}

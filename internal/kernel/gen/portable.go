@@ -28,13 +28,9 @@ type plainGo struct {
 func (g *plainGo) function() {
 	fmt.Fprintf(g.out, "func %s%s {\n", g.body.symbol(), signature)
 	defer g.out.WriteString("}\n\n")
-	step := "step"
-	if g.body.strides != nil {
-		step = "1"
-	}
 	for i, v := range g.body.steps {
 		if i == g.body.prologue {
-			fmt.Fprintf(&g.code, "for ; vectors > 0; i, vectors = i+%s, vectors-1 {\n", step)
+			g.code.WriteString(g.loopHeader())
 		}
 		g.translate(v)
 	}
@@ -46,18 +42,26 @@ func (g *plainGo) function() {
 	fmt.Fprintf(g.out, "i := 0\n%s}\n", &g.code)
 }
 
+// loopHeader makes i count bytes if all cursors move alike, and otherwise turns.
+func (g *plainGo) loopHeader() string {
+	if g.body.strides == nil {
+		return "for ; vectors > 0; i, vectors = i+step, vectors-1 {\n"
+	}
+	return "for ; i < vectors; i++ {\n"
+}
+
 func (g *plainGo) translate(v *value) {
 	var in []string
 	for _, input := range v.inputs {
 		if g.names[input] == "" {
-			g.define(input, g.memory(input.address))
+			g.define(input, inByteOrder(input.address, g.memory(input.address)))
 		}
 		in = append(in, g.names[input])
 	}
 	switch v.op {
 	case opPrefetch: // Go has no way to say it
 	case opStore, opStoreSegment:
-		fmt.Fprintf(&g.code, "%s = %s\n", g.memory(v.address), in[0])
+		fmt.Fprintf(&g.code, "%s = %s\n", g.memory(v.address), inByteOrder(v.address, in[0]))
 	case opUpdate:
 		fmt.Fprintf(&g.code, "%s = %s\n", in[0], in[1])
 	default:
@@ -77,12 +81,21 @@ func (g *plainGo) memory(a address) string {
 		offset = fmt.Sprintf("%d*i%+d", stride, a.offset)
 	} else if a.cursor.moves() && g.body.strides == nil {
 		offset = fmt.Sprintf("i%+d", a.offset)
+	} else if a.cursor.moves() {
+		offset = fmt.Sprintf("step*i%+d", a.offset)
 	}
 	if a.indexed {
 		g.pointers[lanes] = true
 		offset += fmt.Sprintf("+entryAt(p%d, %d)", lanes, a.lane)
 	}
 	return fmt.Sprintf("*wordAt(p%d, %s)", a.cursor, offset)
+}
+
+func inByteOrder(a address, word string) string {
+	if a.plain {
+		return "littleEndian(" + word + ")"
+	}
+	return word
 }
 
 func goExpression(v *value, in []string) string {

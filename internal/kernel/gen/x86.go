@@ -18,7 +18,7 @@ func x86Source(machines ...machine) string {
 	for _, m := range machines {
 		for _, loop := range loopsFor(m) {
 			x := &x86{Context: code, body: loop}
-			x.file = newRegisterFile(m, func(register int, to address) { x.move(x.vector(register), x.memory(to)) })
+			x.file = newRegisterFile(loop.machine, func(register int, to address) { x.move(x.vector(register), x.memory(to)) })
 			x.function()
 		}
 	}
@@ -76,7 +76,7 @@ func (x *x86) function() {
 	for _, c := range x.body.cursors() {
 		if stride := x.body.strides[c]; stride != 0 {
 			x.ADDQ(operand.U32(stride), x.pointers[c])
-		} else if c.moves() && x.body.strides == nil {
+		} else if c.moves() {
 			x.ADDQ(step.Addr, x.pointers[c])
 		}
 	}

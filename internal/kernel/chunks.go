@@ -1,0 +1,75 @@
+package kernel
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"unsafe"
+)
+
+// This file moves blocks between plain rows and the board.
+
+const (
+	// ChunkBlocks is how many blocks side by side are moved at once.
+	ChunkBlocks = chunkBlocks
+	// ChunkReads is the bytes of each row that LoadChunk reads.
+	ChunkReads = 32
+
+	chunkLanes = 8 // at most
+)
+
+// LoadChunk sets both copies of a chunk of blocks from plain rows.
+func (b *Board) LoadChunk(place Place, lines []byte, stride int) {
+	if b.rowOffsets[1] != uint32(stride) {
+		for row := range b.rowOffsets {
+			b.rowOffsets[row] = uint32(row * stride)
+		}
+	}
+	lanes := min(b.Lanes(), chunkLanes)
+	b.at[atLanes], b.at[atSource] = (*byte)(unsafe.Pointer(&b.rowOffsets)), &lines[:(BlockSide-1)*stride+ChunkReads][0]
+	b.at[atTarget], b.at[atBelow] = &b.memory[blocksAt+int(place)], &b.memory[blocksAt+copyStride+int(place)]
+	b.loadChunk(&b.at, BlockSide>>bits.TrailingZeros(uint(lanes)), lanes*stride, 0)
+}
+
+// LoadBlock sets both copies of a block from plain rows. It reads four bytes of
+// each, whose first cell belongs in the given column. Cells not given are dead.
+func (b *Board) LoadBlock(place Place, lines []byte, stride, column int) {
+	shift := column + BlockMargin
+	given := uint64(^uint32(0) << uint(max(shift, 0)) >> uint(max(-shift, 0)))
+	mask := (given<<32 | given) & BlockCells
+	first, second := b.Block(0, place), b.Block(1, place)
+	upper := unsafe.Pointer(&lines[:(BlockSide-1)*stride+4][0]) // one check for all rows
+	lower := unsafe.Add(upper, stride)
+	for i, at := 0, 0; i < len(first); i, at = i+1, at+2*stride {
+		pair := bits.RotateLeft64(uint64(fourBytes(lower, at))<<32|uint64(fourBytes(upper, at)), shift) & mask
+		first[i], second[i] = pair, pair
+	}
+}
+
+func fourBytes(base unsafe.Pointer, at int) uint32 {
+	return binary.LittleEndian.Uint32((*[4]byte)(unsafe.Add(base, at))[:])
+}
+
+// PlainRows has the cells of a row of blocks, three bytes for each.
+type PlainRows [BlockSide][plainStride]byte
+
+// StoreChunk writes a chunk of one copy to plain rows, from the x-th block of them
+// on. It spoils the next few blocks.
+func (b *Board) StoreChunk(copy int, place Place, to *PlainRows, x int) {
+	b.at[atSource], b.at[atTarget] = &b.memory[blocksAt+copy&1*copyStride+int(place)], &to[0][x&(BlocksAcross-1)*BlockSide/8]
+	b.storeChunk(&b.at, BlockSide>>bits.TrailingZeros(uint(min(b.Lanes(), chunkLanes))), 0, 0)
+}
+
+// Compare finds the cells under a mask in which one word of each row differs from
+// the first word of other rows. It returns a bit for each row that has any.
+func (r *PlainRows) Compare(word int, mask uint64, others Run, flips *[BlockSide]uint64) (changed uint64) {
+	own, other := unsafe.Pointer(&r[0][8*word:][:8][0]), unsafe.Pointer(&others.Bytes[:(others.Rows()-1)*others.Stride()+8][0])
+	for y := min(others.Rows(), BlockSide) - 1; y >= 0; y-- {
+		differing := (eightBytes(own, y*len(r[0])) ^ eightBytes(other, y*others.Stride())) & mask
+		flips[y], changed = differing, 2*changed+(differing|-differing)>>63
+	}
+	return changed
+}
+
+func eightBytes(base unsafe.Pointer, at int) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(base, at))[:])
+}

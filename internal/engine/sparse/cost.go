@@ -29,7 +29,7 @@ func costsOf(grid *cells.Grid, board *kernel.Board) costs {
 	if grid.Rule() != rule.Life {
 		scalar /= 2
 	}
-	return costs{generation: side * side * (1.9 + 0.6*scalar), onAndOff: side * side * 24 * scalar, lanes: lanes}
+	return costs{generation: side * side * (2.2 + 0.3*scalar), onAndOff: side * side * 20 * scalar, lanes: lanes}
 }
 
 // costOfPass estimates a tile's pass, with so many blocks awake in each step.

@@ -15,7 +15,7 @@ func loopsFor(m machine) []*body {
 		narrow, narrow.name = avx2, m.name
 	}
 	return []*body{
-		build("stepLife", func(b *body) { b.step(life, b.bytes >= 32) }),
+		build("stepLife", func(b *body) { b.step(life, b.ternary) }),
 		build("stepAnyRule", func(b *body) { b.step(anyRule, false) }),
 		build("stepLines", (*body).stepLines),
 		build("copyLines", (*body).copyLines),
@@ -43,7 +43,7 @@ func plane(from cursor, parity, j int) address {
 func layer(i int) address { return at(firstLayer+cursor(i), 0) }
 
 // step computes a pair of rows in all eight planes, from west to east. Only
-// Life on wide vectors outruns the L2 cache, and gains by prefetching.
+// the fastest circuit outruns the L2 cache, and gains by prefetching.
 func (b *body) step(rule circuit, prefetches bool) {
 	var sums [2][10]sum
 	var cells [2][10]*value

@@ -37,8 +37,8 @@ const (
 	windowsSize = windowSide * widest
 	// The first strip starts so that windows are aligned. The second copy is
 	// half a page off the first, for the reason given in gen/layout.go.
-	blocksAt   = workSize + (BlockMargin+1)*windowsSize + 4*BlockMargin
-	copyStride = (BlocksAcross*stripStride+4095)&^4095 + 2048
+	blocksAt   = workSize + (BlockMargin+1)*windowsSize + ChunkBlocks/2*stripStride + 4*BlockMargin
+	copyStride = ((BlocksAcross+ChunkBlocks)*stripStride+4095)&^4095 + 2048
 )
 
 // A Block has two rows in each word, the upper one in the low half.

@@ -97,7 +97,7 @@ func TestKernelsMoveChunks(t *testing.T) {
 	grid.FillSoup(0.5, 1)
 	for _, k := range available {
 		board, rows := k.NewBoard(rule.Life), new(PlainRows)
-		board.LoadChunk(PlaceOf(9, 5), grid.Lines(0, BlockSide)[3:], grid.Stride())
+		board.LoadChunk(9, 5, grid.Lines(0, BlockSide)[3:], grid.Stride())
 		for i := range 2 * ChunkBlocks {
 			if *board.Block(i%2, PlaceOf(9+i/2, 5)) != blockOf(torus, 1+i/2, 0) {
 				t.Errorf("%s: block %d of copy %d was loaded wrongly", k.name, i/2, i%2)

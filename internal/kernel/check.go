@@ -53,7 +53,7 @@ func (b *Board) exerciseBlocks() (sum uint64) {
 	lines := make([]byte, 3*BlockSide*stride)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(lines) // never fails
 	for i := range 9 {
-		b.LoadChunk(PlaceOf(i/3*ChunkBlocks, i%3), lines[i%3*BlockSide*stride+i/3*ChunkReads:], stride)
+		b.LoadChunk(i/3*ChunkBlocks, i%3, lines[i%3*BlockSide*stride+i/3*ChunkReads:], stride)
 	}
 	var places [2 * MostLanes]Place
 	var reaches [2 * MostLanes]Reach

@@ -17,8 +17,9 @@ const (
 	chunkLanes = 8 // at most
 )
 
-// LoadChunk sets both copies of a chunk of blocks from plain rows.
-func (b *Board) LoadChunk(place Place, lines []byte, stride int) {
+// LoadChunk sets both copies of a chunk from plain rows. Its first block is in
+// column x and row y. Up to half of it may hang over either side of the board.
+func (b *Board) LoadChunk(x, y int, lines []byte, stride int) {
 	if b.rowOffsets[1] != uint32(stride) {
 		for row := range b.rowOffsets {
 			b.rowOffsets[row] = uint32(row * stride)
@@ -26,27 +27,9 @@ func (b *Board) LoadChunk(place Place, lines []byte, stride int) {
 	}
 	lanes := min(b.Lanes(), chunkLanes)
 	b.at[atLanes], b.at[atSource] = (*byte)(unsafe.Pointer(&b.rowOffsets)), &lines[:(BlockSide-1)*stride+ChunkReads][0]
-	b.at[atTarget], b.at[atBelow] = &b.memory[blocksAt+int(place)], &b.memory[blocksAt+copyStride+int(place)]
+	at := blocksAt + x*stripStride + int(PlaceOf(0, y))
+	b.at[atTarget], b.at[atBelow] = &b.memory[at], &b.memory[at+copyStride]
 	b.loadChunk(&b.at, BlockSide>>bits.TrailingZeros(uint(lanes)), lanes*stride, 0)
-}
-
-// LoadBlock sets both copies of a block from plain rows. It reads four bytes of
-// each, whose first cell belongs in the given column. Cells not given are dead.
-func (b *Board) LoadBlock(place Place, lines []byte, stride, column int) {
-	shift := column + BlockMargin
-	given := uint64(^uint32(0) << uint(max(shift, 0)) >> uint(max(-shift, 0)))
-	mask := (given<<32 | given) & BlockCells
-	first, second := b.Block(0, place), b.Block(1, place)
-	upper := unsafe.Pointer(&lines[:(BlockSide-1)*stride+4][0]) // one check for all rows
-	lower := unsafe.Add(upper, stride)
-	for i, at := 0, 0; i < len(first); i, at = i+1, at+2*stride {
-		pair := bits.RotateLeft64(uint64(fourBytes(lower, at))<<32|uint64(fourBytes(upper, at)), shift) & mask
-		first[i], second[i] = pair, pair
-	}
-}
-
-func fourBytes(base unsafe.Pointer, at int) uint32 {
-	return binary.LittleEndian.Uint32((*[4]byte)(unsafe.Add(base, at))[:])
 }
 
 // PlainRows has the cells of a row of blocks, three bytes for each.

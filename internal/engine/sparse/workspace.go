@@ -23,7 +23,8 @@ type workspace struct {
 	listed                 bitmap // those of the step under way
 	occupied, unknown      bitmap // for guessing what is awake
 
-	rows kernel.PlainRows // on their way back to the grid
+	chunk [side * kernel.ChunkReads]byte // on its way to the board
+	rows  kernel.PlainRows               // on their way back to the grid
 
 	// The blocks of a step, with room to fill up the last batch.
 	places  [kernel.BlocksAcross*kernel.BlocksAcross + kernel.MostLanes]kernel.Place

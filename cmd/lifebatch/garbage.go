@@ -1,7 +1,10 @@
 package main
 
 import (
+	"cmp"
+	"math"
 	"os"
+	"runtime"
 	"runtime/debug"
 
 	"github.com/lifebatch/lifebatch/internal/base/memory"
@@ -25,4 +28,16 @@ func limitGarbage(gridBytes int64) {
 	if gridBytes > garbage {
 		debug.SetGCPercent(int(max(1, 100*garbage/gridBytes)))
 	}
+}
+
+func collectGarbage() { runtime.GC() }
+
+// spaceOutCollections is for a sweep. Small soups leave so small a heap that, with
+// many workers, the collector would pause them all every millisecond. Until
+// release is called, some bytes that are never touched make the heap look larger.
+func spaceOutCollections(workers int) (release func()) {
+	const perWorker = 4 << 20
+	others := int64(min(cmp.Or(max(workers, 0), math.MaxInt), runtime.GOMAXPROCS(0)) - 1)
+	ballast := make([]byte, min(others*perWorker, memory.Limit()/64))
+	return func() { runtime.KeepAlive(ballast) }
 }

@@ -89,7 +89,8 @@ func (a *app) sweep(ctx context.Context, f sweepFlags) error {
 	ctx = a.stopOnSignal(ctx)
 
 	meter := &sweepMeter{line: progress.New(a.stderr), alike: len(f.plan.Sizes) == 1 && len(f.plan.Densities) == 1}
-	job := sweep.Job{Plan: f.plan, Engine: f.engine.options, Comm: a.ranks, FS: disk, Path: f.out, Progress: meter.update, Note: meter.line.Notef}
+	job := sweep.Job{Plan: f.plan, Engine: f.engine.options, Comm: a.ranks, FS: disk, Path: f.out, Progress: meter.update, Note: meter.line.Notef, Reclaim: collectGarbage}
+	defer spaceOutCollections(f.engine.options.Workers)()
 	dest := a.dest(f.out)
 	dest.WarnUncompressed(meter.line.Notef)
 	closeStream := func() error { return nil }

@@ -68,17 +68,17 @@ func clearance(rowSize int) int { return (rowSize/widest + 2) * widest }
 // A Board is one worker's scratch space.
 type Board struct {
 	loops
-	step, stepWindows loop // under the rule
-	isLife            bool
-	memory            []byte
-	at                cursors
-	rowSize           int
-	pairs             int  // of rows, in a layer
-	raised            bool // whether the cells are in the upper of their two places
-	origin            int  // of the first array's first row, in memory
-	counted           Region
-	rowOffsets        [chunkLanes]uint32 // for loadChunk
-	_                 [128]byte          // keeps the next worker's board off these cache lines
+	step, stepWindows, stepSoups loop // under the rule
+	isLife                       bool
+	memory                       []byte
+	at                           cursors
+	rowSize                      int
+	pairs                        int  // of rows, in a layer
+	raised                       bool // whether the cells are in the upper of their two places
+	origin                       int  // of the first array's first row, in memory
+	counted                      Region
+	rowOffsets                   [chunkLanes]uint32 // for loadChunk
+	_                            [128]byte          // keeps the next worker's board off these cache lines
 }
 
 // Sweeps make a pool for each small soup, and clearing a new board would cost

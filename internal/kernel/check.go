@@ -45,7 +45,35 @@ func (k *Kernel) exercise(r rule.Rule) (sum uint64) {
 	b.CopyLines(1-LinesAtOnce, -8, lineSize+16, lines, lineSize)
 	b.CopyLines(1, -8, lineSize+16, lines[LinesAtOnce*lineSize:], lineSize)
 	b.StepLines(0, Strip{Size: lineSize, RunAt: strip.RunAt})
-	return sum + xxh3.Hash(lines) + b.exerciseBlocks()
+	return sum + xxh3.Hash(lines) + b.exerciseBlocks() + b.exerciseSoups()
+}
+
+// exerciseSoups steps the same soups under every kernel, a vector of them at a time.
+func (b *Board) exerciseSoups() uint64 {
+	var cells [4 * 2 * (SoupColumns + 2)][widest]byte // four pairs of rows
+	random := rand.NewChaCha8([32]byte{})
+	for i := range cells {
+		_, _ = random.Read(cells[i][:]) // never fails
+	}
+	var results [len(cells)/4 + 1][widest]byte
+	for first := 0; first < widest; first += b.vectorSize {
+		var rows []byte
+		for i := range cells {
+			rows = append(rows, cells[i][first:][:b.vectorSize]...)
+		}
+		size := len(rows) / 4
+		clear(b.SoupChanges())
+		b.StepSoups(rows, rows[size:], rows[2*size:], rows[3*size:], SoupColumns)
+		rows = append(rows[3*size:], b.SoupChanges()...)
+		for i := range results {
+			copy(results[i][first:], rows[i*b.vectorSize:][:b.vectorSize])
+		}
+	}
+	var sum uint64
+	for i := range results {
+		sum = xxh3.HashSeed(results[i][:], sum)
+	}
+	return sum
 }
 
 func (b *Board) exerciseBlocks() (sum uint64) {

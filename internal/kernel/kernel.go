@@ -29,6 +29,8 @@ type loops struct {
 	copyLines, stepLines                                         loop
 
 	loadChunk, storeChunk, gatherBlocks, stepLifeWindows, stepAnyRuleWindows, scatterBlocks loop
+
+	stepLifeSoups, stepAnyRuleSoups loop
 }
 
 // A Kernel is the code for one instruction set.

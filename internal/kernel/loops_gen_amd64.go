@@ -46,6 +46,12 @@ func stepAnyRuleWindowsAVX2(at *cursors, vectors, step, lead int)
 //go:noescape
 func scatterBlocksAVX2(at *cursors, vectors, step, lead int)
 
+//go:noescape
+func stepLifeSoupsAVX2(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepAnyRuleSoupsAVX2(at *cursors, vectors, step, lead int)
+
 var loopsAVX2 = loops{
 	vectorSize:         32,
 	stepLife:           stepLifeAVX2,
@@ -62,6 +68,8 @@ var loopsAVX2 = loops{
 	stepLifeWindows:    stepLifeWindowsAVX2,
 	stepAnyRuleWindows: stepAnyRuleWindowsAVX2,
 	scatterBlocks:      scatterBlocksAVX2,
+	stepLifeSoups:      stepLifeSoupsAVX2,
+	stepAnyRuleSoups:   stepAnyRuleSoupsAVX2,
 }
 
 //go:noescape
@@ -106,6 +114,12 @@ func stepAnyRuleWindowsAVX512(at *cursors, vectors, step, lead int)
 //go:noescape
 func scatterBlocksAVX512(at *cursors, vectors, step, lead int)
 
+//go:noescape
+func stepLifeSoupsAVX512(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepAnyRuleSoupsAVX512(at *cursors, vectors, step, lead int)
+
 var loopsAVX512 = loops{
 	vectorSize:         64,
 	stepLife:           stepLifeAVX512,
@@ -122,4 +136,6 @@ var loopsAVX512 = loops{
 	stepLifeWindows:    stepLifeWindowsAVX512,
 	stepAnyRuleWindows: stepAnyRuleWindowsAVX512,
 	scatterBlocks:      scatterBlocksAVX512,
+	stepLifeSoups:      stepLifeSoupsAVX512,
+	stepAnyRuleSoups:   stepAnyRuleSoupsAVX512,
 }

@@ -46,6 +46,12 @@ func stepAnyRuleWindowsNEON(at *cursors, vectors, step, lead int)
 //go:noescape
 func scatterBlocksNEON(at *cursors, vectors, step, lead int)
 
+//go:noescape
+func stepLifeSoupsNEON(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepAnyRuleSoupsNEON(at *cursors, vectors, step, lead int)
+
 var loopsNEON = loops{
 	vectorSize:         16,
 	stepLife:           stepLifeNEON,
@@ -62,6 +68,8 @@ var loopsNEON = loops{
 	stepLifeWindows:    stepLifeWindowsNEON,
 	stepAnyRuleWindows: stepAnyRuleWindowsNEON,
 	scatterBlocks:      scatterBlocksNEON,
+	stepLifeSoups:      stepLifeSoupsNEON,
+	stepAnyRuleSoups:   stepAnyRuleSoupsNEON,
 }
 
 //go:noescape
@@ -106,6 +114,12 @@ func stepAnyRuleWindowsSHA3(at *cursors, vectors, step, lead int)
 //go:noescape
 func scatterBlocksSHA3(at *cursors, vectors, step, lead int)
 
+//go:noescape
+func stepLifeSoupsSHA3(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepAnyRuleSoupsSHA3(at *cursors, vectors, step, lead int)
+
 var loopsSHA3 = loops{
 	vectorSize:         16,
 	stepLife:           stepLifeSHA3,
@@ -122,4 +136,6 @@ var loopsSHA3 = loops{
 	stepLifeWindows:    stepLifeWindowsSHA3,
 	stepAnyRuleWindows: stepAnyRuleWindowsSHA3,
 	scatterBlocks:      scatterBlocksSHA3,
+	stepLifeSoups:      stepLifeSoupsSHA3,
+	stepAnyRuleSoups:   stepAnyRuleSoupsSHA3,
 }

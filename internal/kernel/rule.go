@@ -16,10 +16,10 @@ const (
 // SetRule chooses the circuit for the steps to come.
 func (b *Board) SetRule(r rule.Rule) {
 	if b.isLife = r == rule.Life; b.isLife {
-		b.step, b.stepWindows = b.stepLife, b.stepLifeWindows
+		b.step, b.stepWindows, b.stepSoups = b.stepLife, b.stepLifeWindows, b.stepLifeSoups
 		return
 	}
-	b.step, b.stepWindows = b.stepAnyRule, b.stepAnyRuleWindows
+	b.step, b.stepWindows, b.stepSoups = b.stepAnyRule, b.stepAnyRuleWindows, b.stepAnyRuleSoups
 	slots := [...]int{never: slotDead, ifDead: slotNotCell, ifAlive: slotCell, always: slotAlive}
 	terms := termsOf(r)
 	for i, term := range terms[1:9] {

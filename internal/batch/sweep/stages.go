@@ -11,14 +11,14 @@ const (
 	// take long enough to be worth finishing one by one.
 	cellsPerWorker = 4096 * 4096
 
-	// laneBytes allows for a pool's buffers and garbage, whatever its torus.
-	laneBytes = 4 << 20
+	// runnerBytes allows for a pool's buffers and garbage, whatever its torus.
+	runnerBytes = 4 << 20
 )
 
 // A stage is the soups [first, end), which are run so many at a time.
 type stage struct {
 	first, end int64
-	lanes      int
+	runners    int
 }
 
 // planStages joins neighbouring sizes that can run equally many at a time.
@@ -26,21 +26,21 @@ type stage struct {
 func planStages(o *order, workers int, budget int64) (stages []stage) {
 	for i, size := range o.Sizes {
 		first := int64(i) * o.perSize
-		lanes := lanesFor(size, workers, budget)
-		if n := len(stages); n > 0 && stages[n-1].lanes == lanes {
+		runners := runnersFor(size, workers, budget)
+		if n := len(stages); n > 0 && stages[n-1].runners == runners {
 			stages[n-1].end += o.perSize
 		} else {
-			stages = append(stages, stage{first, first + o.perSize, lanes})
+			stages = append(stages, stage{first, first + o.perSize, runners})
 		}
 	}
 	return stages
 }
 
-func lanesFor(size units.Size, workers int, budget int64) int {
+func runnersFor(size units.Size, workers int, budget int64) int {
 	// To find where its torus settled, a pool keeps earlier states: several of a
 	// small torus, and a few compressed ones of a large.
 	torus := cells.Footprint(size.Width, size.Height)
-	byMemory := budget / (3*torus + min(6*torus, 32<<20) + laneBytes)
+	byMemory := budget / (3*torus + min(6*torus, 32<<20) + runnerBytes)
 	byCores := int64(float64(workers) * min(cellsPerWorker/area(size), 1))
 	return int(max(min(byMemory, byCores), 1))
 }

@@ -1,7 +1,7 @@
 // Package sweep runs many soups into one CSV, and sums them up.
 //
 // A plan numbers its soups, and rank r of n takes those whose number leaves r
-// when divided by n. On each rank a crew of goroutines runs them, sharing
+// when divided by n. On each rank a dispatcher hands them to runners, which share
 // nothing but a counter. Ten times a second the ranks pool what has finished,
 // and the first one puts it in order and appends it to the file. So no soup
 // ever waits for the disk or for another rank, and one machine is just a job
@@ -39,6 +39,10 @@ type Job struct {
 
 	// Note, if set, is given warnings, on the first rank.
 	Note func(format string, args ...any)
+
+	// Reclaim, if set, is called before each very large soup. A torus that nearly
+	// fills memory leaves no room for the last soup's garbage.
+	Reclaim func()
 
 	pace pace // zero but in tests
 }
@@ -91,30 +95,30 @@ func Run(ctx context.Context, job Job) (*Summary, error) {
 	})
 }
 
-// carryOut runs this rank's crew and attends the meetings, until every crew has
+// carryOut runs this rank's dispatcher and attends the meetings, until every dispatcher has
 // ended. It returns why this rank asked to stop, if it did, and its error.
 func (job Job) carryOut(ctx context.Context, book *ledger) (cause, err error) {
 	ranks := job.Comm
 	first := []uint64{uint64(book.written)}
 	ranks.Sum(first)
-	crew := newCrew(job, book.order, int64(first[0]), appendDecoded(nil, comm.Broadcast(ranks, encodeResults(book.ahead))))
+	dispatcher := newDispatcher(job, book.order, int64(first[0]), appendDecoded(nil, comm.Broadcast(ranks, encodeResults(book.ahead))))
 
 	work, halt := context.WithCancel(ctx)
 	defer halt()
 	ended := make(chan error, 1)
-	go func() { ended <- crew.run(work) }()
+	go func() { ended <- dispatcher.run(work) }()
 	meetings := time.NewTicker(job.pace.meet)
 	defer meetings.Stop()
 
 	for busy := true; ; {
 		select {
 		case <-meetings.C:
-		case crewErr := <-ended:
+		case workErr := <-ended:
 			if busy = false; work.Err() == nil {
-				err = crewErr
+				err = workErr
 			}
 		}
-		finished := ranks.Gather(encodeResults(crew.collect()))
+		finished := ranks.Gather(encodeResults(dispatcher.collect()))
 		votes := []uint64{count(busy), count(err != nil || ctx.Err() != nil), uint64(book.written)}
 		ranks.Sum(votes)
 		// Waits are timed from the meeting, so that the ranks stay in step.
@@ -129,7 +133,7 @@ func (job Job) carryOut(ctx context.Context, book *ledger) (cause, err error) {
 		if votes[1] > 0 {
 			halt()
 		}
-		crew.allowFrom(int64(votes[2]))
+		dispatcher.allowFrom(int64(votes[2]))
 	}
 }
 

@@ -147,6 +147,33 @@ func TestRowsEqualSoupsRunAlone(t *testing.T) {
 	}
 }
 
+func TestSoupsRunTogetherEqualSoupsRunAlone(t *testing.T) {
+	highLife, _ := tile.ParseRule("HighLife")
+	for name, change := range map[string]func(*Plan){
+		"no limit": func(p *Plan) { p.To = NoLimit },
+		"limited":  func(p *Plan) { p.To = 90 },
+		"fixed":    func(p *Plan) { p.UntilStable, p.To, p.Rule = false, 21, highLife },
+	} {
+		plan := smallJob(t).Plan
+		plan.Sizes, plan.Seeds = []units.Size{{Width: 8, Height: 8}, {Width: 9, Height: 7}}, []SeedRange{{1, 450}}
+		change(&plan)
+		want := naiveCSV(t, plan)
+		for _, shape := range []struct {
+			ranks, workers int
+			lead           int64
+		}{{1, 1, 1 << 17}, {1, 3, 200}, {2, 1, 1 << 17}} {
+			job := smallJob(t)
+			job.Plan, job.Engine.Workers, job.pace.lead = plan, shape.workers, shape.lead
+			if err := errors.Join(onRanks(t.Context(), shape.ranks, job, nil)...); err != nil {
+				t.Fatal(err)
+			}
+			if read(t, job.Path) != want {
+				t.Errorf("%s on %+v: wrong rows", name, shape)
+			}
+		}
+	}
+}
+
 func TestUnsettledSoupsAreKept(t *testing.T) {
 	job := smallJob(t)
 	var out bytes.Buffer

@@ -58,6 +58,7 @@ const (
 	slotAlive
 	slotFirstTerm // the two terms that are constants
 	slotLastTerm
+	slotChanges  // what stepSoups found
 	slotCounters // carry-save counters of weights 1, 2, 4 and 8, then sums of weight 16
 	slotSpills   = slotCounters + 5
 	spillSlots   = 24
@@ -78,7 +79,7 @@ func layoutConstants() string {
 		{"slotSize", slotSize}, {"slotNibbleCounts", slotNibbleCounts},
 		{"slotDead", slotDead}, {"slotCell", slotCell}, {"slotNotCell", slotNotCell}, {"slotAlive", slotAlive},
 		{"slotFirstTerm", slotFirstTerm}, {"slotLastTerm", slotLastTerm},
-		{"slotCounters", slotCounters}, {"slotPatterns", slotPatterns}, {"slotCount", slotPatterns + len(patterns)},
+		{"slotChanges", slotChanges}, {"soupColumns", soupColumns}, {"slotCounters", slotCounters}, {"slotPatterns", slotPatterns}, {"slotCount", slotPatterns + len(patterns)},
 	} {
 		out += fmt.Sprintf("%s = %d\n", constant.name, constant.value)
 	}

@@ -29,6 +29,8 @@ func loopsFor(m machine) []*body {
 		build("stepLifeWindows", func(b *body) { b.stepWindows(life) }),
 		build("stepAnyRuleWindows", func(b *body) { b.stepWindows(anyRule) }),
 		build("scatterBlocks", (*body).scatterBlocks),
+		build("stepLifeSoups", func(b *body) { b.stepSoups(life) }),
+		build("stepAnyRuleSoups", func(b *body) { b.stepSoups(anyRule) }),
 	}
 }
 

@@ -1,8 +1,8 @@
 // Gen writes the kernels for every instruction set from one description of
 // each circuit. It is a module of its own, so that users never download avo.
 //
-// circuits.go says what to compute. loops.go and blocks.go lay that out over
-// memory, as loops with straight-line bodies. x86.go, neon.go and portable.go
+// circuits.go says what to compute. loops.go, blocks.go and soups.go lay that out
+// over memory, as loops with straight-line bodies. x86.go, neon.go and portable.go
 // translate those.
 package main
 

@@ -1,0 +1,79 @@
+package ensemble
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/rule"
+	"github.com/lifebatch/lifebatch/internal/kernel"
+	"github.com/lifebatch/lifebatch/internal/reference/naive"
+	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
+	"github.com/lifebatch/lifebatch/tile"
+)
+
+// naiveResult remembers every generation. The result is known if an ensemble must know it.
+func naiveResult(soup *tile.Torus, goal Goal) Result {
+	board, seen, populations := naive.From(soup), map[string]int64{}, []int64{}
+	for now := int64(0); ; now++ {
+		board.CopyTo(soup)
+		populations = append(populations, soup.Population())
+		first, repeats := seen[soup.Digest()]
+		switch period := now - first; {
+		case repeats && goal.UntilStable:
+			return Result{Known: period <= 2, Generation: first, Population: populations[first], Period: period}
+		case repeats:
+			return Result{Known: period <= 2 || goal.To < 1000, Generation: goal.To, Population: populations[first+(goal.To-first)%period]}
+		case now == goal.To:
+			return Result{Known: !goal.UntilStable, Generation: now, Population: populations[now]}
+		}
+		seen[soup.Digest()] = now
+		board.Step(1)
+	}
+}
+
+func TestKernelsRunSoupsAsNaiveDoes(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for i := range 24 {
+		width, height, r := 1+random.IntN(11), 1+random.IntN(9), rule.Life
+		goal := Goal{To: []int64{0, 1, 7, 20, 1e18, 1e18 + 1}[i/2%6], UntilStable: i%2 == 0}
+		if i >= 12 && goal.To < 100 {
+			r = rule.Rule{Birth: uint16(random.IntN(512)), Survival: uint16(random.IntN(512))}
+		}
+		if i == 6 {
+			width = 67
+		}
+		soup := func(seed int64) *tile.Torus {
+			torus := tiletest.Soup(width, height, 0.4, uint64(seed))
+			(*cells.Grid)(torus).SetRule(r)
+			return torus
+		}
+		want := make([]Result, 600) // more than any kernel has slots
+		for seed := range want {
+			want[seed] = naiveResult(soup(int64(seed)), goal)
+			want[seed].ID = int64(seed)
+		}
+		for _, name := range kernel.Names() {
+			k, _ := kernel.Choose(name)
+			e := New(k, r, width, height, goal)
+			var results []Result
+			for seed := range int64(len(want)) {
+				for e.Add(seed, (*cells.Grid)(soup(seed))); e.IsFull(); {
+					results = e.Run(results)
+				}
+			}
+			for e.Len() > 0 {
+				results = e.Run(results)
+			}
+			if e.Close(); len(results) != len(want) {
+				t.Fatalf("%s: %d results for %d soups", name, len(results), len(want))
+			}
+			for _, got := range results {
+				right := want[got.ID]
+				if right.Known = right.Known || got.Known; right.Known && got != right {
+					t.Fatalf("%s, %v, %dx%d, %+v: got %+v, want %+v", name, r, width, height, goal, got, right)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,100 @@
+package ensemble
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/lifebatch/lifebatch/internal/base/memory"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
+	"github.com/lifebatch/lifebatch/internal/grid/rule"
+	"github.com/lifebatch/lifebatch/internal/kernel"
+)
+
+// ghostColumns is the most columns in a row that repeat others: one at each end,
+// and those that round the width up for the kernel.
+const ghostColumns = 2 + kernel.SoupColumns - 1
+
+// tori holds two generations of all soups, as the kernel wants them. Each cell is
+// a vector, in which soup i has bit i%8 of byte i/8. An odd height is made even by
+// a ghost row, which keeps up with the row that it repeats.
+type tori struct {
+	board             *kernel.Board
+	boundary          edge.Boundary
+	height            int
+	columns           int // that are stepped
+	vector, pairSize  int // in bytes
+	present, previous []byte
+}
+
+func newTori(k *kernel.Kernel, r rule.Rule, width, height int) tori {
+	t := tori{board: k.NewBoard(r), boundary: edge.Torus(width, height, 0), height: height, vector: k.VectorSize()}
+	t.columns = (width + kernel.SoupColumns - 1) / kernel.SoupColumns * kernel.SoupColumns
+	t.pairSize = 2 * (t.columns + 2) * t.vector
+	t.present, t.previous = memory.Allocate((height+1)/2*t.pairSize), memory.Allocate((height+1)/2*t.pairSize)
+	return t
+}
+
+// offset returns where a cell's vector starts.
+func (t *tori) offset(x, y int) int { return y>>1*t.pairSize + (2*(x+1)+y&1)*t.vector }
+
+// step advances all soups, and returns a bit for each that differs from what it
+// was two generations ago.
+func (t *tori) step() (changed []byte) {
+	t.fillGhosts(-1)
+	for x := t.boundary.Width(); x <= t.columns; x++ {
+		t.fillGhosts(x)
+	}
+	changed = t.board.SoupChanges()
+	clear(changed)
+	for y := 0; y < t.height; y += 2 {
+		above, pair, below := t.offset(-1, t.boundary.Row(y-1)), t.offset(-1, y), t.offset(-1, t.boundary.Row(y+2))
+		t.board.StepSoups(t.present[above:], t.present[pair:], t.present[below:], t.previous[pair:], t.columns)
+	}
+	t.present, t.previous = t.previous, t.present
+	return changed
+}
+
+func (t *tori) fillGhosts(x int) {
+	to, from := t.offset(x, 0), t.offset(t.boundary.Column(x), 0)
+	for pair := range slices.Chunk(t.present, t.pairSize) {
+		copy(pair[to:to+2*t.vector], pair[from:])
+	}
+}
+
+// set replaces the present cells of one soup.
+func (t *tori) set(soup int, grid *cells.Grid) {
+	for y := range t.height + t.height%2 {
+		setRow(t.present[t.offset(0, y)+soup/8:t.offset(t.boundary.Width(), y)], 2*t.vector, 1<<(soup%8), grid.HaloLine(y))
+	}
+}
+
+func setRow(row []byte, stride int, bit byte, line []byte) {
+	for at := 0; at < len(row); line = line[8:] {
+		word, end := binary.LittleEndian.Uint64(line), min(at+64*stride, len(row))
+		for ; at < end; at, word = at+stride, word>>1 {
+			row[at] ^= (row[at] ^ -byte(word&1)) & bit
+		}
+	}
+}
+
+// count returns one soup's last two populations, and whether its cells were the same.
+func (t *tori) count(soup int) (present, previous int64, same bool) {
+	var both int64
+	for y := range t.height {
+		first, end := t.offset(0, y)+soup/8, t.offset(t.boundary.Width(), y)
+		inPresent, inPrevious, inBoth := countRow(t.present[first:end], t.previous[first:end], 2*t.vector, 1<<(soup%8))
+		present, previous, both = present+inPresent, previous+inPrevious, both+inBoth
+	}
+	return present >> (soup % 8), previous >> (soup % 8), present == both && previous == both
+}
+
+// countRow adds up one bit of some bytes, without moving it down.
+func countRow(first, second []byte, stride int, bit byte) (inFirst, inSecond, inBoth int64) {
+	second = second[:len(first)]
+	for at := uint(0); at < uint(len(first)); at += uint(stride) {
+		a, b := int64(first[at]&bit), int64(second[at]&bit)
+		inFirst, inSecond, inBoth = inFirst+a, inSecond+b, inBoth+a&b
+	}
+	return inFirst, inSecond, inBoth
+}

@@ -14,14 +14,15 @@ import (
 // back suggests a period. The detector then copies the cells, lets that many
 // generations go by, and compares.
 type detector struct {
-	engine  *engine.Engine
-	options Options
-	history history
-	sample  sample // what each entry of the history has a hash of, if not empty
-	born    int64  // the generation at which it began
-	least   int64  // the interval between dense fingerprints at first
-	passes  int
-	random  rand.PCG // alike on all ranks
+	engine       *engine.Engine
+	options      Options
+	history      history
+	sample       sample // what each entry of the history has a hash of, if not empty
+	born         int64  // the generation at which it began
+	least        int64  // the interval between dense fingerprints at first
+	passes       int
+	lastSkipping int64    // the length of the last pass, if the engine was skipping
+	random       rand.PCG // alike on all ranks
 
 	candidate       *checkpoint.Checkpoint
 	candidatePeriod int64
@@ -84,10 +85,18 @@ func (d *detector) longestPass(now, to int64) int64 {
 func (d *detector) pass(ctx context.Context, to int64, census engine.Census) error {
 	now := d.engine.Grid().Generation()
 	outcome, err := d.engine.Pass(ctx, engine.Request{Most: d.longestPass(now, to), Census: census, FingerprintAfter: d.untilLook(now)})
+	last := d.lastSkipping
+	if d.lastSkipping = 0; d.engine.Skipping() {
+		d.lastSkipping = outcome.Generations
+	}
 	switch {
 	case err != nil:
 	case outcome.Idle:
 		d.period, d.seenAt, d.notYet = outcome.Generations, now, now-outcome.Generations
+		if outcome.Generations != last {
+			// The pass before could not have shown it, so the cycle may be older.
+			d.notYet = d.history.before(d.notYet) - leastInterval
+		}
 	case d.candidateReturned():
 	case outcome.HasFingerprint:
 		err = d.look(ctx, outcome.Fingerprint)

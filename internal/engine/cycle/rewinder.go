@@ -33,7 +33,7 @@ func newRewinder(ctx context.Context, e *engine.Engine, archive Archive) (r *rew
 // small torus, and for a large one just the first that is mostly ash, and so
 // compresses well.
 func (r *rewinder) mark(ctx context.Context) {
-	const mostMilestones, leastApart, mostlyAsh = 6, 256, 0.05
+	const leastApart, mostlyAsh = 256, 0.05
 	e, last := r.engine, r.start
 	if len(r.milestones) > 0 {
 		last = r.milestones[len(r.milestones)-1].Generation
@@ -42,30 +42,33 @@ func (r *rewinder) mark(ctx context.Context) {
 		return
 	}
 	if e.CopiesCheaply() || e.Active() < mostlyAsh && len(r.milestones) == 0 {
-		if len(r.milestones) == mostMilestones {
-			r.milestones = slices.Delete(r.milestones, 0, 1)
-		}
 		r.keep(ctx)
 	}
 }
 
 // keep sets a milestone here, if it can.
 func (r *rewinder) keep(ctx context.Context) {
+	const mostMilestones = 6
+	if len(r.milestones) == mostMilestones {
+		r.milestones = slices.Delete(r.milestones, 0, 1)
+	}
 	if milestone, err := r.engine.Checkpoint(ctx); err == nil {
 		r.milestones = append(r.milestones, milestone)
 	}
 }
 
 // approach puts the torus at the latest known generation that is not after the
-// given one, and forgets all milestones: the caller will set a nearer one.
+// given one. It forgets the milestones after that, and for a large torus all of
+// them, to make room: the caller will set a nearer one.
 func (r *rewinder) approach(generation int64) error {
+	r.milestones = slices.DeleteFunc(r.milestones, func(m *checkpoint.Checkpoint) bool { return m.Generation > generation })
 	nearest := r.origin
-	for _, milestone := range r.milestones {
-		if milestone.Generation <= generation {
-			nearest = milestone
-		}
+	if len(r.milestones) > 0 {
+		nearest = r.milestones[len(r.milestones)-1]
 	}
-	r.milestones = nil
+	if !r.engine.CopiesCheaply() {
+		r.milestones = nil
+	}
 	if nearest == nil {
 		return load(r.engine, r.archive, r.start)
 	}

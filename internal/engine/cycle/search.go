@@ -184,7 +184,7 @@ func (s *search) confirm(ctx context.Context, generation, period int64) (bool, e
 	return true, nil
 }
 
-// goBack takes the torus to a generation, and sets the only milestone there.
+// goBack takes the torus to a generation, and sets a milestone there.
 func (s *search) goBack(ctx context.Context, generation int64) error {
 	err := s.rewinder.approach(generation)
 	if err == nil {

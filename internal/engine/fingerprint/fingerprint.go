@@ -13,30 +13,43 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 )
 
-// Any two odd numbers with well-mixed bits would do.
-const golden, root2 = 0x9e3779b97f4a7c15, 0x6a09e667f3bcc909
+// A Place stands for where a word lies in the torus. Places add up like offsets.
+type Place uint64
 
-// Key returns the key of a word, from its place in its row and that row's in the torus.
-func Key(word, row int) uint64 { return rowKey(row) ^ uint64(word+1)*root2 }
+// nextWord is 2^64 over the golden ratio, whose multiples spread most evenly.
+const nextWord Place = 0x9e3779b97f4a7c15
 
-func rowKey(row int) uint64 { return Term(uint64(row)^root2, golden) }
+// PlaceOf returns the place of a word in a row of the band, and the distance to the one below.
+func PlaceOf(grid *cells.Grid, word, y int) (place, nextRow Place) {
+	top, _ := grid.Band()
+	nextRow = Place(grid.Stride()/8) * nextWord
+	return Place(top+y)*nextRow + Place(word+1)*nextWord, nextRow
+}
 
 // Term returns a word's share of the sum. That of an empty word is zero.
-func Term(cells, key uint64) uint64 {
-	high, low := bits.Mul64(cells, key)
+func Term(cells uint64, place Place) uint64 {
+	// Without the shift, two like ships that fly apart would leave the sum as it is.
+	high, low := bits.Mul64(cells, uint64(place^place>>29))
 	return high ^ low
 }
 
 // Of returns the sum for an area of the band, which must start at a whole word.
 func Of(grid *cells.Grid, area image.Rectangle) (sum uint64) {
-	top, _ := grid.Band()
-	first, end := area.Min.X/64, (area.Max.X-1)/64+1
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		line, row, column := grid.Line(y)[8*first:8*end], rowKey(top+y), uint64(first)*root2
-		for ; len(line) >= 8; line = line[8:] {
-			column += root2
-			sum += Term(binary.LittleEndian.Uint64(line), row^column)
-		}
+	first, end, stride := area.Min.X/64, (area.Max.X-1)/64+1, grid.Stride()
+	place, nextRow := PlaceOf(grid, first, area.Min.Y)
+	lines := grid.Lines(area.Min.Y, area.Max.Y)
+	if area.Dx() == grid.Width() {
+		return ofWords(lines, place) // padding is empty
+	}
+	for at := 0; at < len(lines); at, place = at+stride, place+nextRow {
+		sum += ofWords(lines[at+8*first:at+8*end], place)
+	}
+	return sum
+}
+
+func ofWords(words []byte, place Place) (sum uint64) {
+	for at := 0; at <= len(words)-8; at, place = at+8, place+nextWord {
+		sum += Term(binary.LittleEndian.Uint64(words[at:at+8]), place)
 	}
 	return sum
 }

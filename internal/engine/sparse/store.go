@@ -63,14 +63,14 @@ func (w *workspace) storePiece(t *tile, word, row int, given uint64) {
 	if held != 0 {
 		t.held = binary.LittleEndian.AppendUint64(t.held, held<<32|uint64(row)<<8|uint64(word))
 	}
-	bandTop, _ := w.grid.Band()
+	first, nextRow := fingerprint.PlaceOf(w.grid, left/64, top)
 	var difference uint64
 	for ; changed != 0; changed &= changed - 1 {
 		y := lowest(changed)
-		cells, key := lines[y*stride:y*stride+8], fingerprint.Key(left/64, bandTop+top+y)
+		cells, place := lines[y*stride:y*stride+8], first+fingerprint.Place(y)*nextRow
 		before := binary.LittleEndian.Uint64(cells)
 		after := before ^ flips[y]
-		difference += fingerprint.Term(after, key) - fingerprint.Term(before, key)
+		difference += fingerprint.Term(after, place) - fingerprint.Term(before, place)
 		if held>>y&1 != 0 {
 			t.held = binary.LittleEndian.AppendUint64(t.held, after)
 		} else {

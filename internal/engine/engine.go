@@ -14,6 +14,7 @@ import (
 	"runtime"
 	"sync/atomic"
 
+	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/engine/checkpoint"
 	"github.com/lifebatch/lifebatch/internal/engine/dense"
@@ -58,7 +59,7 @@ var enginesMade atomic.Uint64
 
 // New makes an engine, which must be closed.
 func New(grid *cells.Grid, options Options) (*Engine, error) {
-	k, err := ChooseKernel(options)
+	k, err := chooseKernel(options)
 	if err = comm.FirstError(grid.Comm(), err, ErrOption); err != nil {
 		return nil, err
 	}
@@ -66,6 +67,9 @@ func New(grid *cells.Grid, options Options) (*Engine, error) {
 	e := &Engine{grid: grid, kernel: k, id: enginesMade.Add(1), pool: pool.New(plan.Workers)}
 	for range plan.Workers {
 		e.boards = append(e.boards, k.NewBoard(grid.Rule()))
+	}
+	if memory.Nodes() > 1 {
+		e.bringRowsToWorkers()
 	}
 	e.store = checkpoint.NewStore(grid, e.pool, max(options.Checkpoints, 1))
 	e.chooser = newChooser(grid, e.pool, e.boards, plan, patience, options)
@@ -80,8 +84,26 @@ func New(grid *cells.Grid, options Options) (*Engine, error) {
 	return e, nil
 }
 
-// ChooseKernel checks the options, and returns the kernel that they name.
-func ChooseKernel(options Options) (*kernel.Kernel, error) {
+// bringRowsToWorkers is for a machine with several memory nodes. A worker's tiles
+// are one stretch of the rows, and stay with it from pass to pass. Whoever filled
+// the grid touched those rows first, so each worker now moves its own to its node.
+func (e *Engine) bringRowsToWorkers() {
+	const leastBytes = 32 << 20 // less stays in the caches
+	workers, rows := int64(e.pool.Size()), int64(e.grid.Rows())
+	if workers == 1 || rows*int64(e.grid.Stride()) < leastBytes {
+		return
+	}
+	e.pool.OnEach(func(worker, _ int) error {
+		if worker > 0 {
+			runtime.LockOSThread() // the system keeps a thread near its memory, but knows nothing of goroutines
+		}
+		memory.MoveHere(e.grid.Lines(int(rows*int64(worker)/workers), int(rows*int64(worker+1)/workers)))
+		return nil
+	})
+}
+
+// chooseKernel checks the options, and returns the kernel that they name.
+func chooseKernel(options Options) (*kernel.Kernel, error) {
 	if options.Workers < 0 || options.Halo < 0 {
 		return nil, fmt.Errorf("%w: workers and halo must be positive, or 0 for the default", ErrOption)
 	}

@@ -24,6 +24,7 @@ type loop func(at *cursors, vectors, step, lead int)
 // loops is what gen writes for each instruction set, and describes.
 type loops struct {
 	vectorSize int
+	narrower   *loops // for rows that are shorter than a vector
 
 	stepLife, stepAnyRule, toPlanes, toLayers, joinLayers, count loop
 	copyLines, stepLines                                         loop

@@ -37,7 +37,8 @@ func (b *Board) CopyLines(y, left, size int, rows []byte, stride int) {
 	}
 	b.at[atSource], b.at[atAbove], b.at[atBelow] = nil, nil, nil
 	b.at[atTarget] = &b.memory[lineStart(y)+left]
-	b.runAlong(size, 0, b.copyLines, loopsPortable.copyLines)
+	fitting := b.fitting(size)
+	b.runAlong(size, 0, fitting.copyLines, fitting.vectorSize)
 }
 
 // SetSides sets the word before some lines from y on, or their last and the one after.
@@ -68,5 +69,6 @@ func (b *Board) StepLines(y int, to Strip) {
 	}
 	b.at[atTarget], b.at[atBelow] = nil, nil // runAlong would move them
 	b.at[atAbove], b.at[atSource] = &b.memory[lineStart(y-1)+to.Left], &b.memory[lineStart(y+1)+to.Left]
-	b.runAlong(to.Size, lead, b.stepLines, loopsPortable.stepLines)
+	fitting := b.fitting(to.Size)
+	b.runAlong(to.Size, lead, fitting.stepLines, fitting.vectorSize)
 }

@@ -54,6 +54,7 @@ func stepAnyRuleSoupsAVX2(at *cursors, vectors, step, lead int)
 
 var loopsAVX2 = loops{
 	vectorSize:         32,
+	narrower:           &loopsPortable,
 	stepLife:           stepLifeAVX2,
 	stepAnyRule:        stepAnyRuleAVX2,
 	stepLines:          stepLinesAVX2,
@@ -122,6 +123,7 @@ func stepAnyRuleSoupsAVX512(at *cursors, vectors, step, lead int)
 
 var loopsAVX512 = loops{
 	vectorSize:         64,
+	narrower:           &loopsAVX2,
 	stepLife:           stepLifeAVX512,
 	stepAnyRule:        stepAnyRuleAVX512,
 	stepLines:          stepLinesAVX512,

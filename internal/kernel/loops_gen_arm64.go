@@ -54,6 +54,7 @@ func stepAnyRuleSoupsNEON(at *cursors, vectors, step, lead int)
 
 var loopsNEON = loops{
 	vectorSize:         16,
+	narrower:           &loopsPortable,
 	stepLife:           stepLifeNEON,
 	stepAnyRule:        stepAnyRuleNEON,
 	stepLines:          stepLinesNEON,
@@ -122,6 +123,7 @@ func stepAnyRuleSoupsSHA3(at *cursors, vectors, step, lead int)
 
 var loopsSHA3 = loops{
 	vectorSize:         16,
+	narrower:           &loopsPortable,
 	stepLife:           stepLifeSHA3,
 	stepAnyRule:        stepAnyRuleSHA3,
 	stepLines:          stepLinesSHA3,

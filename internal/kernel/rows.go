@@ -1,6 +1,9 @@
 package kernel
 
-import "unsafe"
+import (
+	"math/bits"
+	"unsafe"
+)
 
 // A Run is some plain rows, a bit a cell, that lie at even steps in memory.
 type Run struct {
@@ -27,13 +30,28 @@ type Strip struct {
 
 // Load copies a strip onto the board. Up to 7 bytes may lie past the right
 // edge: they spoil the start of the next row, unless that is in the strip too.
-func (b *Board) Load(s Strip) { b.transfer(s, atTarget, b.toPlanes, loopsPortable.toPlanes) }
+func (b *Board) Load(s Strip) {
+	fitting := b.fitting(s.Size)
+	b.transfer(s, atTarget, fitting.toPlanes, fitting.vectorSize)
+}
 
 // Store copies a strip off the board.
-func (b *Board) Store(s Strip) { b.transfer(s, atSource, b.toLayers, loopsPortable.toLayers) }
+func (b *Board) Store(s Strip) {
+	fitting := b.fitting(s.Size)
+	b.transfer(s, atSource, fitting.toLayers, fitting.vectorSize)
+}
+
+// fitting returns the loops with the widest vector that fits in size bytes.
+func (b *Board) fitting(size int) *loops {
+	fitting := &b.loops
+	for fitting.vectorSize > size {
+		fitting = fitting.narrower
+	}
+	return fitting
+}
 
 // transfer moves a row of all eight layers at a time.
-func (b *Board) transfer(s Strip, planes int, wide, narrow loop) {
+func (b *Board) transfer(s Strip, planes int, move loop, vectorSize int) {
 	layers := b.clearCursors()
 	for row, height := 0, 2*b.pairs; row < height; {
 		var starts [Layers]unsafe.Pointer
@@ -44,7 +62,7 @@ func (b *Board) transfer(s Strip, planes int, wide, narrow loop) {
 				layers[layer] = (*byte)(unsafe.Add(start, i*strides[layer]))
 			}
 			b.at[planes] = &b.memory[b.origin+row&1*Layers*planeStride+row>>1*b.rowSize+s.Left]
-			b.runAlong(s.Size, lead, wide, narrow)
+			b.runAlong(s.Size, lead, move, vectorSize)
 			row++
 		}
 	}
@@ -58,24 +76,20 @@ func (b *Board) clearCursors() *[Layers]*byte {
 	return (*[Layers]*byte)(b.at[atFirstLayer:])
 }
 
-// runAlong runs a loop over exactly size bytes: by words if that is less than a
-// vector, and otherwise ending with a vector that overlaps the one before.
+// runAlong runs a loop over exactly size bytes, ending if need be with a vector
+// that overlaps the one before.
 //
 // Only here does assembly touch memory that workers share. The race detector
 // sees the same accesses when the portable kernel makes them.
-func (b *Board) runAlong(size, lead int, wide, narrow loop) {
-	if size < b.vectorSize {
-		narrow(&b.at, size/8, 8, lead)
-		return
-	}
-	wide(&b.at, size>>b.vectorShift(), b.vectorSize, lead)
-	if size&(b.vectorSize-1) != 0 {
+func (b *Board) runAlong(size, lead int, run loop, vectorSize int) {
+	run(&b.at, size>>(bits.TrailingZeros(uint(vectorSize))&63), vectorSize, lead)
+	if size&(vectorSize-1) != 0 {
 		for i := atSource; i < atFirstTerm; i++ {
 			if b.at[i] != nil {
-				b.at[i] = (*byte)(unsafe.Add(unsafe.Pointer(b.at[i]), size-b.vectorSize))
+				b.at[i] = (*byte)(unsafe.Add(unsafe.Pointer(b.at[i]), size-vectorSize))
 			}
 		}
-		wide(&b.at, 1, b.vectorSize, lead)
+		run(&b.at, 1, vectorSize, lead)
 	}
 }
 

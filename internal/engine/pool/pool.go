@@ -16,6 +16,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -104,6 +105,18 @@ func (p *Pool) EachListed(list []int32, total int, job Job) {
 	p.share(len(list), workers, job, func(worker int) int {
 		first, _ := slices.BinarySearch(list, int32(int64(total)*int64(worker)/int64(workers)))
 		return first
+	})
+}
+
+// OnEach calls job once on every worker, with the worker's number as the task.
+func (p *Pool) OnEach(job Job) {
+	// No worker can take a second task while it waits for the others to have one.
+	var begun sync.WaitGroup
+	begun.Add(len(p.members))
+	p.Each(len(p.members), func(worker, _ int) error {
+		begun.Done()
+		begun.Wait()
+		return job(worker, worker)
 	})
 }
 

@@ -3,6 +3,7 @@ package pool
 import (
 	"errors"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -70,6 +71,19 @@ func TestListedTasksStayWithTheirWorkers(t *testing.T) {
 	})
 	if firsts != [2]int32{1, 90} {
 		t.Errorf("the workers began with %v", firsts)
+	}
+}
+
+func TestOnEachReachesEveryWorker(t *testing.T) {
+	for _, workers := range []int{1, 2, 64} {
+		p, calls := New(workers), make([]int, workers)
+		p.OnEach(func(worker, _ int) error {
+			calls[worker]++
+			return nil
+		})
+		if p.Close(); slices.Min(calls) != 1 || slices.Max(calls) != 1 {
+			t.Errorf("the workers were called %v times", calls)
+		}
 	}
 }
 

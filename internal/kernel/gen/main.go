@@ -86,6 +86,11 @@ func declarations(machines ...machine) string {
 func loopTable(m machine) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "var loops%s = loops{\nvectorSize: %d,\n", m.name, m.bytes)
+	if m == avx512 {
+		fmt.Fprintf(&out, "narrower: &loops%s,\n", avx2.name)
+	} else if m != portable {
+		fmt.Fprintf(&out, "narrower: &loops%s,\n", portable.name)
+	}
 	for _, loop := range loopsFor(m) {
 		fmt.Fprintf(&out, "%s: %s,\n", loop.name, loop.symbol())
 	}

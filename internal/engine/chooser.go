@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"math"
+
 	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/engine/dense"
@@ -107,7 +109,7 @@ func (c *chooser) consider(remaining int64) {
 		c.sparse.SetScratch(c.scratch)
 		c.scratch = nil
 	}
-	c.current, c.loss = c.sparse, 0
+	c.current, c.loss = c.sparse, math.MinInt64/2 // the first pass wakes all ash, once
 	c.current.Reset()
 }
 

@@ -96,25 +96,6 @@ func (s *Stepper) SetScratch(buffer []byte) {
 	s.list = make([]int32, 0, s.ownTiles())
 }
 
-// Reset reads the whole band, to find its live cells.
-func (s *Stepper) Reset() {
-	s.costs, s.fresh, s.pass = costsOf(s.grid, s.workers[0].Board), true, pass{}
-	s.pool.Each(s.ownTiles(), s.scan)
-	s.collect(s.workers, nil)
-	s.totals.populations = [Step]uint64{}
-}
-
-func (s *Stepper) scanTask(worker, i int) error {
-	t := &s.tiles[i]
-	w := &s.workers[worker]
-	w.rescan(t, &t.now)
-	t.now.awake.clear()
-	t.now.unknown = false
-	t.census.forget()
-	s.enlist(i)
-	return nil
-}
-
 // LongestPass returns the most generations in a pass. The halo is a step deeper,
 // so that a tile knows at the end which of its neighbours' changes reach it.
 func (s *Stepper) LongestPass() int { return s.halo - Step }

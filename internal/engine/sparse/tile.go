@@ -1,12 +1,9 @@
 package sparse
 
 import (
-	"encoding/binary"
 	"image"
 
 	"github.com/lifebatch/lifebatch/internal/engine/dense"
-	"github.com/lifebatch/lifebatch/internal/engine/fingerprint"
-	"github.com/lifebatch/lifebatch/internal/grid/cells"
 )
 
 // A tile is a rectangle of the band that one worker steps for a whole pass.
@@ -50,41 +47,4 @@ func (t *tile) initOwn(l *layout, area image.Rectangle, scratch []byte) []byte {
 // cellsIn returns the cells of a rectangle of the tile's blocks.
 func (t *tile) cellsIn(blocks image.Rectangle) image.Rectangle {
 	return image.Rectangle{blocks.Min.Mul(side), blocks.Max.Mul(side)}.Add(t.area.Min).Intersect(t.area)
-}
-
-// rescan reads a tile from the grid, after something other than its blocks has changed it.
-func (w *workspace) rescan(t *tile, into *activity) {
-	into.occupied.findLive(w.grid, t.area)
-	var sum uint64
-	if live := t.cellsIn(into.occupied.box); !live.Empty() {
-		live.Min.X -= live.Min.X % 64
-		sum = fingerprint.Of(w.grid, live)
-	}
-	w.tally.fingerprint += sum - t.fingerprint
-	t.fingerprint = sum
-}
-
-// findLive makes s the blocks of an area that have live cells.
-func (s *blockSet) findLive(grid *cells.Grid, area image.Rectangle) {
-	s.clear()
-	first, words, stride := area.Min.X/8, ceilDiv(area.Dx(), 64), grid.Stride()
-	for row := range s.words {
-		top := area.Min.Y + row*side
-		lines := grid.Lines(top, min(top+side, area.Max.Y))
-		var columns [longestSide/8 + 8]byte
-		for word := range words {
-			var live uint64
-			for at := first + 8*word; at < len(lines); at += stride {
-				live |= binary.LittleEndian.Uint64(lines[at:])
-			}
-			binary.LittleEndian.PutUint64(columns[8*word:], live)
-		}
-		var blocks uint64
-		for x := range ceilDiv(area.Dx(), side) {
-			if binary.LittleEndian.Uint32(columns[x*side/8:])<<(32-side) != 0 {
-				blocks |= 1 << x
-			}
-		}
-		s.addRow(row, blocks)
-	}
 }

@@ -1,0 +1,99 @@
+package sparse
+
+import (
+	"bytes"
+	"encoding/binary"
+	"image"
+
+	"github.com/lifebatch/lifebatch/internal/engine/fingerprint"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
+)
+
+// tilesInScan is the tiles side by side whose rows are read together. Long rows
+// that are empty pass at the speed of memory.
+const tilesInScan = 8
+
+var emptyRow [tilesInScan * longestSide / 8]byte
+
+// Reset reads the whole band, to find its live cells.
+func (s *Stepper) Reset() {
+	s.costs, s.fresh, s.pass = costsOf(s.grid, s.workers[0].Board), true, pass{}
+	s.pool.Each(s.down.parts*s.scansAcross(), s.scan)
+	s.collect(s.workers, nil)
+	s.totals.populations = [Step]uint64{}
+}
+
+// scansAcross leaves every worker some tiles, however few there are.
+func (s *Stepper) scansAcross() int {
+	return ceilDiv(s.across.parts, min(max(s.ownTiles()/len(s.workers)/4, 1), tilesInScan))
+}
+
+func (s *Stepper) scanTask(worker, task int) error {
+	scans := cut{length: s.across.parts, unit: 1, units: s.across.parts, parts: s.scansAcross()}
+	row, scan := task/scans.parts*s.across.parts, task%scans.parts
+	first, end := row+scans.start(scan), row+scans.start(scan+1)
+	empty := isEmpty(s.grid, s.tiles[first].area.Union(s.tiles[end-1].area))
+	for i := first; i < end; i++ {
+		t := &s.tiles[i]
+		if !empty || !t.now.occupied.box.Empty() {
+			s.workers[worker].rescan(t, &t.now)
+		}
+		t.now.awake.clear()
+		t.now.unknown = false
+		t.census.forget()
+		s.enlist(i)
+	}
+	return nil
+}
+
+func isEmpty(grid *cells.Grid, area image.Rectangle) bool {
+	empty := emptyRow[:8*ceilDiv(area.Dx(), 64)]
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		if !bytes.Equal(grid.Line(y)[area.Min.X/8:][:len(empty)], empty) {
+			return false
+		}
+	}
+	return true
+}
+
+// rescan reads a tile from the grid, after something other than its blocks has changed it.
+func (w *workspace) rescan(t *tile, into *activity) {
+	into.occupied.findLive(w.grid, t.area)
+	var sum uint64
+	if live := t.cellsIn(into.occupied.box); !live.Empty() {
+		live.Min.X -= live.Min.X % 64
+		sum = fingerprint.Of(w.grid, live)
+	}
+	w.tally.fingerprint += sum - t.fingerprint
+	t.fingerprint = sum
+}
+
+// findLive makes s the blocks of an area that have live cells.
+func (s *blockSet) findLive(grid *cells.Grid, area image.Rectangle) {
+	s.clear()
+	first, size, stride := area.Min.X/8, 8*ceilDiv(area.Dx(), 64), grid.Stride()
+	for row := range s.words {
+		top := area.Min.Y + row*side
+		lines := grid.Lines(top, min(top+side, area.Max.Y))
+		var columns [longestSide/8 + 8]byte
+		findColumns(columns[:size], lines[first:], stride)
+		var blocks uint64
+		for x := range ceilDiv(area.Dx(), side) {
+			if binary.LittleEndian.Uint32(columns[x*side/8:])<<(32-side) != 0 {
+				blocks |= 1 << x
+			}
+		}
+		s.addRow(row, blocks)
+	}
+}
+
+// findColumns marks the columns in which any of some rows has a live cell.
+func findColumns(columns, lines []byte, stride int) {
+	for i := 0; i <= len(columns)-8; i += 8 {
+		var live uint64
+		for at := i; at <= len(lines)-8; at += stride {
+			live |= binary.LittleEndian.Uint64(lines[at : at+8])
+		}
+		binary.LittleEndian.PutUint64(columns[i:i+8], live)
+	}
+}

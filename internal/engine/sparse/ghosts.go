@@ -6,8 +6,7 @@ import (
 )
 
 func (t *tile) initGhost(area image.Rectangle) {
-	t.area, t.now = area, newActivity(area)
-	t.now.unknown = true
+	t.area, t.now = area, activity{occupied: newBlockSet(area), unknown: true}
 	t.ghostRows = make([]byte, 8*ceilDiv(area.Dx(), 64)*area.Dy())
 }
 

@@ -13,19 +13,19 @@ import (
 
 // Cells go back to the grid by pieces: one word of each row of a row of blocks.
 
-// store writes the blocks that have been stepped to the grid, holding back
+// store writes the blocks that may have changed to the grid, holding back
 // changes to the rim, and notes which have live cells.
 func (w *workspace) store(t *tile) {
 	t.changed = image.Rectangle{}
 	t.next.occupied.clear()
 	words := ceilDiv(t.area.Dx(), 64)
 	for row, occupied := range t.now.occupied.words {
-		stepped := w.stepped.words[(row+ring)&63] & w.own.columns >> ring
-		occupied &^= stepped
+		altered := w.altered.words[(row+ring)&63] & w.own.columns >> ring
+		occupied &^= altered
 		var given [longestSide/8 + 8]byte // marks the cells of w.rows that count
 		var pieces uint64
-		for stored := 0; stepped != 0; stepped &= stepped - 1 {
-			x := lowest(stepped)
+		for stored := 0; altered != 0; altered &= altered - 1 {
+			x := lowest(altered)
 			if x >= stored {
 				first := min(x, kernel.BlocksAcross-ring-kernel.ChunkBlocks)
 				w.Board.StoreChunk(w.current, kernel.PlaceOf(first+ring, row+ring), &w.rows, first)

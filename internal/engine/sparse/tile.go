@@ -11,7 +11,7 @@ import (
 // those wait for the end of the pass.
 type tile struct {
 	area  image.Rectangle
-	dense *dense.Tile
+	dense *dense.Tile // nil until it is needed
 	rim   rim
 	held  []byte // changes to the rim
 
@@ -30,18 +30,25 @@ type activity struct {
 	unknown  bool     // in place of awake: the last step was not watched
 }
 
-func newActivity(area image.Rectangle) activity {
-	return activity{occupied: newBlockSet(area), awake: newBlockSet(area)}
-}
-
 // initOwn takes the tile's scratch from the start of a buffer, and returns the rest.
 func (t *tile) initOwn(l *layout, area image.Rectangle, scratch []byte) []byte {
-	t.area, t.rim, t.now, t.next = area, l.rimOf(area), newActivity(area), newActivity(area)
-	t.dense = dense.NewTile(l.grid, area, l.halo)
+	t.area, t.rim = area, l.rimOf(area)
+	rows := ceilDiv(area.Dy(), side)
+	words := make([]uint64, 4*rows)
+	for i, s := range [...]*blockSet{&t.now.occupied, &t.now.awake, &t.next.occupied, &t.next.awake} {
+		s.words = words[i*rows:][:rows]
+	}
 	size := t.rim.scratchSize()
 	t.held = scratch[:0:size]
-	t.dense.SetScratch(scratch[:size])
 	return scratch[size:]
+}
+
+func (t *tile) denseTile(l *layout) *dense.Tile {
+	if t.dense == nil {
+		t.dense = dense.NewTile(l.grid, t.area, l.halo)
+		t.dense.SetScratch(t.held[:cap(t.held)])
+	}
+	return t.dense
 }
 
 // cellsIn returns the cells of a rectangle of the tile's blocks.

@@ -19,9 +19,10 @@ type workspace struct {
 	current int             // the board's copy that has the present generation
 
 	// A block that is loaded and not awake is the same in both copies.
-	loaded, awake, stepped bitmap
-	listed                 bitmap // those of the step under way
-	occupied, unknown      bitmap // for guessing what is awake
+	loaded, awake     bitmap
+	altered           bitmap // includes every block that has changed in the pass
+	listed            bitmap // those of the step under way
+	occupied, unknown bitmap // for guessing what is awake
 
 	chunk [side * kernel.ChunkReads]byte // on its way to the board
 	rows  kernel.PlainRows               // on their way back to the grid
@@ -46,7 +47,7 @@ func (w *workspace) stepTile(t *tile) {
 
 	t.next.awake.clear()
 	if t.next.unknown = w.costOfPass(blocks, generations) > denseCost; t.next.unknown {
-		t.dense.Step(&w.Workspace, generations, w.pass.wanted, w.tally.wanted[:])
+		t.denseTile(&w.layout).Step(&w.Workspace, generations, w.pass.wanted, w.tally.wanted[:])
 		t.changed = t.area
 		t.census.forget()
 		w.tally.charge(t.area.Dx()*t.area.Dy(), denseCost)
@@ -63,7 +64,7 @@ func (w *workspace) begin(area image.Rectangle) {
 	w.own = w.within(0)
 	w.loaded.clear()
 	w.awake.clear()
-	w.stepped.clear()
+	w.altered.clear()
 }
 
 // within returns the blocks that have cells in the tile, or no further from it than depth.
@@ -147,7 +148,6 @@ func (w *workspace) listAwake(within frame) (count int) {
 		y := lowest(rows)
 		blocks := w.awake.words[y] & within.columns
 		w.listed.words[y] = blocks
-		w.stepped.words[y] |= blocks
 		needed, loaded := widen(blocks), &w.loaded.words
 		if needed&^(loaded[(y-1)&63]&loaded[y]&loaded[(y+1)&63]) != 0 {
 			for row := y - 1; row <= y+1; row++ {
@@ -156,7 +156,6 @@ func (w *workspace) listAwake(within frame) (count int) {
 		}
 		count = w.listRow(count, y, blocks)
 	}
-	w.stepped.rows |= w.listed.rows
 	w.awake.clear()
 	for spare := count; count > 0 && spare&(w.Board.Lanes()-1) != 0; spare++ {
 		w.places[spare] = w.places[count-1]
@@ -186,6 +185,7 @@ func (w *workspace) listRow(count, y int, blocks uint64) int {
 // wake marks the blocks that the changes of the listed ones reach.
 func (w *workspace) wake() {
 	awake, i := &w.awake.words, 0
+	w.altered.rows |= w.listed.rows
 	for rows := w.listed.rows; rows != 0; rows &= rows - 1 {
 		y := lowest(rows)
 		var above, own, below uint64
@@ -196,6 +196,7 @@ func (w *workspace) wake() {
 		}
 		awake[(y-1)&63] |= above
 		awake[y] |= own
+		w.altered.words[y] |= own & w.listed.words[y]
 		awake[(y+1)&63] |= below
 		w.awake.rows |= (min(above, 1) | min(own, 1)<<1 | min(below, 1)<<2) << ((y - 1) & 63)
 	}

@@ -21,6 +21,7 @@ func BenchmarkJobs(b *testing.B) {
 		options worker.Options
 	}{
 		{"soup", soup(4096), 1e6, worker.Options{}},
+		{"large", soup(16384), 1e6, worker.Options{}},
 		{"glider", lone, 1e6, worker.Options{}},
 		{"settle", soup(256), 1e6, worker.Options{UntilStable: true}},
 		{"dense", soup(4096), 1000, worker.Options{Dense: true}},

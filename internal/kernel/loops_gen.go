@@ -2399,8 +2399,6 @@ func scatterBlocksPortable(at *cursors, vectors, step, lead int) {
 		v9 := v4 | v8
 		v10 := v2&0xffffffff | v6<<32
 		v11 := v2>>32 | v6&^0xffffffff
-		*wordAt(p3, i+0+entryAt(p1, 0)) = v10
-		*wordAt(p3, i+0+entryAt(p1, 1)) = v11
 		v12 := *wordAt(p2, i+48)
 		v13 := v12 & v1
 		v14 := *wordAt(p4, i+48)
@@ -2413,8 +2411,6 @@ func scatterBlocksPortable(at *cursors, vectors, step, lead int) {
 		v21 := v16 | v20
 		v22 := v13&0xffffffff | v18<<32
 		v23 := v13>>32 | v18&^0xffffffff
-		*wordAt(p3, i+8+entryAt(p1, 0)) = v22
-		*wordAt(p3, i+8+entryAt(p1, 1)) = v23
 		v24 := *wordAt(p2, i+64)
 		v25 := v24 & v1
 		v26 := *wordAt(p4, i+64)
@@ -2426,8 +2422,6 @@ func scatterBlocksPortable(at *cursors, vectors, step, lead int) {
 		v32 := v27 | v31
 		v33 := v25&0xffffffff | v29<<32
 		v34 := v25>>32 | v29&^0xffffffff
-		*wordAt(p3, i+16+entryAt(p1, 0)) = v33
-		*wordAt(p3, i+16+entryAt(p1, 1)) = v34
 		v35 := *wordAt(p2, i+80)
 		v36 := v35 & v1
 		v37 := *wordAt(p4, i+80)
@@ -2440,7 +2434,13 @@ func scatterBlocksPortable(at *cursors, vectors, step, lead int) {
 		v44 := v39 | v43
 		v45 := v36&0xffffffff | v41<<32
 		v46 := v36>>32 | v41&^0xffffffff
+		*wordAt(p3, i+0+entryAt(p1, 0)) = v10
+		*wordAt(p3, i+8+entryAt(p1, 0)) = v22
+		*wordAt(p3, i+16+entryAt(p1, 0)) = v33
 		*wordAt(p3, i+24+entryAt(p1, 0)) = v45
+		*wordAt(p3, i+0+entryAt(p1, 1)) = v11
+		*wordAt(p3, i+8+entryAt(p1, 1)) = v23
+		*wordAt(p3, i+16+entryAt(p1, 1)) = v34
 		*wordAt(p3, i+24+entryAt(p1, 1)) = v46
 		v47 := *wordAt(p2, i+96)
 		v48 := v47 & v1
@@ -2454,8 +2454,6 @@ func scatterBlocksPortable(at *cursors, vectors, step, lead int) {
 		v56 := v51 | v55
 		v57 := v48&0xffffffff | v53<<32
 		v58 := v48>>32 | v53&^0xffffffff
-		*wordAt(p3, i+32+entryAt(p1, 0)) = v57
-		*wordAt(p3, i+32+entryAt(p1, 1)) = v58
 		v59 := *wordAt(p2, i+112)
 		v60 := v59 & v1
 		v61 := *wordAt(p4, i+112)
@@ -2468,8 +2466,6 @@ func scatterBlocksPortable(at *cursors, vectors, step, lead int) {
 		v68 := v63 | v67
 		v69 := v60&0xffffffff | v65<<32
 		v70 := v60>>32 | v65&^0xffffffff
-		*wordAt(p3, i+40+entryAt(p1, 0)) = v69
-		*wordAt(p3, i+40+entryAt(p1, 1)) = v70
 		v71 := *wordAt(p2, i+128)
 		v72 := v71 & v1
 		v73 := *wordAt(p4, i+128)
@@ -2482,8 +2478,6 @@ func scatterBlocksPortable(at *cursors, vectors, step, lead int) {
 		v80 := v75 | v79
 		v81 := v72&0xffffffff | v77<<32
 		v82 := v72>>32 | v77&^0xffffffff
-		*wordAt(p3, i+48+entryAt(p1, 0)) = v81
-		*wordAt(p3, i+48+entryAt(p1, 1)) = v82
 		v83 := *wordAt(p2, i+144)
 		v84 := v83 & v1
 		v85 := *wordAt(p4, i+144)
@@ -2496,7 +2490,13 @@ func scatterBlocksPortable(at *cursors, vectors, step, lead int) {
 		v92 := v87 | v91
 		v93 := v84&0xffffffff | v89<<32
 		v94 := v84>>32 | v89&^0xffffffff
+		*wordAt(p3, i+32+entryAt(p1, 0)) = v57
+		*wordAt(p3, i+40+entryAt(p1, 0)) = v69
+		*wordAt(p3, i+48+entryAt(p1, 0)) = v81
 		*wordAt(p3, i+56+entryAt(p1, 0)) = v93
+		*wordAt(p3, i+32+entryAt(p1, 1)) = v58
+		*wordAt(p3, i+40+entryAt(p1, 1)) = v70
+		*wordAt(p3, i+48+entryAt(p1, 1)) = v82
 		*wordAt(p3, i+56+entryAt(p1, 1)) = v94
 		v95 := *wordAt(p2, i+160)
 		v96 := v95 & v1
@@ -2510,8 +2510,6 @@ func scatterBlocksPortable(at *cursors, vectors, step, lead int) {
 		v104 := v99 | v103
 		v105 := v96&0xffffffff | v101<<32
 		v106 := v96>>32 | v101&^0xffffffff
-		*wordAt(p3, i+64+entryAt(p1, 0)) = v105
-		*wordAt(p3, i+64+entryAt(p1, 1)) = v106
 		v107 := *wordAt(p2, i+176)
 		v108 := v107 & v1
 		v109 := *wordAt(p4, i+176)
@@ -2524,8 +2522,6 @@ func scatterBlocksPortable(at *cursors, vectors, step, lead int) {
 		v116 := v111 | v115
 		v117 := v108&0xffffffff | v113<<32
 		v118 := v108>>32 | v113&^0xffffffff
-		*wordAt(p3, i+72+entryAt(p1, 0)) = v117
-		*wordAt(p3, i+72+entryAt(p1, 1)) = v118
 		v119 := *wordAt(p2, i+192)
 		v120 := v119 & v1
 		v121 := *wordAt(p4, i+192)
@@ -2537,8 +2533,6 @@ func scatterBlocksPortable(at *cursors, vectors, step, lead int) {
 		v127 := v122 | v126
 		v128 := v120&0xffffffff | v124<<32
 		v129 := v120>>32 | v124&^0xffffffff
-		*wordAt(p3, i+80+entryAt(p1, 0)) = v128
-		*wordAt(p3, i+80+entryAt(p1, 1)) = v129
 		v130 := *wordAt(p2, i+208)
 		v131 := v130 & v1
 		v132 := *wordAt(p4, i+208)
@@ -2551,7 +2545,13 @@ func scatterBlocksPortable(at *cursors, vectors, step, lead int) {
 		v139 := v134 | v138
 		v140 := v131&0xffffffff | v136<<32
 		v141 := v131>>32 | v136&^0xffffffff
+		*wordAt(p3, i+64+entryAt(p1, 0)) = v105
+		*wordAt(p3, i+72+entryAt(p1, 0)) = v117
+		*wordAt(p3, i+80+entryAt(p1, 0)) = v128
 		*wordAt(p3, i+88+entryAt(p1, 0)) = v140
+		*wordAt(p3, i+64+entryAt(p1, 1)) = v106
+		*wordAt(p3, i+72+entryAt(p1, 1)) = v118
+		*wordAt(p3, i+80+entryAt(p1, 1)) = v129
 		*wordAt(p3, i+88+entryAt(p1, 1)) = v141
 		v142 := v21 | v116
 		v143 := v142 | v139

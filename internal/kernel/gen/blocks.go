@@ -60,24 +60,36 @@ func (b *body) stepWindows(rule circuit) {
 // target. It compares them with the windows at above, and leaves the reach of
 // their changes at below. It has one turn.
 func (b *body) scatterBlocks() {
-	mask := constant(blockCells)
 	var top, middle, bottom *value
-	for first := 0; first < blockSide; first += b.segmentLanes() {
-		var rows []*value
-		for row := first; row < first+b.segmentLanes(); row++ {
-			changes := &middle
-			if row < blockMargin {
-				changes = &top
-			} else if row >= blockSide-blockMargin {
-				changes = &bottom
-			}
-			cells := b.and(load(b.windowRow(source, blockMargin+row)), mask)
-			*changes = b.noteChange(*changes, cells, load(b.windowRow(above, blockMargin+row)))
-			rows = append(rows, cells)
+	mask := constant(blockCells)
+	finishRow := func(row int) *value {
+		changes := &middle
+		if row < blockMargin {
+			changes = &top
+		} else if row >= blockSide-blockMargin {
+			changes = &bottom
 		}
-		for lane, v := range b.transposeInSegments(rows) {
-			for segment := range b.segments() {
-				b.emit(opStoreSegment, uint8(segment), v).address = inBlock(target, segment*b.segmentLanes()+lane, 0, first)
+		cells := b.and(load(b.windowRow(source, blockMargin+row)), mask)
+		*changes = b.noteChange(*changes, cells, load(b.windowRow(above, blockMargin+row)))
+		return cells
+	}
+	// Stores to one block go together, as far as the registers allow.
+	size, together := b.segmentLanes(), blockSide
+	if b.registers < 32 {
+		together = 8
+	}
+	for first := 0; first < blockSide; first += together {
+		var groups [][]*value
+		for group := first; group < first+together; group += size {
+			var rows []*value
+			for row := range size {
+				rows = append(rows, finishRow(group+row))
+			}
+			groups = append(groups, b.transposeInSegments(rows))
+		}
+		for lane := range b.lanes() {
+			for i, group := range groups {
+				b.emit(opStoreSegment, uint8(lane/size), group[lane%size]).address = inBlock(target, lane, 0, first+i*size)
 			}
 		}
 	}

@@ -19,6 +19,7 @@ const (
 
 // LoadChunk sets both copies of a chunk from plain rows. Its first block is in
 // column x and row y. Up to half of it may hang over either side of the board.
+// If the lines go on for long enough, a chunk further down is prefetched.
 func (b *Board) LoadChunk(x, y int, lines []byte, stride int) {
 	if b.rowOffsets[1] != uint32(stride) {
 		for row := range b.rowOffsets {
@@ -27,6 +28,9 @@ func (b *Board) LoadChunk(x, y int, lines []byte, stride int) {
 	}
 	lanes := min(b.Lanes(), chunkLanes)
 	b.at[atLanes], b.at[atSource] = (*byte)(unsafe.Pointer(&b.rowOffsets)), &lines[:(BlockSide-1)*stride+ChunkReads][0]
+	if b.at[atAbove] = b.at[atSource]; len(lines) > 3*BlockSide*stride {
+		b.at[atAbove] = &lines[2*BlockSide*stride]
+	}
 	at := blocksAt + x*stripStride + int(PlaceOf(0, y))
 	b.at[atTarget], b.at[atBelow] = &b.memory[at], &b.memory[at+copyStride]
 	b.loadChunk(&b.at, BlockSide>>bits.TrailingZeros(uint(lanes)), lanes*stride, 0)

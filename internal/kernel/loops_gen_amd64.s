@@ -1925,41 +1925,43 @@ loop:
 	RET
 
 // func loadChunkAVX2(at *byte, vectors int, step int, lead int)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·loadChunkAVX2(SB), NOSPLIT, $0-32
 	MOVQ at+0(FP), AX
 	MOVQ (AX), CX
 	MOVQ 8(AX), DX
 	MOVQ 16(AX), BX
 	MOVQ 24(AX), SI
+	MOVQ 32(AX), DI
 	MOVQ 40(AX), AX
-	MOVQ vectors+8(FP), DI
+	MOVQ vectors+8(FP), R8
+	MOVQ lead+24(FP), R9
 
 loop:
-	MOVL        (DX), R8
-	VMOVDQU     (BX)(R8*1), Y0
-	MOVL        4(DX), R8
-	VPUNPCKLDQ  (BX)(R8*1), Y0, Y1
-	VPUNPCKHDQ  (BX)(R8*1), Y0, Y0
-	MOVL        8(DX), R8
-	VMOVDQU     (BX)(R8*1), Y2
-	MOVL        12(DX), R8
-	VPUNPCKLDQ  (BX)(R8*1), Y2, Y3
-	VPUNPCKHDQ  (BX)(R8*1), Y2, Y2
+	MOVL        (DX), R9
+	VMOVDQU     (BX)(R9*1), Y0
+	MOVL        4(DX), R9
+	VPUNPCKLDQ  (BX)(R9*1), Y0, Y1
+	VPUNPCKHDQ  (BX)(R9*1), Y0, Y0
+	MOVL        8(DX), R9
+	VMOVDQU     (BX)(R9*1), Y2
+	MOVL        12(DX), R9
+	VPUNPCKLDQ  (BX)(R9*1), Y2, Y3
+	VPUNPCKHDQ  (BX)(R9*1), Y2, Y2
 	VPUNPCKLQDQ Y3, Y1, Y4
 	VPUNPCKHQDQ Y3, Y1, Y1
 	VPUNPCKLQDQ Y2, Y0, Y3
 	VPUNPCKHQDQ Y2, Y0, Y0
-	MOVL        16(DX), R8
-	VMOVDQU     (BX)(R8*1), Y2
-	MOVL        20(DX), R8
-	VPUNPCKLDQ  (BX)(R8*1), Y2, Y5
-	VPUNPCKHDQ  (BX)(R8*1), Y2, Y2
-	MOVL        24(DX), R8
-	VMOVDQU     (BX)(R8*1), Y6
-	MOVL        28(DX), R8
-	VPUNPCKLDQ  (BX)(R8*1), Y6, Y7
-	VPUNPCKHDQ  (BX)(R8*1), Y6, Y6
+	MOVL        16(DX), R9
+	VMOVDQU     (BX)(R9*1), Y2
+	MOVL        20(DX), R9
+	VPUNPCKLDQ  (BX)(R9*1), Y2, Y5
+	VPUNPCKHDQ  (BX)(R9*1), Y2, Y2
+	MOVL        24(DX), R9
+	VMOVDQU     (BX)(R9*1), Y6
+	MOVL        28(DX), R9
+	VPUNPCKLDQ  (BX)(R9*1), Y6, Y7
+	VPUNPCKHDQ  (BX)(R9*1), Y6, Y6
 	VPUNPCKLQDQ Y7, Y5, Y8
 	VPUNPCKHQDQ Y7, Y5, Y5
 	VPUNPCKLQDQ Y6, Y2, Y7
@@ -2011,10 +2013,27 @@ loop:
 	VPAND       Y5, Y0, Y0
 	VMOVDQU     Y0, 44352(SI)
 	VMOVDQU     Y0, 44352(AX)
+	MOVL        (DX), R9
+	PREFETCHT0  16(DI)(R9*1)
+	MOVL        4(DX), R9
+	PREFETCHT0  16(DI)(R9*1)
+	MOVL        8(DX), R9
+	PREFETCHT0  16(DI)(R9*1)
+	MOVL        12(DX), R9
+	PREFETCHT0  16(DI)(R9*1)
+	MOVL        16(DX), R9
+	PREFETCHT0  16(DI)(R9*1)
+	MOVL        20(DX), R9
+	PREFETCHT0  16(DI)(R9*1)
+	MOVL        24(DX), R9
+	PREFETCHT0  16(DI)(R9*1)
+	MOVL        28(DX), R9
+	PREFETCHT0  16(DI)(R9*1)
 	ADDQ        step+16(FP), BX
 	ADDQ        $0x00000020, SI
+	ADDQ        step+16(FP), DI
 	ADDQ        $0x00000020, AX
-	DECQ        DI
+	DECQ        R8
 	JNZ         loop
 	VZEROUPPER
 	RET
@@ -4814,41 +4833,43 @@ loop:
 	RET
 
 // func loadChunkAVX512(at *byte, vectors int, step int, lead int)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·loadChunkAVX512(SB), NOSPLIT, $0-32
 	MOVQ at+0(FP), AX
 	MOVQ (AX), CX
 	MOVQ 8(AX), DX
 	MOVQ 16(AX), BX
 	MOVQ 24(AX), SI
+	MOVQ 32(AX), DI
 	MOVQ 40(AX), AX
-	MOVQ vectors+8(FP), DI
+	MOVQ vectors+8(FP), R8
+	MOVQ lead+24(FP), R9
 
 loop:
-	MOVL        (DX), R8
-	VMOVDQU     (BX)(R8*1), Y0
-	MOVL        4(DX), R8
-	VPUNPCKLDQ  (BX)(R8*1), Y0, Y1
-	VPUNPCKHDQ  (BX)(R8*1), Y0, Y0
-	MOVL        8(DX), R8
-	VMOVDQU     (BX)(R8*1), Y2
-	MOVL        12(DX), R8
-	VPUNPCKLDQ  (BX)(R8*1), Y2, Y3
-	VPUNPCKHDQ  (BX)(R8*1), Y2, Y2
+	MOVL        (DX), R9
+	VMOVDQU     (BX)(R9*1), Y0
+	MOVL        4(DX), R9
+	VPUNPCKLDQ  (BX)(R9*1), Y0, Y1
+	VPUNPCKHDQ  (BX)(R9*1), Y0, Y0
+	MOVL        8(DX), R9
+	VMOVDQU     (BX)(R9*1), Y2
+	MOVL        12(DX), R9
+	VPUNPCKLDQ  (BX)(R9*1), Y2, Y3
+	VPUNPCKHDQ  (BX)(R9*1), Y2, Y2
 	VPUNPCKLQDQ Y3, Y1, Y4
 	VPUNPCKHQDQ Y3, Y1, Y1
 	VPUNPCKLQDQ Y2, Y0, Y3
 	VPUNPCKHQDQ Y2, Y0, Y0
-	MOVL        16(DX), R8
-	VMOVDQU     (BX)(R8*1), Y2
-	MOVL        20(DX), R8
-	VPUNPCKLDQ  (BX)(R8*1), Y2, Y5
-	VPUNPCKHDQ  (BX)(R8*1), Y2, Y2
-	MOVL        24(DX), R8
-	VMOVDQU     (BX)(R8*1), Y6
-	MOVL        28(DX), R8
-	VPUNPCKLDQ  (BX)(R8*1), Y6, Y7
-	VPUNPCKHDQ  (BX)(R8*1), Y6, Y6
+	MOVL        16(DX), R9
+	VMOVDQU     (BX)(R9*1), Y2
+	MOVL        20(DX), R9
+	VPUNPCKLDQ  (BX)(R9*1), Y2, Y5
+	VPUNPCKHDQ  (BX)(R9*1), Y2, Y2
+	MOVL        24(DX), R9
+	VMOVDQU     (BX)(R9*1), Y6
+	MOVL        28(DX), R9
+	VPUNPCKLDQ  (BX)(R9*1), Y6, Y7
+	VPUNPCKHDQ  (BX)(R9*1), Y6, Y6
 	VPUNPCKLQDQ Y7, Y5, Y8
 	VPUNPCKHQDQ Y7, Y5, Y5
 	VPUNPCKLQDQ Y6, Y2, Y7
@@ -4900,10 +4921,27 @@ loop:
 	VPAND       Y5, Y0, Y0
 	VMOVDQU     Y0, 44352(SI)
 	VMOVDQU     Y0, 44352(AX)
+	MOVL        (DX), R9
+	PREFETCHT0  16(DI)(R9*1)
+	MOVL        4(DX), R9
+	PREFETCHT0  16(DI)(R9*1)
+	MOVL        8(DX), R9
+	PREFETCHT0  16(DI)(R9*1)
+	MOVL        12(DX), R9
+	PREFETCHT0  16(DI)(R9*1)
+	MOVL        16(DX), R9
+	PREFETCHT0  16(DI)(R9*1)
+	MOVL        20(DX), R9
+	PREFETCHT0  16(DI)(R9*1)
+	MOVL        24(DX), R9
+	PREFETCHT0  16(DI)(R9*1)
+	MOVL        28(DX), R9
+	PREFETCHT0  16(DI)(R9*1)
 	ADDQ        step+16(FP), BX
 	ADDQ        $0x00000020, SI
+	ADDQ        step+16(FP), DI
 	ADDQ        $0x00000020, AX
-	DECQ        DI
+	DECQ        R8
 	JNZ         loop
 	VZEROUPPER
 	RET

@@ -1,6 +1,7 @@
 package sparse
 
 import (
+	"image"
 	"math/rand/v2"
 	"unsafe"
 
@@ -19,6 +20,7 @@ const costOfMeeting = 5e6
 type costs struct {
 	generation stepper.Cost // of a block that is awake
 	onAndOff   stepper.Cost // of bringing it and its neighbours to the board, and back
+	scanOfCell stepper.Cost
 	lanes      int
 }
 
@@ -29,7 +31,7 @@ func costsOf(grid *cells.Grid, board *kernel.Board) costs {
 	if grid.Rule() != rule.Life {
 		scalar /= 2
 	}
-	return costs{generation: side * side * (2.2 + 0.3*scalar), onAndOff: side * side * 20 * scalar, lanes: lanes}
+	return costs{generation: side * side * (2.2 + 0.3*scalar), onAndOff: side * side * 20 * scalar, scanOfCell: 7 * scalar, lanes: lanes}
 }
 
 // costOfPass estimates a tile's pass, with so many blocks awake in each step.
@@ -38,6 +40,11 @@ func (c *costs) costOfPass(blocks, generations int) stepper.Cost {
 		return c.onAndOff
 	}
 	return stepper.Cost((blocks+c.lanes)*generations)*c.generation + stepper.Cost(blocks+2)*c.onAndOff
+}
+
+// costOfDense estimates a tile's dense pass, and the scan that must follow it.
+func (s *Stepper) costOfDense(area image.Rectangle, generations int) stepper.Cost {
+	return dense.Cost(s.grid, area, s.halo, generations) + stepper.Cost(area.Dx()*area.Dy())*s.scanOfCell
 }
 
 // sampleAwake steps a few of the tile's blocks, and estimates how many of all are
@@ -94,7 +101,7 @@ func (s *Stepper) probeTask(worker, task int) error {
 	tiles, w := uint64(s.ownTiles()), &s.workers[worker]
 	w.area = s.area(int((uint64(task)*tiles + random.Uint64()%tiles) / min(tiles, mostSurveyed)))
 	sparsely := s.costOfPass(w.sampleAwake(s.pass.brief), s.pass.generations)
-	w.tally.charge(0, min(sparsely, dense.Cost(s.grid, w.area, s.halo, s.pass.generations)))
+	w.tally.charge(0, min(sparsely, s.costOfDense(w.area, s.pass.generations)))
 	return nil
 }
 

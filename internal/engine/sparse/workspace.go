@@ -38,7 +38,7 @@ func (w *workspace) stepTile(t *tile) {
 	guessed := w.findAwake()
 	w.withdrawCensus(t)
 	generations := w.pass.generations
-	blocks, denseCost := w.awake.count(w.within(w.halo/2)), dense.Cost(w.grid, t.area, w.halo, generations)
+	blocks, denseCost := w.awake.count(w.within(w.halo/2)), w.costOfDense(t.area, generations)
 	if guessed && !w.pass.brief && w.costOfPass(blocks, generations) > denseCost {
 		blocks = w.sampleAwake(false)
 		w.begin(t.area)

@@ -111,7 +111,8 @@ func (b *body) reach(changes *value) *value {
 const chunkBlocks, chunkColumns = 8, 6
 
 // loadChunk makes blocks at target and at below from plain rows at source, as
-// many rows a turn as there are lanes. The list of lanes has their offsets.
+// many rows a turn as there are lanes. The list of lanes has their offsets. It
+// prefetches as many rows at above.
 func (b *body) loadChunk() {
 	b.strides = map[cursor]int{target: b.bytes, below: b.bytes}
 	var columns []*value
@@ -126,6 +127,9 @@ func (b *body) loadChunk() {
 		row := b.and(b.bitsFrom(columns, 32, block*blockSide, blockSide, blockMargin), mask)
 		b.store(at(target, block*stripStride), row)
 		b.store(at(below, block*stripStride), row)
+	}
+	for row := range b.lanes() {
+		b.prefetch(address{cursor: above, offset: 16, indexed: true, lane: row})
 	}
 }
 

@@ -90,6 +90,10 @@ func (a *arm64) translate(v *value) {
 		a.bytewise("VMOV", in[1], in[0])
 		a.file.used()
 	case opPrefetch:
+		if v.address.indexed {
+			a.line(fmt.Sprintf("PRFM %s, PLDL1KEEP", a.memory(v.address)))
+			break
+		}
 		a.line(fmt.Sprintf("ADD %s, %s, %s", leadRegister, a.pointer(v.address.cursor), addressRegister))
 		a.line(fmt.Sprintf("PRFM %d(%s), PLDL1KEEP", v.address.offset, addressRegister))
 	case opAnd:

@@ -95,7 +95,11 @@ func (x *x86) translate(v *value) {
 	case opStoreSegment:
 		x.storeSegment(v)
 	case opPrefetch:
-		x.PREFETCHT0(operand.Mem{Base: x.pointers[v.address.cursor], Index: x.lead, Scale: 1, Disp: v.address.offset})
+		memory := x.memory(v.address)
+		if !v.address.indexed {
+			memory.Index, memory.Scale = x.lead, 1
+		}
+		x.PREFETCHT0(memory)
 	case opCarry:
 		if from, to := x.anywhere(v.inputs[0]), x.result(); from != to {
 			x.move(from, to)
@@ -276,7 +280,7 @@ func (x *x86) move(from, to operand.Op) {
 	}
 }
 
-func (x *x86) memory(a address) operand.Op {
+func (x *x86) memory(a address) operand.Mem {
 	memory := operand.Mem{Base: x.pointers[a.cursor], Disp: a.offset}
 	if a.indexed {
 		if x.entries[a.lane] == nil {

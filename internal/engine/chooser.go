@@ -82,6 +82,12 @@ func (c *chooser) addSparse(workers *pool.Pool, boards []*kernel.Board, counting
 // Skipping reports whether the stepper in use avoids work.
 func (c *chooser) Skipping() bool { return c.current != stepper.Stepper(c.dense) }
 
+// Quiet reports whether so little is computed that fingerprints cost next to nothing.
+func (c *chooser) Quiet() bool {
+	const share, fewCells = 0.03, 50_000
+	return c.Skipping() && (c.active < share || c.active*float64(c.band.Width())*float64(c.band.Height()) < fewCells)
+}
+
 // MaySkip reports whether Skipping can ever be true.
 func (c *chooser) MaySkip() bool { return c.sparse != nil }
 

@@ -19,8 +19,8 @@ type Request struct {
 	Census Census // or nil
 
 	// FingerprintAfter, if not 0, is the generations after which a fingerprint is
-	// wanted. A stepper that has to read the grid for one ends its pass there.
-	// One that does not gives a fingerprint after every pass.
+	// wanted. A dense pass ends there, and a sparse one may go a little further.
+	// While the engine is quiet, every pass gives one.
 	FingerprintAfter int64
 }
 
@@ -62,7 +62,7 @@ func (e *Engine) Pass(ctx context.Context, request Request) (Outcome, error) {
 	report := e.current.Advance(length, e.wanted, populations)
 	e.grid.SteppedTo(start + int64(length))
 	outcome := Outcome{Generations: int64(length)}
-	outcome.HasFingerprint = request.FingerprintAfter > 0 && (e.Skipping() || outcome.Generations == request.FingerprintAfter)
+	outcome.HasFingerprint = request.FingerprintAfter > 0 && (e.Quiet() || outcome.Generations >= request.FingerprintAfter)
 	if outcome.HasFingerprint {
 		outcome.Fingerprint = e.current.Fingerprint()
 	}

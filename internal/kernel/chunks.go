@@ -57,6 +57,19 @@ func (r *PlainRows) Compare(word int, mask uint64, others Run, flips *[BlockSide
 	return changed
 }
 
+// Merge is Compare, but makes the other rows agree.
+func (r *PlainRows) Merge(word int, mask uint64, others Run) (changed bool) {
+	own, other := unsafe.Pointer(&r[0][8*word:][:8][0]), unsafe.Pointer(&others.Bytes[:(others.Rows()-1)*others.Stride()+8][0])
+	var all uint64
+	for from, to, end := 0, 0, min(others.Rows(), BlockSide)*len(r[0]); from < end; from, to = from+len(r[0]), to+others.Stride() {
+		before := eightBytes(other, to)
+		differing := (eightBytes(own, from) ^ before) & mask
+		binary.LittleEndian.PutUint64((*[8]byte)(unsafe.Add(other, to))[:], before^differing)
+		all |= differing
+	}
+	return all != 0
+}
+
 func eightBytes(base unsafe.Pointer, at int) uint64 {
 	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(base, at))[:])
 }

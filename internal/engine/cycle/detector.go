@@ -49,8 +49,8 @@ func newDetector(e *engine.Engine, options Options) *detector {
 	return d
 }
 
-// untilLook returns the generations from a given one to the next at which dense
-// stepping takes a fingerprint.
+// untilLook returns the generations from a given one to the next at which a
+// fingerprint is taken, if the engine is not quiet.
 //
 // The interval is a power of two that grows with the run, since a fingerprint
 // costs several generations and a torus that boils should not keep paying. It
@@ -74,7 +74,7 @@ func (d *detector) longestPass(now, to int64) int64 {
 	switch {
 	case d.candidate != nil:
 		return min(to-now, max(1, d.candidatePeriod-(now-d.candidate.Generation)))
-	case d.engine.Skipping() && d.passes%evenPasses == 0:
+	case d.engine.Quiet() && d.passes%evenPasses == 0:
 		// Passes of one length too would meet a period only at a common multiple.
 		return min(to-now, engine.Stride*int64(1+d.random.Uint64()%mostStrides))
 	}

@@ -19,7 +19,6 @@ var emptyRow [tilesInScan * longestSide / 8]byte
 func (s *Stepper) Reset() {
 	s.costs, s.fresh, s.pass = costsOf(s.grid, s.workers[0].Board), true, pass{}
 	s.pool.Each(s.down.parts*s.scansAcross(), s.scan)
-	s.collect(s.workers, nil)
 	s.totals.populations = [Step]uint64{}
 }
 
@@ -28,7 +27,7 @@ func (s *Stepper) scansAcross() int {
 	return ceilDiv(s.across.parts, min(max(s.ownTiles()/len(s.workers)/4, 1), tilesInScan))
 }
 
-func (s *Stepper) scanTask(worker, task int) error {
+func (s *Stepper) scanTask(_, task int) error {
 	scans := cut{length: s.across.parts, unit: 1, units: s.across.parts, parts: s.scansAcross()}
 	row, scan := task/scans.parts*s.across.parts, task%scans.parts
 	first, end := row+scans.start(scan), row+scans.start(scan+1)
@@ -36,7 +35,8 @@ func (s *Stepper) scanTask(worker, task int) error {
 	for i := first; i < end; i++ {
 		t := &s.tiles[i]
 		if !empty || !t.now.occupied.box.Empty() {
-			s.workers[worker].rescan(t, &t.now)
+			t.now.occupied.findLive(s.grid, t.area)
+			s.unhashed.add(i)
 		}
 		t.now.awake.clear()
 		t.now.unknown = false
@@ -56,16 +56,29 @@ func isEmpty(grid *cells.Grid, area image.Rectangle) bool {
 	return true
 }
 
-// rescan reads a tile from the grid, after something other than its blocks has changed it.
-func (w *workspace) rescan(t *tile, into *activity) {
-	into.occupied.findLive(w.grid, t.area)
-	var sum uint64
-	if live := t.cellsIn(into.occupied.box); !live.Empty() {
-		live.Min.X -= live.Min.X % 64
-		sum = fingerprint.Of(w.grid, live)
+// Fingerprint reads no cell if it is asked for after every pass, and no tile is
+// dense. Otherwise it reads the tiles that have changed.
+func (s *Stepper) Fingerprint() uint64 {
+	s.hashed, s.list = true, s.unhashed.drain(s.list[:0])
+	if len(s.list) > 0 {
+		s.pool.EachListed(s.list, s.ownTiles(), s.hash)
+		for w := range s.workers {
+			s.totals.fingerprint += s.workers[w].tally.fingerprint
+			s.workers[w].tally.fingerprint = 0
+		}
 	}
-	w.tally.fingerprint += sum - t.fingerprint
+	return s.totals.fingerprint
+}
+
+func (s *Stepper) hashTask(worker, task int) error {
+	t, sum := &s.tiles[s.list[task]], uint64(0)
+	if live := t.cellsIn(t.now.occupied.box); !live.Empty() {
+		live.Min.X -= live.Min.X % 64
+		sum = fingerprint.Of(s.grid, live)
+	}
+	s.workers[worker].tally.fingerprint += sum - t.fingerprint
 	t.fingerprint = sum
+	return nil
 }
 
 // findLive makes s the blocks of an area that have live cells.

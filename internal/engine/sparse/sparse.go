@@ -41,15 +41,17 @@ type Stepper struct {
 	due       set // for the next pass: those near a change in the last
 	restless  set // includes those with blocks that are awake, or not counted
 	inhabited set // includes those with live cells
+	unhashed  set // those whose fingerprint is out of date
 	list      []int32
 
 	pass   pass // the one under way, or the last
 	fresh  bool // nothing is known of what is awake
+	hashed bool // the fingerprint has been asked for since the last pass
 	totals totals
 	light  bool // the last pass was too short to be worth sharing
 
 	// The jobs are made once, since making one allocates.
-	scan, compareGhosts, rouse, step, commit, probe pool.Job
+	scan, hash, compareGhosts, rouse, step, commit, probe pool.Job
 }
 
 // A pass is what all tiles are asked to do.
@@ -57,6 +59,7 @@ type pass struct {
 	generations int
 	wanted      []int
 	fresh       bool // every block near live cells counts as awake
+	hashing     bool // the fingerprint is kept up to date, word by word
 	brief       bool // it is not worth finding out which of those really are
 }
 
@@ -77,7 +80,7 @@ func New(grid *cells.Grid, workers *pool.Pool, boards []*kernel.Board, counting 
 	for i, board := range boards {
 		s.workers[i].Board, s.workers[i].Stepper = board, s
 	}
-	s.scan, s.compareGhosts, s.rouse = s.scanTask, s.compareGhostsTask, s.rouseTask
+	s.scan, s.hash, s.compareGhosts, s.rouse = s.scanTask, s.hashTask, s.compareGhostsTask, s.rouseTask
 	s.step, s.commit, s.probe = s.stepTask, s.commitTask, s.probeTask
 	return s
 }
@@ -92,7 +95,9 @@ func (s *Stepper) SetScratch(buffer []byte) {
 			s.tiles[i].initGhost(s.area(i))
 		}
 	}
-	s.due, s.restless, s.inhabited = newSet(s.ownTiles()), newSet(s.ownTiles()), newSet(s.ownTiles())
+	for _, each := range [...]*set{&s.due, &s.restless, &s.inhabited, &s.unhashed} {
+		*each = newSet(s.ownTiles())
+	}
 	s.list = make([]int32, 0, s.ownTiles())
 }
 
@@ -109,9 +114,9 @@ func (s *Stepper) PassLength(most int64) int {
 
 func (s *Stepper) Advance(generations int, wanted []int, populations []uint64) stepper.Report {
 	short, last := generations < Step, s.pass
-	s.pass = pass{generations: generations, wanted: wanted, fresh: s.fresh || short}
+	s.pass = pass{generations: generations, wanted: wanted, fresh: s.fresh || short, hashing: s.hashed}
 	s.pass.brief = short || last.generations%Step != 0 && generations < s.LongestPass()/2
-	s.fresh = short
+	s.fresh, s.hashed = short, false
 	s.exchange()
 	if s.pass.fresh || generations != last.generations || len(wanted) > 0 {
 		s.rouseTiles()
@@ -203,14 +208,17 @@ func (s *Stepper) stepTask(worker, task int) error {
 	return nil
 }
 
-func (s *Stepper) commitTask(worker, task int) error {
+func (s *Stepper) commitTask(_, task int) error {
 	i := int(s.list[task])
 	t := &s.tiles[i]
 	if t.next.unknown {
 		t.dense.Commit()
-		s.workers[worker].rescan(t, &t.next)
+		t.next.occupied.findLive(s.grid, t.area)
 	} else {
 		t.writeRim(s.grid)
+	}
+	if t.next.unknown || !s.pass.hashing && !t.changed.Empty() {
+		s.unhashed.add(i)
 	}
 	t.now, t.next = t.next, t.now
 	s.makeDueNear(t.changed)
@@ -240,6 +248,3 @@ func (s *Stepper) collect(workers []workspace, populations []uint64) stepper.Rep
 
 // Sync has nothing to do: a pass ends with every cell in the grid.
 func (s *Stepper) Sync() {}
-
-// Fingerprint reads no cell.
-func (s *Stepper) Fingerprint() uint64 { return s.totals.fingerprint }

@@ -52,14 +52,22 @@ func (w *workspace) storePiece(t *tile, word, row int, given uint64) {
 	height, stride := min(side, t.area.Max.Y-top), w.grid.Stride()
 	lines := w.grid.Lines(top, top+height)[left/8:]
 
+	rows, inRim := kernel.RunOf(lines, stride, height), t.rim.rowsIn(word, row*side)&(1<<height-1)
+	if inRim == 0 && !w.pass.hashing {
+		if w.rows.Merge(word, given, rows) {
+			t.changed = t.changed.Union(image.Rect(left, top, left+bits.Len64(given), top+height))
+		}
+		return
+	}
+
 	var flips [side]uint64
-	changed := w.rows.Compare(word, given, kernel.RunOf(lines, stride, height), &flips)
+	changed := w.rows.Compare(word, given, rows, &flips)
 	if changed == 0 {
 		return
 	}
 	t.changed = t.changed.Union(image.Rect(left, top+lowest(changed), left+bits.Len64(given), top+bits.Len64(changed)))
 
-	held := changed & t.rim.rowsIn(word, row*side)
+	held := changed & inRim
 	if held != 0 {
 		t.held = binary.LittleEndian.AppendUint64(t.held, held<<32|uint64(row)<<8|uint64(word))
 	}

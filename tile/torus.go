@@ -13,7 +13,6 @@ import (
 	"encoding/hex"
 	"fmt"
 
-	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 )
@@ -32,7 +31,7 @@ type Torus cells.Grid
 // from 1 to 2^31-1. A torus that could not be stepped within the machine's
 // memory, or the cgroup's, is refused before anything is allocated.
 func New(width, height int) (*Torus, error) {
-	grid, err := cells.New(width, height, comm.Solo{})
+	grid, err := cells.NewWhole(width, height)
 	return (*Torus)(grid), err
 }
 

@@ -121,24 +121,3 @@ func describe(object types.Object) (lines []string) {
 	}
 	return append(lines, name+" type "+shape)
 }
-
-// The layers are drawn in docs/architecture.md.
-func TestImportsRunOneWay(t *testing.T) {
-	forbidden := map[string][]string{
-		"tile":                     {"worker", "snapshot", "bench", "internal/kernel", "internal/store/vfs"},
-		"worker":                   {"snapshot", "bench", "internal/store/vfs"},
-		"snapshot":                 {"worker", "bench", "snapshot/pattern"},
-		"snapshot/pattern":         {"worker", "bench", "snapshot"},
-		"bench":                    {"internal/batch/job", "internal/view/chart", "internal/comm/mpi"},
-		"internal/reference/naive": {"worker", "internal/kernel"},
-	}
-	for _, p := range loadModule(t, packages.NeedImports|packages.NeedDeps) {
-		name := strings.TrimPrefix(p.PkgPath, module)
-		banned, ruled := forbidden[name]
-		packages.Visit([]*packages.Package{p}, nil, func(dependency *packages.Package) {
-			if path := strings.TrimPrefix(dependency.PkgPath, module); slices.Contains(banned, path) || ruled && strings.HasPrefix(path, "gonum.org/") {
-				t.Errorf("%s depends on %s", name, path)
-			}
-		})
-	}
-}

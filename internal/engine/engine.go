@@ -122,7 +122,7 @@ func planFor(grid *cells.Grid, k *kernel.Kernel, options Options) (plan dense.Pl
 		Width: grid.Width(), Rows: grid.Rows(), Ghosts: grid.Ghosts(),
 		Workers: min(cmp.Or(options.Workers, cpus), max(64, 4*cpus)), // each costs a megabyte
 		Halo:    options.Halo, OtherRule: grid.Rule() != rule.Life,
-		VectorSize: k.VectorSize(), CacheSize: dense.CacheSize(),
+		VectorSize: k.VectorSize(), CacheSize: kernel.CacheSize(),
 	}
 	plan = dense.Choose(problem)
 	patience = int(min(problem.Patience(plan.Workers), cells.MaxHalo))

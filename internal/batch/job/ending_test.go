@@ -27,6 +27,20 @@ func TestRunWithNoRoomToSearchIsSaved(t *testing.T) {
 	run(fsys, Request{Dir: dir, UntilStable: new(false)}).mustEnd(t, 0, "already at generation 3")
 }
 
+func TestRunWithNoRoomToProveARepeatSaysSo(t *testing.T) {
+	request := patternRun(t, "3o$3o$3o$3b3o$3b3o$3b3o!", 8192, 4200)
+	request.UntilStable, request.To, request.Out, request.Dir, request.SnapshotEvery = nil, new(int64(1600)), "", "", 0
+	var notes strings.Builder
+	defer memory.ShareAmong(1)
+	_, err := Run(t.Context(), Env{
+		FS: newDisk(), Comm: comm.Solo{}, Stdout: io.Discard, Line: progress.New(&notes),
+		Loaded: func(int64) { memory.ShareAmong(1 << 30) },
+	}, request)
+	if err != nil || strings.Count(notes.String(), "no memory for the copy that would prove it") != 1 {
+		t.Errorf("got %v, with the notes:\n%s", err, &notes)
+	}
+}
+
 func TestFullDiskWarnsOnce(t *testing.T) {
 	fsys, request := newDisk(), soupRun(35)
 	request.SnapshotEvery = 1

@@ -6,7 +6,6 @@ import (
 	"errors"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
-	"github.com/lifebatch/lifebatch/internal/engine/dense"
 	"github.com/lifebatch/lifebatch/internal/engine/ensemble"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/kernel"
@@ -58,7 +57,7 @@ func (r *runner) take(ctx context.Context, index, following int64) error {
 		r.torus, r.trust = nil, 0
 	}
 	if r.ensemble == nil && r.trust >= enoughTrust {
-		if slots := ensemble.Capacity(r.kernel, size.Width, size.Height, dense.CacheSize()); slots > 0 && following >= int64(slots/4) {
+		if slots := ensemble.Capacity(r.kernel, size.Width, size.Height); slots > 0 && following >= int64(slots/4) {
 			r.ensemble = ensemble.New(r.kernel, (*cells.Grid)(r.torus).Rule(), size.Width, size.Height, r.goal())
 		}
 	}
@@ -148,7 +147,7 @@ func (r *runner) suitsEnsemble(ctx context.Context, cycle worker.Cycle) bool {
 		return (cycle.Period == 1 || cycle.Period == 2) && cycle.SettledAt < oldest
 	case r.order.To == oldest:
 		return true
-	case ensemble.Capacity(r.kernel, size.Width, size.Height, dense.CacheSize()) == 0 || r.trust <= -mostTrust:
+	case ensemble.Capacity(r.kernel, size.Width, size.Height) == 0 || r.trust <= -mostTrust:
 		return false
 	}
 	digest := r.torus.Digest()

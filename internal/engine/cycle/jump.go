@@ -75,8 +75,9 @@ func (r *Runner) replayPopulations(ctx context.Context) (err error) {
 	return r.engine.Agree(ctx, err)
 }
 
-// mostTabled bounds a table to 16 MiB of populations.
-const mostTabled = 1 << 21
+// mostTabled bounds a table to 16 MiB. It is a variable so that tests reach it
+// with short periods.
+var mostTabled int64 = 1 << 21
 
 // A populationTable holds the population at every phase of a cycle or, if those
 // are too many, at the phases of the next generations that are wanted. While it
@@ -101,7 +102,7 @@ func newPopulationTable(census engine.Census, start, period int64) populationTab
 		next := census.Next(last)
 		if next <= last {
 			break
-		} else if len(t.phases) == mostTabled/2 {
+		} else if int64(len(t.phases)) == mostTabled/2 {
 			t.through = last
 			break
 		}

@@ -84,7 +84,7 @@ func (s sample) surroundings(grid *cells.Grid, generations int64) (*cells.Grid, 
 	if area.Min.X < 0 || area.Max.X > grid.Width() {
 		area.Min.X, area.Max.X = 0, grid.Width()
 	}
-	part, err := cells.New(area.Dx(), area.Dy(), comm.Solo{})
+	part, err := cells.NewWhole(area.Dx(), area.Dy())
 	if err != nil {
 		return nil, sample{}
 	}

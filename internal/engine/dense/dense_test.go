@@ -112,7 +112,7 @@ func BenchmarkSerialShare(b *testing.B) {
 	k, _ := kernel.Choose("auto")
 	grid, _ := cells.New(side, side, comm.Solo{})
 	grid.FillSoup(0.5, 1)
-	p := Problem{Width: side, Rows: side, Workers: 1, VectorSize: k.VectorSize(), CacheSize: CacheSize()}
+	p := Problem{Width: side, Rows: side, Workers: 1, VectorSize: k.VectorSize(), CacheSize: kernel.CacheSize()}
 	plan, all := Choose(p), pool.New(runtime.GOMAXPROCS(0))
 	defer all.Close()
 	whole := New(grid, pool.New(1), []*kernel.Board{k.NewBoard(rule.Life)}, plan)

@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/klauspost/cpuid/v2"
-
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
@@ -28,16 +26,6 @@ type Problem struct {
 	OtherRule   bool // than Life
 	VectorSize  int
 	CacheSize   int // the bytes that a tile may take
-}
-
-// CacheSize returns how much of a core's L2 cache a tile should fill. The rest
-// is for the rows on their way in and out.
-func CacheSize() int {
-	size := cpuid.CPU.Cache.L2
-	if size <= 0 {
-		size = 1 << 20 // usual on the Arm servers that do not tell
-	}
-	return min(max(size*5/8, 320<<10), 960<<10)
 }
 
 // The cost model's unit is the time to step a byte of a board once. Its

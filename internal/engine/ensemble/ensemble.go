@@ -47,9 +47,9 @@ type Ensemble struct {
 type slot struct{ id, born int64 }
 
 // Capacity returns how many soups of a size an ensemble holds, or 0 if they would
-// leave a cache of so many bytes too far behind to gain.
-func Capacity(k *kernel.Kernel, width, height, cacheSize int) int {
-	if (int64(width)+ghostColumns)*int64(height)*int64(k.VectorSize()) > int64(cacheSize) {
+// leave the cache too far behind to gain.
+func Capacity(k *kernel.Kernel, width, height int) int {
+	if (int64(width)+ghostColumns)*int64(height)*int64(k.VectorSize()) > int64(kernel.CacheSize()) {
 		return 0
 	}
 	return 8 * k.VectorSize()

@@ -4,12 +4,11 @@ import (
 	"image"
 	"testing"
 
-	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 )
 
 func TestPartsAddUpToTheWhole(t *testing.T) {
-	grid, _ := cells.New(4101, 9, comm.Solo{}) // whose rows are padded
+	grid, _ := cells.NewWhole(4101, 9) // whose rows are padded
 	grid.FillSoup(0.5, 1)
 	parts := Of(grid, image.Rect(0, 0, 4101, 4)) + Of(grid, image.Rect(0, 4, 128, 9)) + Of(grid, image.Rect(128, 4, 4101, 9))
 	if whole := Of(grid, image.Rect(0, 0, 4101, 9)); whole != parts {
@@ -20,10 +19,9 @@ func TestPartsAddUpToTheWhole(t *testing.T) {
 func TestCellsThatMoveApartChangeTheSum(t *testing.T) {
 	const height = 20000
 	seen := map[uint64]int{}
+	grid, _ := cells.NewWhole(1, height)
+	grid.FillSoup(1, 0)
 	for y := range height / 2 {
-		grid, _ := cells.New(1, height, comm.Solo{})
-		grid.Set(0, y, true)
-		grid.Set(0, height-1-y, true)
 		sum := Of(grid, image.Rect(0, y, 1, y+1)) + Of(grid, image.Rect(0, height-1-y, 1, height-y))
 		if earlier, ok := seen[sum]; ok {
 			t.Fatalf("rows %d and %d give the same sum", earlier, y)

@@ -58,6 +58,9 @@ func New(width, height int, ranks comm.Comm) (*Grid, error) {
 	return g, nil
 }
 
+// NewWhole returns an empty torus that one process holds.
+func NewWhole(width, height int) (*Grid, error) { return New(width, height, comm.Solo{}) }
+
 // CheckSize reports, without allocating, why a torus could not be stepped on
 // that many ranks. The error matches [ErrSize].
 func CheckSize(width, height, ranks int) error {

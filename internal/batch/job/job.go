@@ -6,7 +6,7 @@
 //	outputs     where the results go, checked before any work is done
 //	start       the torus to step: the newest snapshot, or else the origin
 //	statistics  the file of populations
-//	stepper     the engine, which it runs from one checkpoint to the next
+//	stepper     the engine, which it runs from one snapshot to the next
 //	store       what a later command resumes from: settings and snapshots
 //	ending      why stepping ended, from which finish delivers the results
 //

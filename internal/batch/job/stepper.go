@@ -54,12 +54,12 @@ func (s *stepper) close() { s.runner.Close() }
 func (s *stepper) status() worker.Status { return worker.Status(s.runner.Status()) }
 
 // advance steps the torus to its target, or until it is known to repeat if the
-// plan asks for that. It pauses the engine wherever a checkpoint is due.
+// plan asks for that. It pauses the engine wherever a snapshot is due.
 func (s *stepper) advance(ctx context.Context, store *store) (ending, error) {
 	defer s.showProgress("")()
 	wait := s.plan.SnapshotInterval
 	if store.needsInput() && s.from < s.plan.Target() {
-		wait = store.checkpoint(s.torus)
+		wait = store.saveOnTheWay(s.torus)
 	}
 	due, idling := time.Now().Add(wait), false
 	for !s.arrived() {
@@ -83,7 +83,7 @@ func (s *stepper) advance(ctx context.Context, store *store) (ending, error) {
 			wait = 2*wait + time.Millisecond // too short for a single generation
 			due = time.Now().Add(wait)
 		case atMultiple || late:
-			wait = store.checkpoint(s.torus)
+			wait = store.saveOnTheWay(s.torus)
 			due = time.Now().Add(wait)
 		}
 	}

@@ -98,8 +98,8 @@ func (s *store) needsInput() bool {
 	return s.folder != nil && s.saved == noSnapshot && s.start.origin.Soup == nil
 }
 
-// checkpoint saves a run that goes on, and returns the wait until the next.
-func (s *store) checkpoint(t *tile.Torus) time.Duration {
+// saveOnTheWay saves a run that goes on, and returns the wait until the next.
+func (s *store) saveOnTheWay(t *tile.Torus) time.Duration {
 	if err := s.save(t); err != nil {
 		if !s.saveFailing {
 			s.env.Line.Notef("warning: no snapshot of generation %d: %v; the run goes on, and will say when one succeeds", t.Generation(), err)

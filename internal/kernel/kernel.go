@@ -27,6 +27,7 @@ type loops struct {
 	narrower   *loops // for rows that are shorter than a vector
 
 	stepLife, stepAnyRule, toPlanes, toLayers, joinLayers, count loop
+	stepLifePrefetching                                          loop // or nil
 	copyLines, stepLines                                         loop
 
 	loadChunk, storeChunk, gatherBlocks, stepLifeWindows, stepAnyRuleWindows, scatterBlocks loop

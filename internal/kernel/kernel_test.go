@@ -134,6 +134,15 @@ func TestKernelCheck(t *testing.T) {
 			t.Error(err)
 		}
 	}
+	for _, k := range available {
+		// Only some CPUs use this loop.
+		if other := k.loops; other.stepLifePrefetching != nil {
+			other.stepLife = other.stepLifePrefetching
+			if err := newKernel(k.name, other).Check(); err != nil {
+				t.Error(err)
+			}
+		}
+	}
 	faulty := loopsPortable
 	faulty.joinLayers = func(*cursors, int, int, int) {}
 	if newKernel("faulty", faulty).Check() == nil {

@@ -121,23 +121,27 @@ func stepLifeSoupsAVX512(at *cursors, vectors, step, lead int)
 //go:noescape
 func stepAnyRuleSoupsAVX512(at *cursors, vectors, step, lead int)
 
+//go:noescape
+func stepLifePrefetchingAVX512(at *cursors, vectors, step, lead int)
+
 var loopsAVX512 = loops{
-	vectorSize:         64,
-	narrower:           &loopsAVX2,
-	stepLife:           stepLifeAVX512,
-	stepAnyRule:        stepAnyRuleAVX512,
-	stepLines:          stepLinesAVX512,
-	copyLines:          copyLinesAVX512,
-	toPlanes:           toPlanesAVX512,
-	toLayers:           toLayersAVX512,
-	joinLayers:         joinLayersAVX512,
-	count:              countAVX512,
-	loadChunk:          loadChunkAVX512,
-	storeChunk:         storeChunkAVX512,
-	gatherBlocks:       gatherBlocksAVX512,
-	stepLifeWindows:    stepLifeWindowsAVX512,
-	stepAnyRuleWindows: stepAnyRuleWindowsAVX512,
-	scatterBlocks:      scatterBlocksAVX512,
-	stepLifeSoups:      stepLifeSoupsAVX512,
-	stepAnyRuleSoups:   stepAnyRuleSoupsAVX512,
+	vectorSize:          64,
+	narrower:            &loopsAVX2,
+	stepLife:            stepLifeAVX512,
+	stepAnyRule:         stepAnyRuleAVX512,
+	stepLines:           stepLinesAVX512,
+	copyLines:           copyLinesAVX512,
+	toPlanes:            toPlanesAVX512,
+	toLayers:            toLayersAVX512,
+	joinLayers:          joinLayersAVX512,
+	count:               countAVX512,
+	loadChunk:           loadChunkAVX512,
+	storeChunk:          storeChunkAVX512,
+	gatherBlocks:        gatherBlocksAVX512,
+	stepLifeWindows:     stepLifeWindowsAVX512,
+	stepAnyRuleWindows:  stepAnyRuleWindowsAVX512,
+	scatterBlocks:       scatterBlocksAVX512,
+	stepLifeSoups:       stepLifeSoupsAVX512,
+	stepAnyRuleSoups:    stepAnyRuleSoupsAVX512,
+	stepLifePrefetching: stepLifePrefetchingAVX512,
 }

@@ -2,11 +2,18 @@
 
 package kernel
 
-import "golang.org/x/sys/cpu"
+import (
+	"github.com/klauspost/cpuid/v2"
+	"golang.org/x/sys/cpu"
+)
 
 func nativeKernels() (kernels []*Kernel) {
 	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW && cpu.X86.HasAVX2 {
-		kernels = append(kernels, newKernel("avx512", loopsAVX512))
+		loops := loopsAVX512
+		if cpuid.CPU.VendorID != cpuid.AMD { // whose cores do better left to themselves
+			loops.stepLife = loops.stepLifePrefetching
+		}
+		kernels = append(kernels, newKernel("avx512", loops))
 	}
 	if cpu.X86.HasAVX2 {
 		kernels = append(kernels, newKernel("avx2", loopsAVX2))

@@ -74,8 +74,12 @@ func Neighbours(rank, ranks int) (above, below int) {
 func Wrap(at, side int) int {
 	if uint(at) < uint(side) {
 		return at
+	} else if at == side {
+		return 0
+	} else if at < -side || at > side { // a division is slow
+		at %= side
 	}
-	if at %= side; at < 0 {
+	if at < 0 {
 		at += side
 	}
 	return at

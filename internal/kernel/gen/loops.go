@@ -14,8 +14,8 @@ func loopsFor(m machine) []*body {
 	if m == avx512 {
 		narrow, narrow.name = avx2, m.name
 	}
-	return []*body{
-		build("stepLife", func(b *body) { b.step(life, b.ternary) }),
+	loops := []*body{
+		build("stepLife", func(b *body) { b.step(life, false) }),
 		build("stepAnyRule", func(b *body) { b.step(anyRule, false) }),
 		build("stepLines", (*body).stepLines),
 		build("copyLines", (*body).copyLines),
@@ -32,6 +32,10 @@ func loopsFor(m machine) []*body {
 		build("stepLifeSoups", func(b *body) { b.stepSoups(life) }),
 		build("stepAnyRuleSoups", func(b *body) { b.stepSoups(anyRule) }),
 	}
+	if m == avx512 { // only the fastest circuit can outrun the L2 cache
+		loops = append(loops, build("stepLifePrefetching", func(b *body) { b.step(life, true) }))
+	}
+	return loops
 }
 
 const even, odd = 0, 1
@@ -44,8 +48,7 @@ func plane(from cursor, parity, j int) address {
 
 func layer(i int) address { return at(firstLayer+cursor(i), 0) }
 
-// step computes a pair of rows in all eight planes, from west to east. Only
-// the fastest circuit outruns the L2 cache, and gains by prefetching.
+// step computes a pair of rows in all eight planes, from west to east.
 func (b *body) step(rule circuit, prefetches bool) {
 	var sums [2][10]sum
 	var cells [2][10]*value

@@ -4,7 +4,7 @@
 // each tile many generations at a pass, with a halo of the neighbours' cells as
 // deep as the pass is long, and exchange halos between passes.
 //
-// By default a pool also avoids work. Once most of the torus is empty, still or
+// By default a pool also avoids work. Where the torus is mostly empty, still or
 // blinking, it computes only the small blocks that change. Once the whole torus
 // repeats, it goes straight to the target. The cells are always exactly those
 // of stepping each one, every generation.

@@ -23,9 +23,9 @@ type Options struct {
 	// Kernel is one of [Kernels]. The default, "" or "auto", is the fastest.
 	Kernel string
 
-	// Halo is the most generations between halo exchanges. By default it is
-	// tuned. More than 64 counts as 64, except on a torus that is one tile and
-	// so has nothing to exchange.
+	// Halo is the most generations between halo exchanges in dense stepping. By
+	// default it is tuned. More than 64 counts as 64, except on a torus that is
+	// one tile and so has nothing to exchange.
 	Halo int
 
 	// Census, if set, is told the population at the generations that it asks for.

@@ -22,7 +22,8 @@ type chooser struct {
 	current stepper.Stepper
 	dense   *dense.Stepper
 	sparse  *sparse.Stepper // nil if skipping is off, or cannot pay
-	scratch []byte          // until the sparse stepper is first used
+	scratch []byte          // which the steppers share
+	skipped bool            // ever
 
 	patience int // the most dense generations that may delay a stop
 
@@ -111,9 +112,9 @@ func (c *chooser) consider(remaining int64) {
 		c.untilSurvey = max(c.leastInterval, c.age/16)
 		return
 	}
-	if c.scratch != nil {
+	if !c.skipped {
+		c.skipped = true
 		c.sparse.SetScratch(c.scratch)
-		c.scratch = nil
 	}
 	c.current, c.loss = c.sparse, math.MinInt64/2 // the first pass wakes all ash, once
 	c.current.Reset()

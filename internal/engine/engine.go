@@ -191,6 +191,9 @@ func (e *Engine) CopiesCheaply() bool { return e.store.Cheap() }
 // Checkpoint copies the cells. It fails if ctx ends first, or with [checkpoint.ErrNoRoom].
 func (e *Engine) Checkpoint(ctx context.Context) (*checkpoint.Checkpoint, error) {
 	e.Sync()
+	if e.Quiet() && !e.CopiesCheaply() {
+		memory.Discard(e.scratch) // little of it is still in use, and it is about as large as the copy
+	}
 	return e.store.Take(ctx)
 }
 

@@ -200,19 +200,24 @@ func BenchmarkSerialShare(b *testing.B) {
 	whole, hollow := newStepper(b, grid, "auto", 1), newStepper(b, grid, "auto", runtime.GOMAXPROCS(0))
 	hollow.step = func(int, int) error { return nil }
 	hollow.commit, hollow.fresh, hollow.pass.generations = hollow.step, false, 60
-	for range 6000 / 60 {
+	for range 2400 / 60 {
 		whole.Advance(60, nil, nil)
 	}
 	var serial time.Duration
 	for b.Loop() {
 		whole.Advance(60, nil, nil)
-		for _, tile := range whole.list {
-			hollow.due.add(int(tile))
+		// The first finds the workers asleep, which in a run they are not.
+		var last time.Duration
+		for range 3 {
+			for _, tile := range whole.list {
+				hollow.due.add(int(tile))
+			}
+			hollow.light = false
+			began := time.Now()
+			hollow.Advance(60, nil, nil)
+			last = time.Since(began)
 		}
-		hollow.light = false
-		began := time.Now()
-		hollow.Advance(60, nil, nil)
-		serial += time.Since(began)
+		serial += last
 	}
 	b.ReportMetric(100*serial.Seconds()/b.Elapsed().Seconds(), "%serial")
 }

@@ -85,4 +85,4 @@ func Wrap(at, side int) int {
 	return at
 }
 
-func word(line []byte, at int) uint64 { return binary.LittleEndian.Uint64(line[at:at+8]) }
+func word(line []byte, at int) uint64 { return binary.LittleEndian.Uint64(line[at : at+8]) }

@@ -16,3 +16,12 @@ func TestMovingKeepsTheBytes(t *testing.T) {
 		t.Errorf("%d nodes", Nodes())
 	}
 }
+
+func TestDiscardingKeepsTheBytesAround(t *testing.T) {
+	const margin, size = 100, 1 << 20
+	all := bytes.Repeat([]byte{7}, size+2*margin)
+	Discard(all[margin:][:size])
+	if bytes.Count(all[:margin], []byte{7})+bytes.Count(all[margin+size:], []byte{7}) != 2*margin {
+		t.Error("bytes outside the buffer have changed")
+	}
+}

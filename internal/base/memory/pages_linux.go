@@ -20,12 +20,10 @@ var Nodes = sync.OnceValue(func() int {
 // it had been the first to touch them. It is only a hint: the system may refuse.
 func MoveHere(buffer []byte) {
 	const preferred, byDefault, move = 1, 0, 2 // MPOL_PREFERRED, MPOL_DEFAULT and MPOL_MF_MOVE
-	page := os.Getpagesize()
-	if len(buffer) < 2*page {
+	if buffer = wholePages(buffer); len(buffer) == 0 {
 		return
 	}
-	buffer = buffer[-uintptr(unsafe.Pointer(&buffer[0]))%uintptr(page):]
-	size := uintptr(len(buffer) / page * page)
+	size := uintptr(len(buffer))
 
 	var node uint32
 	var mask [16]uint
@@ -36,4 +34,22 @@ func MoveHere(buffer []byte) {
 	unix.Syscall6(unix.SYS_MBIND, uintptr(unsafe.Pointer(&buffer[0])), size, preferred, uintptr(unsafe.Pointer(&mask)), uintptr(len(mask)*bits.UintSize+1), move)
 	// Go will use these addresses for other things, so the preference must not last.
 	unix.Syscall6(unix.SYS_MBIND, uintptr(unsafe.Pointer(&buffer[0])), size, byDefault, 0, 0, 0)
+}
+
+// Discard gives a buffer's pages back to the system, and leaves its bytes unknown.
+// Only the pages that are touched again take memory again.
+func Discard(buffer []byte) {
+	if buffer = wholePages(buffer); len(buffer) > 0 {
+		_ = unix.Madvise(buffer, unix.MADV_NOHUGEPAGE) // both are only savings
+		_ = unix.Madvise(buffer, unix.MADV_DONTNEED)
+	}
+}
+
+func wholePages(buffer []byte) []byte {
+	page := os.Getpagesize()
+	if len(buffer) < 2*page {
+		return nil
+	}
+	buffer = buffer[-uintptr(unsafe.Pointer(&buffer[0]))%uintptr(page):]
+	return buffer[:len(buffer)/page*page]
 }

@@ -7,3 +7,6 @@ func Nodes() int { return 1 }
 
 // MoveHere does nothing.
 func MoveHere([]byte) {}
+
+// Discard does nothing.
+func Discard([]byte) {}

@@ -28,7 +28,7 @@ func (b *Board) LoadChunk(x, y int, lines []byte, stride int) {
 	}
 	lanes := min(b.Lanes(), chunkLanes)
 	b.at[atLanes], b.at[atSource] = (*byte)(unsafe.Pointer(&b.rowOffsets)), &lines[:(BlockSide-1)*stride+ChunkReads][0]
-	if b.at[atAbove] = b.at[atSource]; len(lines) > 3*BlockSide*stride {
+	if b.at[atAbove] = b.at[atSource]; len(lines)/(3*BlockSide) > stride {
 		b.at[atAbove] = &lines[2*BlockSide*stride]
 	}
 	at := blocksAt + x*stripStride + int(PlaceOf(0, y))

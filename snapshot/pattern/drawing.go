@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-
-	"github.com/lifebatch/lifebatch/internal/grid/cells"
 )
 
 // This file has the formats that draw a pattern with a row a line.
@@ -109,8 +107,8 @@ func paintCountedRow(line []byte, y int, c *canvas) (width int, err error) {
 	for i, char := range line {
 		switch {
 		case isDigit(char) && (char != '0' || count > 0):
-			if count = 10*count + int(char-'0'); count > cells.MaxSide {
-				return 0, fmt.Errorf("a count is past the limit of %d", cells.MaxSide)
+			if count = withDigit(count, char); count < 0 || count > maxCount {
+				return 0, fmt.Errorf("a count is past the limit of %d", maxCount)
 			}
 			continue
 		case char == 'O':

@@ -127,7 +127,7 @@ func (p *netpbm) number(name string, most int) (n int, err error) {
 		case !isDigit(char):
 			return 0, p.errorf("unexpected %q in the %s", char, name)
 		}
-		if n = 10*n + int(char-'0'); n > most {
+		if n = withDigit(n, char); n < 0 || n > most {
 			return 0, p.errorf("the %s is past the limit of %d", name, most)
 		}
 		if p.kind == '1' && most == 1 {

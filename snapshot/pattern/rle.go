@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"image"
 	"regexp"
-
-	"github.com/lifebatch/lifebatch/internal/grid/cells"
 )
 
 var (
@@ -156,9 +154,9 @@ func (b *rleBody) read(chunk []byte, line *int) (used int, err error) {
 			*line++
 			continue
 		case isDigit(char):
-			b.count, b.counting, b.countLine = 10*b.count+int(char-'0'), true, *line
-			if b.count > cells.MaxSide {
-				return i, fmt.Errorf("a count is past the limit of %d", cells.MaxSide)
+			b.count, b.counting, b.countLine = withDigit(b.count, char), true, *line
+			if b.count < 0 || b.count > maxCount {
+				return i, fmt.Errorf("a count is past the limit of %d", maxCount)
 			}
 			continue
 		case char == '#' || char == codeFence[0]:

@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"math/bits"
 	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/store/anytext"
 )
 
@@ -17,6 +19,7 @@ import (
 const (
 	coordinateBits = bits.UintSize - 4
 	maxCoordinate  = 1 << coordinateBits
+	maxCount       = min(cells.MaxSide, maxCoordinate) // of like cells in a run
 )
 
 // asText turns the rest of the input into UTF-8 with \n for line ends.
@@ -80,4 +83,12 @@ func parseGeneration(text string) (int64, error) {
 		return 0, fmt.Errorf("the generation %.40q is not a whole number from 0 to 2^63-1", text)
 	}
 	return generation, nil
+}
+
+// withDigit appends a decimal digit to a number. It returns -1 if an int cannot hold the result.
+func withDigit(number int, digit byte) int {
+	if longer := 10*int64(number) + int64(digit-'0'); longer <= math.MaxInt {
+		return int(longer)
+	}
+	return -1
 }

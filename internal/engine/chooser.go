@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"math"
-
 	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/engine/dense"
@@ -25,7 +23,7 @@ type chooser struct {
 	scratch []byte          // which the steppers share
 	skipped bool            // ever
 
-	patience int // the most dense generations that may delay a stop
+	perSecond int // dense generations, which is as many as may delay a stop
 
 	// These count generations.
 	age           int64 // since the last reset
@@ -33,9 +31,10 @@ type chooser struct {
 	leastInterval int64 // between surveys
 	retryAfter    int64 // to wait the next time that skipping fails
 
-	active  float64 // the share of the torus that is being computed
-	loss    int64   // how much more recent sparse passes have cost than dense ones would
-	maxLoss int64
+	active    float64 // the share of the torus that is being computed
+	loss      int64   // how much more recent sparse passes have cost than dense ones would
+	maxLoss   int64
+	firstPass bool // of the sparse stepper, which wakes all ash once, and so is no loss
 }
 
 // Stride divides the lengths of the passes that are cheap while the engine is skipping.
@@ -46,10 +45,12 @@ const (
 	briefRun = 128
 	// A survey must promise this share of the dense cost, lest the choice swing to and fro.
 	promisedShare = 0.9
+	// toleratedLoss is the dense generations' worth of time that skipping may lose before it is given up.
+	toleratedLoss = 24
 )
 
-func newChooser(grid *cells.Grid, workers *pool.Pool, boards []*kernel.Board, plan dense.Plan, patience int, options Options) chooser {
-	c := chooser{band: grid, dense: dense.New(grid, workers, boards, plan), patience: patience, active: 1}
+func newChooser(grid *cells.Grid, workers *pool.Pool, boards []*kernel.Board, plan dense.Plan, perSecond int, options Options) chooser {
+	c := chooser{band: grid, dense: dense.New(grid, workers, boards, plan), perSecond: perSecond, active: 1}
 	c.current = c.dense
 	size := c.dense.ScratchSize()
 	if !options.Dense && sparse.Suits(grid) {
@@ -75,7 +76,7 @@ func (c *chooser) addSparse(workers *pool.Pool, boards []*kernel.Board, counting
 	if grid.Comm().Sum(sums); sums[0] > 0 {
 		return c.dense.ScratchSize()
 	}
-	c.sparse, c.maxLoss = s, 24*int64(sums[1])
+	c.sparse, c.maxLoss = s, toleratedLoss*int64(sums[1])
 	c.leastInterval = max(briefRun, int64(float64(sums[2])/surveysShare/float64(sums[1])))
 	return size
 }
@@ -116,12 +117,12 @@ func (c *chooser) consider(remaining int64) {
 		c.skipped = true
 		c.sparse.SetScratch(c.scratch)
 	}
-	c.current, c.loss = c.sparse, math.MinInt64/2 // the first pass wakes all ash, once
+	c.current, c.loss, c.firstPass = c.sparse, 0, true
 	c.current.Reset()
 }
 
 func (c *chooser) passLength(most int64) int {
-	if c.Skipping() && c.active*float64(c.sparse.LongestPass()) > float64(c.patience) {
+	if c.Skipping() && c.active*float64(c.sparse.LongestPass()) > float64(c.perSecond) {
 		most = min(most, int64(c.sparse.LongestPass()/2))
 	}
 	return c.current.PassLength(most)
@@ -137,7 +138,9 @@ func (c *chooser) review(length int, active float64, excess int64) {
 	if length >= Stride {
 		c.active = active // the last few generations to a target say nothing of what is awake
 	}
-	if c.loss = max(c.loss+excess, 0); c.loss > c.maxLoss {
+	if c.firstPass {
+		c.firstPass = false
+	} else if c.loss = max(c.loss+excess, 0); c.loss > c.maxLoss {
 		c.current.Sync()
 		c.current, c.untilSurvey = c.dense, c.retryAfter
 		c.current.Reset()

@@ -63,7 +63,7 @@ func New(grid *cells.Grid, options Options) (*Engine, error) {
 	if err = comm.FirstError(grid.Comm(), err, ErrOption); err != nil {
 		return nil, err
 	}
-	plan, patience := planFor(grid, k, options)
+	plan, perSecond := planFor(grid, k, options)
 	e := &Engine{grid: grid, kernel: k, id: enginesMade.Add(1), pool: pool.New(plan.Workers)}
 	for range plan.Workers {
 		e.boards = append(e.boards, k.NewBoard(grid.Rule()))
@@ -72,7 +72,7 @@ func New(grid *cells.Grid, options Options) (*Engine, error) {
 		e.bringRowsToWorkers()
 	}
 	e.store = checkpoint.NewStore(grid, e.pool, max(options.Checkpoints, 1))
-	e.chooser = newChooser(grid, e.pool, e.boards, plan, patience, options)
+	e.chooser = newChooser(grid, e.pool, e.boards, plan, perSecond, options)
 
 	longest := 0
 	if options.Counting {
@@ -116,7 +116,7 @@ func chooseKernel(options Options) (*kernel.Kernel, error) {
 
 // planFor plans dense passes, and says how many generations of them take about a
 // second. Ranks must agree on that and on the depth of halos.
-func planFor(grid *cells.Grid, k *kernel.Kernel, options Options) (plan dense.Plan, patience int) {
+func planFor(grid *cells.Grid, k *kernel.Kernel, options Options) (plan dense.Plan, perSecond int) {
 	cpus := runtime.GOMAXPROCS(0)
 	problem := dense.Problem{
 		Width: grid.Width(), Rows: grid.Rows(), Ghosts: grid.Ghosts(),
@@ -125,15 +125,15 @@ func planFor(grid *cells.Grid, k *kernel.Kernel, options Options) (plan dense.Pl
 		VectorSize: k.VectorSize(), CacheSize: kernel.CacheSize(),
 	}
 	plan = dense.Choose(problem)
-	patience = int(min(problem.Patience(plan.Workers), cells.MaxHalo))
+	perSecond = int(min(problem.GenerationsPerSecond(plan.Workers), cells.MaxHalo))
 	if grid.Comm().Size() == 1 {
-		return plan, patience
+		return plan, perSecond
 	}
 	problem.Halo = plan.Halo
-	for _, other := range grid.Comm().Gather([]byte{byte(plan.Halo), byte(patience)}) {
-		problem.Halo, patience = min(problem.Halo, int(other[0])), min(patience, int(other[1]))
+	for _, other := range grid.Comm().Gather([]byte{byte(plan.Halo), byte(perSecond)}) {
+		problem.Halo, perSecond = min(problem.Halo, int(other[0])), min(perSecond, int(other[1]))
 	}
-	return dense.Choose(problem), patience
+	return dense.Choose(problem), perSecond
 }
 
 // Close ends the workers. It is not collective.

@@ -14,23 +14,23 @@ import (
 // back suggests a period. The detector then copies the cells, lets that many
 // generations go by, and compares.
 type detector struct {
-	engine       *engine.Engine
-	options      Options
-	history      history
-	sample       sample // what each entry of the history has a hash of, if not empty
-	born         int64  // the generation at which it began
-	least        int64  // the interval between dense fingerprints at first
-	passes       int
-	lastSkipping int64    // the length of the last pass, if the engine was skipping
-	random       rand.PCG // alike on all ranks
+	engine        *engine.Engine
+	options       Options
+	history       history
+	sample        sample // what each entry of the history has a hash of, if not empty
+	born          int64  // the generation at which it began
+	firstInterval int64  // between fingerprints, while the run is young
+	passes        int
+	lastSkipping  int64    // the length of the last pass, if the engine was skipping
+	random        rand.PCG // alike on all ranks
 
 	candidate       *checkpoint.Checkpoint
 	candidatePeriod int64
 	outOfRoom       bool // for a candidate, so that only an idle pass can prove a repeat
 
-	period int64 // a proven multiple of the period, or 0
-	seenAt int64 // a generation that seems to be in the cycle
-	notYet int64 // an earlier one that is probably not
+	period      int64 // a proven multiple of the period, or 0
+	inCycle     int64 // a generation that seems to be in the cycle
+	beforeCycle int64 // an earlier one that is probably not
 }
 
 // leastInterval is the generations between fingerprints of a young, dense torus.
@@ -40,11 +40,11 @@ func newDetector(e *engine.Engine, options Options) *detector {
 	grid := e.Grid()
 	// A short history is quicker to set up, which matters to a tiny torus.
 	capacity := int(min(max(int64(grid.Width())*int64(grid.Height())/256, 256), 1<<15))
-	d := &detector{engine: e, options: options, history: newHistory(capacity, leastInterval), born: grid.Generation(), least: leastInterval}
+	d := &detector{engine: e, options: options, history: newHistory(capacity, leastInterval), born: grid.Generation(), firstInterval: leastInterval}
 	if options.UntilStable {
 		d.sample = sampleOf(grid)
 	} else if e.MaySkip() {
-		d.least *= 4 // such a torus nearly always turns sparse before it repeats
+		d.firstInterval *= 4 // such a torus nearly always turns sparse before it repeats
 	}
 	return d
 }
@@ -59,7 +59,7 @@ func newDetector(e *engine.Engine, options Options) *detector {
 func (d *detector) untilLook(generation int64) int64 {
 	const mostInterval, oddFromAge = 1024, 16384
 	age := generation - d.born
-	interval := min(max(d.least, int64(1)<<bits.Len64(uint64(age)/128)), mostInterval)
+	interval := min(max(d.firstInterval, int64(1)<<bits.Len64(uint64(age)/128)), mostInterval)
 	until := interval - generation%interval
 	if age >= oddFromAge {
 		until = min(until, interval-1-generation%(interval-1))
@@ -92,10 +92,10 @@ func (d *detector) pass(ctx context.Context, to int64, census engine.Census) err
 	switch {
 	case err != nil:
 	case outcome.Idle:
-		d.period, d.seenAt, d.notYet = outcome.Generations, now, now-outcome.Generations
+		d.period, d.inCycle, d.beforeCycle = outcome.Generations, now, now-outcome.Generations
 		if outcome.Generations != last {
 			// The pass before could not have shown it, so the cycle may be older.
-			d.notYet = d.history.before(d.notYet) - leastInterval
+			d.beforeCycle = d.history.before(d.beforeCycle) - leastInterval
 		}
 	case d.candidateReturned():
 	case outcome.HasFingerprint:
@@ -124,7 +124,7 @@ func (d *detector) look(ctx context.Context, fingerprint uint64) (err error) {
 	if !seen || d.candidate != nil || d.outOfRoom {
 		return nil
 	}
-	d.candidatePeriod, d.seenAt, d.notYet = d.engine.Grid().Generation()-first, first, d.history.before(first)
+	d.candidatePeriod, d.inCycle, d.beforeCycle = d.engine.Grid().Generation()-first, first, d.history.before(first)
 	d.candidate, err = d.engine.Checkpoint(ctx)
 	d.outOfRoom = errors.Is(err, checkpoint.ErrNoRoom)
 	if !d.outOfRoom || d.options.UntilStable {

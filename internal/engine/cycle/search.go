@@ -91,7 +91,7 @@ func (s *search) unnoticedPeriod(ctx context.Context, present *checkpoint.Checkp
 		if multiple := now - first + ahead; seen && multiple > 0 {
 			s.engine.Restore(present)
 			if period, err := s.leastPeriod(ctx, present, multiple); period > 0 || err != nil {
-				d.seenAt, d.notYet = first, d.history.before(first)
+				d.inCycle, d.beforeCycle = first, d.history.before(first)
 				return period, err
 			}
 			s.engine.Restore(present)
@@ -101,13 +101,13 @@ func (s *search) unnoticedPeriod(ctx context.Context, present *checkpoint.Checkp
 }
 
 // firstRecurring returns the first generation that comes back after the period,
-// and leaves the torus there. The generation known is one that does.
+// and leaves the torus there. It is given one that is known to come back.
 //
 // It narrows a range whose low end does not recur and whose high end does. A
 // fingerprint that differs proves the first; the cells confirm the second.
 func (s *search) firstRecurring(ctx context.Context, period, known int64) (int64, error) {
 	start := s.rewinder.start
-	low, high := max(start, s.detector.notYet), s.detector.seenAt
+	low, high := max(start, s.detector.beforeCycle), s.detector.inCycle
 	for lowProven := false; ; {
 		if err := s.goBack(ctx, low); err != nil {
 			return 0, err

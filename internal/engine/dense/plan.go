@@ -94,15 +94,15 @@ func (p Problem) halos(workers int) (depths []int) {
 	if p.VectorSize >= 32 && !p.OtherRule {
 		shallowest = 32
 	}
-	deepest = int(min(float64(deepest), max(shallowest, p.Patience(workers))))
+	deepest = int(min(float64(deepest), max(shallowest, p.GenerationsPerSecond(workers))))
 	for depth := 1; depth <= deepest; depth *= 2 {
 		depths = append(depths, depth)
 	}
 	return depths[max(0, len(depths)-5):]
 }
 
-// Patience returns the generations that so many slow cores step in just under a second.
-func (p Problem) Patience(workers int) float64 {
+// GenerationsPerSecond returns the generations that so many slow cores step in just under a second.
+func (p Problem) GenerationsPerSecond(workers int) float64 {
 	return 0.9e6 * p.unitsPerMicrosecond() * float64(workers) / (8 * float64(p.words()) * float64(p.Rows))
 }
 

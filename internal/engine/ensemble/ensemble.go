@@ -68,11 +68,11 @@ func New(k *kernel.Kernel, r rule.Rule, width, height int, goal Goal) *Ensemble 
 // OldestAge returns the generations for which an ensemble steps a soup at most.
 // By then, one of Life that has not ended is most likely a circling glider.
 func (g Goal) OldestAge(width, height int) int64 {
-	patience := 2*int64(width)*int64(height) + 1024
-	if g.UntilStable && g.To < patience {
+	usual := 2*int64(width)*int64(height) + 1024
+	if g.UntilStable && g.To < usual {
 		return g.To + 1 // a period of 1 shows a generation late
 	}
-	return min(g.To, patience)
+	return min(g.To, usual)
 }
 
 // Close gives up the ensemble's board.
@@ -140,7 +140,7 @@ func (e *Ensemble) resultOfCycle(i int, age int64) Result {
 	switch {
 	case e.goal.UntilStable && first+period <= e.goal.To:
 		return Result{Known: true, Generation: first, Population: present, Period: period}
-	case (e.goal.To-age)%2 == 0:
+	case (e.goal.To-age)%2 == 0: // from here on the last two generations alternate
 		return Result{Known: true, Generation: e.goal.To, Population: present}
 	}
 	return Result{Known: true, Generation: e.goal.To, Population: previous}

@@ -82,7 +82,7 @@ func (s *Stepper) SurveyCost() stepper.Cost {
 // emptiness counts. It needs no other rank, and takes their rows as last seen.
 func (s *Stepper) Survey(generations int, brief bool) stepper.Cost {
 	last := s.pass
-	s.costs, s.pass = costsOf(s.grid, s.workers[0].Board), pass{generations: generations, brief: brief}
+	s.costs, s.pass = costsOf(s.grid, s.workers[0].Board), pass{generations: generations, liveIsAwake: brief}
 	surveyed := min(s.ownTiles(), mostSurveyed)
 	s.pool.Each(surveyed, s.probe)
 	s.pass = last
@@ -100,7 +100,7 @@ func (s *Stepper) probeTask(worker, task int) error {
 	random.Seed(uint64(s.grid.Generation()), uint64(task))
 	tiles, w := uint64(s.ownTiles()), &s.workers[worker]
 	w.area = s.area(int((uint64(task)*tiles + random.Uint64()%tiles) / min(tiles, mostSurveyed)))
-	sparsely := s.costOfPass(w.sampleAwake(s.pass.brief), s.pass.generations)
+	sparsely := s.costOfPass(w.sampleAwake(s.pass.liveIsAwake), s.pass.generations)
 	w.tally.charge(0, min(sparsely, s.costOfDense(w.area, s.pass.generations)))
 	return nil
 }

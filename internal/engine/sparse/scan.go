@@ -40,7 +40,7 @@ func (s *Stepper) scanTask(_, task int) error {
 		}
 		t.now.awake.clear()
 		t.now.unknown = false
-		t.census.forget()
+		t.counts.forget()
 		s.enlist(i)
 	}
 	return nil
@@ -59,7 +59,7 @@ func isEmpty(grid *cells.Grid, area image.Rectangle) bool {
 // Fingerprint reads no cell if it is asked for after every pass, and no tile is
 // dense. Otherwise it reads the tiles that have changed.
 func (s *Stepper) Fingerprint() uint64 {
-	s.hashed, s.list = true, s.unhashed.drain(s.list[:0])
+	s.askedForHash, s.list = true, s.unhashed.drain(s.list[:0])
 	if len(s.list) > 0 {
 		s.pool.EachListed(s.list, s.ownTiles(), s.hash)
 		for w := range s.workers {

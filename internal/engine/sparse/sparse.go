@@ -44,11 +44,11 @@ type Stepper struct {
 	unhashed  set // those whose fingerprint is out of date
 	list      []int32
 
-	pass   pass // the one under way, or the last
-	fresh  bool // nothing is known of what is awake
-	hashed bool // the fingerprint has been asked for since the last pass
-	totals totals
-	light  bool // the last pass was too short to be worth sharing
+	pass         pass // the one under way, or the last
+	fresh        bool // nothing is known of what is awake
+	askedForHash bool // the fingerprint has been asked for since the last pass
+	totals       totals
+	light        bool // the last pass was too short to be worth sharing
 
 	// The jobs are made once, since making one allocates.
 	scan, hash, compareGhosts, rouse, step, commit, probe pool.Job
@@ -60,7 +60,7 @@ type pass struct {
 	wanted      []int
 	fresh       bool // every block near live cells counts as awake
 	hashing     bool // the fingerprint is kept up to date, word by word
-	brief       bool // it is not worth finding out which of those really are
+	liveIsAwake bool // it is not worth finding out which of those really are
 }
 
 // totals are sums over the band. Workers add up changes to them.
@@ -114,9 +114,10 @@ func (s *Stepper) PassLength(most int64) int {
 
 func (s *Stepper) Advance(generations int, wanted []int, populations []uint64) stepper.Report {
 	short, last := generations < Step, s.pass
-	s.pass = pass{generations: generations, wanted: wanted, fresh: s.fresh || short, hashing: s.hashed}
-	s.pass.brief = short || last.generations%Step != 0 && generations < s.LongestPass()/2
-	s.fresh, s.hashed = short, false
+	s.pass = pass{generations: generations, wanted: wanted, fresh: s.fresh || short, hashing: s.askedForHash}
+	// A short pass wakes all ash. Between two of them there may be no time to sort it out again.
+	s.pass.liveIsAwake = short || last.generations%Step != 0 && generations < s.LongestPass()/2
+	s.fresh, s.askedForHash = short, false
 	s.exchange()
 	if s.pass.fresh || generations != last.generations || len(wanted) > 0 {
 		s.rouseTiles()
@@ -169,7 +170,7 @@ func (s *Stepper) rouseTask(_, task int) error {
 			s.makeDueNear(t.cellsIn(t.now.occupied.box))
 		case t.now.unknown:
 			s.makeDueNear(t.area)
-		case t.census.isStale() && len(s.pass.wanted) > 0:
+		case t.counts.isStale() && len(s.pass.wanted) > 0:
 			s.due.add(int(i))
 			fallthrough
 		default:
@@ -195,7 +196,7 @@ func (s *Stepper) makeDueNear(area image.Rectangle) {
 // enlist puts a tile in the sets that its state calls for.
 func (s *Stepper) enlist(i int) {
 	t := &s.tiles[i]
-	if t.now.unknown || !t.now.awake.box.Empty() || t.census.isStale() {
+	if t.now.unknown || !t.now.awake.box.Empty() || t.counts.isStale() {
 		s.restless.add(i)
 	}
 	if !t.now.occupied.box.Empty() {

@@ -18,7 +18,7 @@ type tile struct {
 	now, next   activity
 	changed     image.Rectangle // holds the cells that its last pass changed
 	fingerprint uint64
-	census      census
+	counts      blockCounts
 
 	ghostRows []byte // of a ghost tile, as they were in the last pass
 }
@@ -27,7 +27,7 @@ type tile struct {
 type activity struct {
 	occupied blockSet // includes every block with live cells
 	awake    blockSet // includes every block near a change in the last step
-	unknown  bool     // in place of awake: the last step was not watched
+	unknown  bool     // what is awake: the tile was stepped densely, or by another rank
 }
 
 // initOwn takes the tile's scratch from the start of a buffer, and returns the rest.

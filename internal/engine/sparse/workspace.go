@@ -36,10 +36,10 @@ type workspace struct {
 func (w *workspace) stepTile(t *tile) {
 	w.begin(t.area)
 	guessed := w.findAwake()
-	w.withdrawCensus(t)
+	w.withdrawCounts(t)
 	generations := w.pass.generations
 	blocks, denseCost := w.awake.count(w.within(w.halo/2)), w.costOfDense(t.area, generations)
-	if guessed && !w.pass.brief && w.costOfPass(blocks, generations) > denseCost {
+	if guessed && !w.pass.liveIsAwake && w.costOfPass(blocks, generations) > denseCost {
 		blocks = w.sampleAwake(false)
 		w.begin(t.area)
 		w.findAwake()
@@ -49,12 +49,12 @@ func (w *workspace) stepTile(t *tile) {
 	if t.next.unknown = w.costOfPass(blocks, generations) > denseCost; t.next.unknown {
 		t.denseTile(&w.layout).Step(&w.Workspace, generations, w.pass.wanted, w.tally.wanted[:])
 		t.changed = t.area
-		t.census.forget()
+		t.counts.forget()
 		w.tally.charge(t.area.Dx()*t.area.Dy(), denseCost)
 	} else {
 		w.stepSparsely(t)
 	}
-	w.depositCensus(t)
+	w.depositCounts(t)
 	w.tally.changed = w.tally.changed || !t.changed.Empty()
 }
 
@@ -105,16 +105,16 @@ func (w *workspace) stepSparsely(t *tile) {
 	for done := 0; done < total && (w.awake.rows != 0 || len(wanted) > 0); done += Step {
 		generations := min(total-done, Step)
 		counted := len(wanted) > 0 && wanted[0] <= done+generations
-		var counts *census
+		var counts *blockCounts
 		if counted {
 			counts = w.recount(t)
 		} else if w.counting {
-			t.census.markStale(t.area, &w.awake, w.own)
+			t.counts.markStale(t.area, &w.awake, w.own)
 		}
 		// Cells further out than this can no longer reach the tile, or the edge of its next halo.
 		blocks += w.stepBlocks(w.within(total-done), generations, counts)
 		for ; len(wanted) > 0 && wanted[0] <= done+generations; wanted = wanted[1:] {
-			w.tally.wanted[len(w.pass.wanted)-len(wanted)] += t.census.totals[phaseOf(wanted[0])]
+			w.tally.wanted[len(w.pass.wanted)-len(wanted)] += t.counts.totals[phaseOf(wanted[0])]
 		}
 	}
 	t.next.awake.addBitmap(&w.awake, w.own)
@@ -124,9 +124,9 @@ func (w *workspace) stepSparsely(t *tile) {
 }
 
 // stepBlocks steps the blocks of a frame that are awake, and returns how many
-// they were. Those that their changes reach are awake after it. If there is a
-// census, the tile's own blocks are counted in it.
-func (w *workspace) stepBlocks(within frame, generations int, counts *census) int {
+// they were. Those that their changes reach are awake after it. If counts
+// is not nil, the tile's own blocks are counted in it.
+func (w *workspace) stepBlocks(within frame, generations int, counts *blockCounts) int {
 	count, lanes := w.listAwake(within), w.Board.Lanes()
 	for first := 0; first < count; first += lanes {
 		places, reaches := (*[kernel.MostLanes]kernel.Place)(w.places[first:]), (*[kernel.MostLanes]kernel.Reach)(w.reaches[first:])

@@ -6,18 +6,18 @@ import (
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
-// A census has the population of each of a tile's blocks after each generation of
+// blockCounts has the population of each of a tile's blocks after each generation of
 // a step. A sleeping block repeats those. Counting is put off until a population
 // is wanted: the blocks that have been stepped since are then woken, and counted.
-type census struct {
+type blockCounts struct {
 	blocks [][Step]uint16 // along the rows; nil until the first count
 	totals [Step]uint64
 	stale  blockSet
 }
 
-func (c *census) isStale() bool { return !c.stale.box.Empty() }
+func (c *blockCounts) isStale() bool { return !c.stale.box.Empty() }
 
-func (c *census) markStale(area image.Rectangle, awake *bitmap, own frame) {
+func (c *blockCounts) markStale(area image.Rectangle, awake *bitmap, own frame) {
 	if c.stale.words == nil {
 		c.stale = newBlockSet(area)
 	}
@@ -26,7 +26,7 @@ func (c *census) markStale(area image.Rectangle, awake *bitmap, own frame) {
 
 // forget counts every block as empty. That is right for those that will sleep,
 // if all that are near live cells are about to be woken.
-func (c *census) forget() {
+func (c *blockCounts) forget() {
 	if c.totals != [Step]uint64{} {
 		clear(c.blocks)
 		c.totals = [Step]uint64{}
@@ -34,32 +34,32 @@ func (c *census) forget() {
 	c.stale.clear()
 }
 
-// withdrawCensus takes a tile out of the band's populations while it is stepped.
-func (w *workspace) withdrawCensus(t *tile) {
+// withdrawCounts takes a tile out of the band's populations while it is stepped.
+func (w *workspace) withdrawCounts(t *tile) {
 	for i, generation := range w.pass.wanted {
-		w.tally.wanted[i] -= t.census.totals[phaseOf(generation)]
+		w.tally.wanted[i] -= t.counts.totals[phaseOf(generation)]
 	}
-	for phase, population := range t.census.totals {
+	for phase, population := range t.counts.totals {
 		w.tally.populations[phase] -= population
 	}
 	if w.pass.fresh {
-		t.census.forget()
+		t.counts.forget()
 	}
 }
 
-// depositCensus puts it back, unless the pass has put its blocks out of phase.
-func (w *workspace) depositCensus(t *tile) {
+// depositCounts puts it back, unless the pass has put its blocks out of phase.
+func (w *workspace) depositCounts(t *tile) {
 	if w.pass.generations < Step {
-		t.census.forget()
+		t.counts.forget()
 	}
-	for phase, population := range t.census.totals {
+	for phase, population := range t.counts.totals {
 		w.tally.populations[phase] += population
 	}
 }
 
-// recount wakes the blocks whose counts are stale, and returns the census for the step to mend.
-func (w *workspace) recount(t *tile) *census {
-	c := &t.census
+// recount wakes the blocks whose counts are stale, and returns the counts for the step to mend.
+func (w *workspace) recount(t *tile) *blockCounts {
+	c := &t.counts
 	w.awake.addSet(&c.stale, image.Point{})
 	c.stale.clear()
 	if c.blocks == nil && w.awake.rows != 0 {
@@ -69,7 +69,7 @@ func (w *workspace) recount(t *tile) *census {
 }
 
 // countBatch counts the blocks that have just been stepped together.
-func (w *workspace) countBatch(c *census, batch []kernel.Place, generations int) {
+func (w *workspace) countBatch(c *blockCounts, batch []kernel.Place, generations int) {
 	size := w.area.Size()
 	for lane, place := range batch {
 		x, y := place.XY()

@@ -21,6 +21,7 @@ type costs struct {
 	generation stepper.Cost // of a block that is awake
 	onAndOff   stepper.Cost // of bringing it and its neighbours to the board, and back
 	scanOfCell stepper.Cost
+	sample     stepper.Cost // of a tile
 	lanes      int
 }
 
@@ -31,7 +32,10 @@ func costsOf(grid *cells.Grid, board *kernel.Board) costs {
 	if grid.Rule() != rule.Life {
 		scalar /= 2
 	}
-	return costs{generation: side * side * (2.2 + 0.3*scalar), onAndOff: side * side * 20 * scalar, scanOfCell: 7 * scalar, lanes: lanes}
+	return costs{
+		generation: side * side * (2.2 + 0.3*scalar), onAndOff: side * side * 20 * scalar,
+		scanOfCell: 7 * scalar, sample: 1.3e6 * scalar, lanes: lanes,
+	}
 }
 
 // costOfPass estimates a tile's pass, with so many blocks awake in each step.
@@ -42,9 +46,9 @@ func (c *costs) costOfPass(blocks, generations int) stepper.Cost {
 	return stepper.Cost((blocks+c.lanes)*generations)*c.generation + stepper.Cost(blocks+2)*c.onAndOff
 }
 
-// costOfDense estimates a tile's dense pass, and the scan that must follow it.
+// costOfDense estimates a tile's dense pass, and the scan and the sample that must follow it.
 func (s *Stepper) costOfDense(area image.Rectangle, generations int) stepper.Cost {
-	return dense.Cost(s.grid, area, s.halo, generations) + stepper.Cost(area.Dx()*area.Dy())*s.scanOfCell
+	return dense.Cost(s.grid, area, s.halo, generations) + stepper.Cost(area.Dx()*area.Dy())*s.scanOfCell + s.sample
 }
 
 // sampleAwake steps a few of the tile's blocks, and estimates how many of all are

@@ -41,7 +41,6 @@ type Options struct {
 // An Engine steps one grid.
 type Engine struct {
 	grid   *cells.Grid
-	kernel *kernel.Kernel
 	pool   *pool.Pool
 	boards []*kernel.Board
 	store  *checkpoint.Store
@@ -64,7 +63,7 @@ func New(grid *cells.Grid, options Options) (*Engine, error) {
 		return nil, err
 	}
 	plan, perSecond := planFor(grid, k, options)
-	e := &Engine{grid: grid, kernel: k, id: enginesMade.Add(1), pool: pool.New(plan.Workers)}
+	e := &Engine{grid: grid, id: enginesMade.Add(1), pool: pool.New(plan.Workers)}
 	for range plan.Workers {
 		e.boards = append(e.boards, k.NewBoard(grid.Rule()))
 	}

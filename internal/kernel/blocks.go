@@ -49,9 +49,6 @@ func (b *Block) IsEmpty() bool {
 	return b[0]|b[1]|b[2]|b[3]|b[4]|b[5]|b[6]|b[7]|b[8]|b[9]|b[10]|b[11] == 0
 }
 
-// BlockCells marks the cells in a word of a block.
-const BlockCells = (1<<BlockSide - 1) << BlockMargin * (1<<32 + 1)
-
 // A Place is where a block lies in either copy.
 type Place uint32
 

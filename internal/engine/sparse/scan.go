@@ -18,17 +18,17 @@ var emptyRow [tilesInScan * longestSide / 8]byte
 // Reset reads the whole band, to find its live cells.
 func (s *Stepper) Reset() {
 	s.costs, s.fresh, s.pass = costsOf(s.grid, s.workers[0].Board), true, pass{}
-	s.pool.Each(s.down.parts*s.scansAcross(), s.scan)
+	s.pool.Each(s.down.parts*s.scans().parts, s.scan)
 	s.totals.populations = [Step]uint64{}
 }
 
-// scansAcross leaves every worker some tiles, however few there are.
-func (s *Stepper) scansAcross() int {
-	return ceilDiv(s.across.parts, min(max(s.ownTiles()/len(s.workers)/4, 1), tilesInScan))
+// scans cuts a row of tiles so that every worker has some, however few there are.
+func (s *Stepper) scans() cut {
+	return cutOf(s.across.parts, 1, min(max(s.ownTiles()/len(s.workers)/4, 1), tilesInScan))
 }
 
 func (s *Stepper) scanTask(_, task int) error {
-	scans := cut{length: s.across.parts, unit: 1, units: s.across.parts, parts: s.scansAcross()}
+	scans := s.scans()
 	row, scan := task/scans.parts*s.across.parts, task%scans.parts
 	first, end := row+scans.start(scan), row+scans.start(scan+1)
 	empty := isEmpty(s.grid, s.tiles[first].area.Union(s.tiles[end-1].area))

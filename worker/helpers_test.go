@@ -123,7 +123,7 @@ func anyRule(t *rapid.T) tile.Rule {
 	}
 	torus := newTorus(t, 1, 1)
 	bits := rapid.Uint64().Draw(t, "rule") * 0x9e3779b97f4a7c15 >> 40
-	(*cells.Grid)(torus).SetRule(rule.Rule{Birth: uint16(bits & 511), Survival: uint16(bits >> 9 & 511)})
+	(*cells.Grid)(torus).SetRule(rule.FromCounts(uint16(bits&511), uint16(bits>>9&511)))
 	return torus.Rule()
 }
 

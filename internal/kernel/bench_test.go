@@ -9,7 +9,7 @@ import (
 
 // BenchmarkBoard times the loops alone, on boards that fit the L1 and L2 caches.
 func BenchmarkBoard(b *testing.B) {
-	highLife := rule.Rule{Birth: 1<<3 | 1<<6, Survival: 1<<2 | 1<<3}
+	highLife := rule.FromCounts(1<<3|1<<6, 1<<2|1<<3)
 	for _, k := range available {
 		for _, shape := range [][2]int{{34, 256}, {64, 384}, {144, 1152}, {320, 1952}, {514, 1088}} {
 			rowSize, rows := shape[0], shape[1]

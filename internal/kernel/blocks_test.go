@@ -46,7 +46,7 @@ func TestKernelsOnBlocks(t *testing.T) {
 	for i := range 40 {
 		r, generations, from := rule.Life, 1+i%BlockMargin, i/4%2
 		if i >= 28 {
-			r = rule.Rule{Birth: uint16(random.IntN(512)), Survival: uint16(random.IntN(512))}
+			r = rule.FromCounts(uint16(random.IntN(512)), uint16(random.IntN(512)))
 		}
 		before, after := newTorus(t, across*BlockSide, across*BlockSide, r), newTorus(t, across*BlockSide, across*BlockSide, r)
 		(*cells.Grid)(before).FillSoup([]float64{0.4, 0.003, 0.01}[i%3], random.Uint64())

@@ -16,7 +16,7 @@ import (
 func (k *Kernel) Check() error { return k.checked() }
 
 func (k *Kernel) checkAgainst(reference *Kernel) error {
-	dayAndNight := rule.Rule{Birth: 0b111001000, Survival: 0b111011000}
+	dayAndNight := rule.FromCounts(0b111001000, 0b111011000)
 	for _, r := range []rule.Rule{rule.Life, dayAndNight} {
 		if k.exercise(r) != reference.exercise(r) {
 			return fmt.Errorf("the %s kernel gives wrong cells on this CPU; choose the portable kernel, and please report this", k.name)

@@ -65,7 +65,7 @@ func newTorus(t *testing.T, width, height int, r rule.Rule) *tile.Torus {
 func TestKernelsOnEveryNeighbourhood(t *testing.T) {
 	rules := []rule.Rule{rule.Life, {}}
 	for n := range 9 {
-		rules = append(rules, rule.Rule{Birth: 1 << n}, rule.Rule{Survival: 1 << n})
+		rules = append(rules, rule.FromCounts(1<<n, 0), rule.FromCounts(0, 1<<n))
 	}
 	for _, k := range available {
 		for _, r := range rules {
@@ -88,7 +88,7 @@ func TestKernelsOnRandomBoards(t *testing.T) {
 		for i := range 30 {
 			r := rule.Life
 			if i%2 == 1 {
-				r = rule.Rule{Birth: uint16(random.IntN(512)), Survival: uint16(random.IntN(512))}
+				r = rule.FromCounts(uint16(random.IntN(512)), uint16(random.IntN(512)))
 			}
 			torus := newTorus(t, 1+random.IntN(700), RowMultiple*(1+random.IntN(5)), r)
 			(*cells.Grid)(torus).FillSoup(0.4, random.Uint64())
@@ -116,7 +116,7 @@ func TestKernelsWriteOnlyInsideTheBoard(t *testing.T) {
 	for _, k := range available {
 		for _, rowSize := range []int{2, 63, 64, 1088} {
 			fenced := bytes.Repeat([]byte{0xa5}, boardSize+2*fence)
-			board := k.boardOn(fenced[fence:][:boardSize:boardSize], rule.Rule{Birth: 1})
+			board := k.boardOn(fenced[fence:][:boardSize:boardSize], rule.FromCounts(1, 0))
 			board.Shape(rowSize, MostRows(rowSize))
 			board.Step()
 			board.Step()

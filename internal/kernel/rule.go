@@ -33,8 +33,9 @@ func (b *Board) SetRule(r rule.Rule) {
 // the next state is the exclusive or of every term whose index has no bit that
 // the total lacks.
 func termsOf(r rule.Rule) (terms [10]cellFunction) {
+	birth, survival, _ := r.Table().Counts()
 	for total := range terms {
-		born, survives := r.Birth>>total&1, r.Survival<<1>>total&1
+		born, survives := birth>>total&1, survival<<1>>total&1
 		terms[total] = cellFunction(born | survives<<1)
 		for lesser := range total {
 			if lesser&^total == 0 {

@@ -38,7 +38,7 @@ func TestKernelsRunSoupsAsNaiveDoes(t *testing.T) {
 		width, height, r := 1+random.IntN(11), 1+random.IntN(9), rule.Life
 		goal := Goal{To: []int64{0, 1, 7, 20, 1e18, 1e18 + 1}[i/2%6], UntilStable: i%2 == 0}
 		if i >= 12 && goal.To < 100 {
-			r = rule.Rule{Birth: uint16(random.IntN(512)), Survival: uint16(random.IntN(512))}
+			r = rule.FromCounts(uint16(random.IntN(512)), uint16(random.IntN(512)))
 		}
 		if i == 6 {
 			width = 67

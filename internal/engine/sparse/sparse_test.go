@@ -97,7 +97,7 @@ func TestAnyPassesMatchNaive(t *testing.T) {
 		}
 		r := rule.Life
 		if i%4 == 3 {
-			r = rule.Rule{Birth: uint16(random.IntN(512)), Survival: uint16(random.IntN(512))}
+			r = rule.FromCounts(uint16(random.IntN(512)), uint16(random.IntN(512)))
 		}
 		start, kernelName := patchyTorus(random, width, height, r), kernel.Names()[random.IntN(len(kernel.Names()))]
 		t.Run(fmt.Sprintf("%dx%d,%v,%s,%d ranks", width, height, r, kernelName, ranks), func(t *testing.T) {

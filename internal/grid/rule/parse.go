@@ -17,7 +17,7 @@ func Parse(text string) (Rule, error) {
 	for _, form := range ruleForms {
 		if match := form.FindStringSubmatch(compact); match != nil {
 			birth, survival := match[form.SubexpIndex("birth")], match[form.SubexpIndex("survival")]
-			return Rule{Birth: countsOf(birth), Survival: countsOf(survival)}, nil
+			return FromCounts(countsOf(birth), countsOf(survival)), nil
 		}
 	}
 	const wayOut = "use a two-state B/S rule such as B3/S23"

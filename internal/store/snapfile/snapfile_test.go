@@ -29,7 +29,7 @@ func soup(t testing.TB, width, height int, r comm.Comm) *tile.Torus {
 		t.Error(err)
 	}
 	grid.FillSoup(0.3, 7)
-	grid.SetRule(rule.Rule{Birth: 1<<3 | 1<<6, Survival: 1<<2 | 1<<3})
+	grid.SetRule(rule.FromCounts(1<<3|1<<6, 1<<2|1<<3))
 	grid.SetGeneration(1<<62 + 5)
 	return (*tile.Torus)(grid)
 }

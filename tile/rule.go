@@ -14,6 +14,20 @@ func Life() Rule { return Rule{rule.Life} }
 // next generation.
 func (r Rule) Next(alive bool, neighbours int) bool { return r.counts.Next(alive, neighbours) }
 
+// Apply reports whether the middle cell of a 3x3 neighbourhood is alive in the
+// next generation. The rows come from the top, so [0][2] is the north-east cell.
+func (r Rule) Apply(neighbourhood [3][3]bool) bool {
+	var n rule.Neighbourhood
+	for _, row := range neighbourhood {
+		for _, alive := range row {
+			if n <<= 1; alive {
+				n |= 1
+			}
+		}
+	}
+	return r.counts.Table().Next(n)
+}
+
 // String returns the rule in B/S notation, such as "B36/S23".
 func (r Rule) String() string { return r.counts.String() }
 

@@ -61,3 +61,17 @@ func TestRuleInJSONIsItsText(t *testing.T) {
 		t.Errorf("a bad rule gave %v and %v", rule, err)
 	}
 }
+
+func TestApplyTakesRowsFromTheTop(t *testing.T) {
+	const o, x = false, true
+	for cells, want := range map[[3][3]bool]bool{
+		{{x, x, x}, {o, o, o}, {o, o, o}}: true,
+		{{x, o, o}, {o, x, o}, {o, o, x}}: true,
+		{{x, o, o}, {x, o, o}, {o, o, o}}: false,
+		{{x, x, x}, {o, x, o}, {o, o, x}}: false,
+	} {
+		if got := tile.Life().Apply(cells); got != want {
+			t.Errorf("%v gives %v", cells, got)
+		}
+	}
+}

@@ -49,6 +49,38 @@ func (t *Torus) Rule() Rule { return Rule{t.grid().Rule()} }
 // SetRule changes the rule for the generations to come.
 func (t *Torus) SetRule(rule Rule) { t.grid().SetRule(rule.counts) }
 
+// Edges says how the edges are joined, as Golly does after a rule and a colon.
+// A new torus that is 30 by 20 has "T30,20".
+func (t *Torus) Edges() string { return t.grid().Topology().Suffix(t.Width(), t.Height()) }
+
+// SetEdges changes what lies beyond the edges in the generations to come. It
+// takes "wrap", "dead", or a suffix of Golly's that has the torus's own size:
+//
+//	T30,20     opposite edges are joined, as with "wrap"
+//	P30,20     there are dead cells all round, as with "dead"
+//	T30+5,20   the top and bottom are joined with a shift; T30,20+5 shifts the sides
+//	K30*,20    a Klein bottle, whose top and bottom are joined with a twist; also K30,20* and K30*+1,20
+//	C30,20     a cross-surface: both pairs are twisted
+//	S30        a sphere: the top is joined to the left, and the bottom to the right
+//
+// The coordinates that other methods take wrap in the same way whatever the edges.
+func (t *Torus) SetEdges(edges string) error {
+	switch edges {
+	case "wrap":
+		return t.grid().SetTopology(edge.Plain)
+	case "dead":
+		return t.grid().SetTopology(edge.Dead)
+	}
+	topology, width, height, err := edge.Parse(edges)
+	if err != nil {
+		return err
+	}
+	if width != t.Width() || height != t.Height() {
+		return fmt.Errorf("%w %.60q: they must have the grid's size, %d,%d", edge.ErrTopology, edges, t.Width(), t.Height())
+	}
+	return t.grid().SetTopology(topology)
+}
+
 // Generation returns the generation that the cells belong to.
 func (t *Torus) Generation() int64 { return t.grid().Generation() }
 

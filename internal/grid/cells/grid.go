@@ -19,6 +19,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
 )
 
@@ -32,7 +33,7 @@ const (
 // ErrSize marks a size that is out of range or does not fit in memory.
 var ErrSize = exit.Input(errors.New("unusable size"))
 
-// A Grid is the cells that one rank holds, with their rule and generation.
+// A Grid is the cells that one rank holds, with their rule, edges and generation.
 // It has no exported field, since tile.Torus shares its definition.
 type Grid struct {
 	width, height    int
@@ -41,6 +42,7 @@ type Grid struct {
 	ghosts           int // rows kept above and below the band for the neighbours' edges
 	data             []byte
 	rule             rule.Rule
+	topology         edge.Topology
 	generation       int64
 	ranks            comm.Comm
 	owner            atomic.Uint64 // the engine that was the last to touch the cells, or 0
@@ -120,6 +122,19 @@ func (g *Grid) Generation() int64 { return g.generation }
 func (g *Grid) SetRule(r rule.Rule) {
 	g.rule = r
 	g.markEdited()
+}
+
+// Topology says how the edges are joined. A new grid is a plain torus.
+func (g *Grid) Topology() edge.Topology { return g.topology }
+
+// SetTopology joins the edges in another way, unless [edge.Topology.Check] objects.
+func (g *Grid) SetTopology(t edge.Topology) error {
+	if err := t.Check(g.width, g.height, g.ranks.Size()); err != nil {
+		return err
+	}
+	g.topology = t
+	g.markEdited()
+	return nil
 }
 
 func (g *Grid) SetGeneration(generation int64) {

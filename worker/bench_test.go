@@ -14,6 +14,9 @@ func BenchmarkJobs(b *testing.B) {
 		return func(seed uint64) *tile.Torus { return tiletest.Soup(side, side, 0.5, seed) }
 	}
 	lone := func(uint64) *tile.Torus { return place(newTorus(b, 4001, 3001), 0, 0, glider) }
+	edged := func(edges string) func(seed uint64) *tile.Torus {
+		return func(seed uint64) *tile.Torus { return tiletest.WithEdges(soup(4096)(seed), edges) }
+	}
 	for _, job := range []struct {
 		name    string
 		start   func(seed uint64) *tile.Torus
@@ -25,6 +28,9 @@ func BenchmarkJobs(b *testing.B) {
 		{"glider", lone, 1e6, worker.Options{}},
 		{"settle", soup(256), 1e6, worker.Options{UntilStable: true}},
 		{"dense", soup(4096), 1000, worker.Options{Dense: true}},
+		{"dead", edged("dead"), 1000, worker.Options{Dense: true}},
+		{"klein", edged("K4096*,4096"), 1000, worker.Options{Dense: true}},
+		{"sphere", edged("S4096"), 1000, worker.Options{Dense: true}},
 		{"halo1", soup(4096), 1000, worker.Options{Dense: true, Halo: 1}},
 	} {
 		for _, kernel := range worker.Kernels() {

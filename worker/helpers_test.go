@@ -12,6 +12,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/reference/naive"
+	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
 )
@@ -61,7 +62,7 @@ func copyInto(to, from *tile.Torus) *tile.Torus {
 	}
 	to.SetRule(from.Rule())
 	to.SetGeneration(from.Generation())
-	return to
+	return tiletest.WithEdges(to, from.Edges())
 }
 
 func clone(t fataler, torus *tile.Torus) *tile.Torus {

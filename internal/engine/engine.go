@@ -20,6 +20,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/engine/dense"
 	"github.com/lifebatch/lifebatch/internal/engine/pool"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
@@ -40,10 +41,13 @@ type Options struct {
 
 // An Engine steps one grid.
 type Engine struct {
-	grid   *cells.Grid
-	pool   *pool.Pool
-	boards []*kernel.Board
-	store  *checkpoint.Store
+	grid    *cells.Grid
+	kernel  *kernel.Kernel
+	options Options
+	edges   edges // for which the steppers were made
+	pool    *pool.Pool
+	boards  []*kernel.Board
+	store   *checkpoint.Store
 	chooser
 	gauge gauge
 
@@ -63,7 +67,7 @@ func New(grid *cells.Grid, options Options) (*Engine, error) {
 		return nil, err
 	}
 	plan, perSecond := planFor(grid, k, options)
-	e := &Engine{grid: grid, id: enginesMade.Add(1), pool: pool.New(plan.Workers)}
+	e := &Engine{grid: grid, kernel: k, options: options, id: enginesMade.Add(1), pool: pool.New(plan.Workers)}
 	for range plan.Workers {
 		e.boards = append(e.boards, k.NewBoard(grid.Rule()))
 	}
@@ -71,16 +75,28 @@ func New(grid *cells.Grid, options Options) (*Engine, error) {
 		e.bringRowsToWorkers()
 	}
 	e.store = checkpoint.NewStore(grid, e.pool, max(options.Checkpoints, 1))
-	e.chooser = newChooser(grid, e.pool, e.boards, plan, perSecond, options)
+	e.gauge.status = Status{Workers: plan.Workers, Kernel: k.Name(), Generation: grid.Generation(), Active: 1}
+	e.makeSteppers(plan, perSecond)
+	grid.Claim(e.id)
+	return e, nil
+}
 
+// edges is what a plan rests on that may change between passes.
+type edges struct {
+	topology    edge.Topology
+	deepestHalo int
+}
+
+func edgesOf(grid *cells.Grid) edges { return edges{grid.Topology(), grid.DeepestHalo()} }
+
+func (e *Engine) makeSteppers(plan dense.Plan, perSecond int) {
+	e.edges, e.chooser = edgesOf(e.grid), newChooser(e.grid, e.pool, e.boards, plan, perSecond, e.options)
 	longest := 0
-	if options.Counting {
+	if e.options.Counting {
 		longest = max(plan.Halo, cells.MaxHalo)
 	}
 	e.wanted, e.sums = make([]int, 0, longest), make([]uint64, sumPopulations+longest)
-	e.gauge.status = Status{Workers: plan.Workers, Kernel: k.Name(), Halo: plan.Halo, Generation: grid.Generation(), Active: 1}
-	grid.Claim(e.id)
-	return e, nil
+	e.gauge.setHalo(plan.Halo)
 }
 
 // bringRowsToWorkers is for a machine with several memory nodes. A worker's tiles
@@ -118,7 +134,7 @@ func chooseKernel(options Options) (*kernel.Kernel, error) {
 func planFor(grid *cells.Grid, k *kernel.Kernel, options Options) (plan dense.Plan, perSecond int) {
 	cpus := runtime.GOMAXPROCS(0)
 	problem := dense.Problem{
-		Width: grid.Width(), Rows: grid.Rows(), Ghosts: grid.Ghosts(),
+		Width: grid.Width(), Rows: grid.Rows(), Edges: grid.Topology(), Ghosts: grid.Ghosts(), DeepestHalo: grid.DeepestHalo(),
 		Workers: min(cmp.Or(options.Workers, cpus), max(64, 4*cpus)), // each costs a megabyte
 		Halo:    options.Halo, OtherRule: grid.Rule() != rule.Life,
 		VectorSize: k.VectorSize(), CacheSize: kernel.CacheSize(),
@@ -173,6 +189,11 @@ func (e *Engine) Reset() {
 	e.grid.Claim(e.id)
 	for _, board := range e.boards {
 		board.SetRule(e.grid.Rule())
+	}
+	if e.edges != edgesOf(e.grid) {
+		options := e.options
+		options.Workers = e.pool.Size()
+		e.makeSteppers(planFor(e.grid, e.kernel, options))
 	}
 	e.chooser.reset()
 }

@@ -2,11 +2,9 @@ package engine
 
 import (
 	"context"
-	"fmt"
 	"math"
 
 	"github.com/lifebatch/lifebatch/internal/comm"
-	"github.com/lifebatch/lifebatch/internal/grid/edge"
 )
 
 // A Census takes populations as passes go by. It is worker.Census.
@@ -50,9 +48,6 @@ const (
 func (e *Engine) Pass(ctx context.Context, request Request) (Outcome, error) {
 	if err := e.Stopped(ctx); err != nil {
 		return Outcome{}, err
-	}
-	if topology := e.grid.Topology(); topology != edge.Plain {
-		return Outcome{}, fmt.Errorf("%w: a %s cannot be stepped", edge.ErrTopology, topology)
 	}
 	start, most := e.grid.Generation(), request.Most
 	e.consider(most)

@@ -50,6 +50,12 @@ func (e *Engine) PublishRepeats(repeats bool) {
 	e.gauge.status.Repeats = repeats
 }
 
+func (g *gauge) setHalo(halo int) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.status.Halo = halo
+}
+
 func (g *gauge) start() {
 	g.mu.Lock()
 	defer g.mu.Unlock()

@@ -45,7 +45,7 @@ func BenchmarkBlocks(b *testing.B) {
 			reaches := new([MostLanes]Reach)
 			for b.Loop() {
 				for first := 0; first < count; first += board.Lanes() {
-					board.StepBlocks(0, (*[MostLanes]Place)(places[first:]), BlockMargin, reaches)
+					board.StepBlocks(0, (*[MostLanes]Place)(places[first:]), BlockMargin, nil, reaches)
 				}
 			}
 			b.ReportMetric(count*BlockSide*BlockSide*BlockMargin*float64(b.N)/float64(b.Elapsed()), "Gcups")

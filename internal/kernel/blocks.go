@@ -68,8 +68,8 @@ func (b *Board) Lanes() int { return b.vectorSize / 4 }
 
 // StepBlocks reads as many blocks as there are lanes from one copy, advances
 // them by 1 to BlockMargin generations, and writes them to the other copy. None
-// may be in the outermost ring.
-func (b *Board) StepBlocks(from int, places *[MostLanes]Place, generations int, reaches *[MostLanes]Reach) {
+// may be in the outermost ring. Nothing is born outside a fence.
+func (b *Board) StepBlocks(from int, places *[MostLanes]Place, generations int, fences []Fence, reaches *[MostLanes]Reach) {
 	at := &b.at
 	at[atLanes] = (*byte)(unsafe.Pointer(places))
 	at[atSource], at[atTarget] = &b.memory[blocksAt+from&1*copyStride], b.windowRow(0, 0)
@@ -78,6 +78,7 @@ func (b *Board) StepBlocks(from int, places *[MostLanes]Place, generations int, 
 		// Each generation has a row less at the top and the bottom.
 		at[atSource], at[atTarget] = b.windowRow(done, done), b.windowRow(done+1, done)
 		b.stepWindows(at, windowSide/2-1-done, 0, 0)
+		b.clearOutside(fences, done+1)
 	}
 	at[atSource], at[atAbove] = b.windowRow(generations, 0), b.windowRow(0, 0)
 	at[atTarget], at[atBelow] = &b.memory[blocksAt+^from&1*copyStride], (*byte)(unsafe.Pointer(reaches))

@@ -66,7 +66,7 @@ func TestKernelsOnBlocks(t *testing.T) {
 				places[lane] = place(1+j%4, 1+j/4)
 			}
 			var reaches [MostLanes]Reach
-			board.StepBlocks(from, places, generations, &reaches)
+			board.StepBlocks(from, places, generations, nil, &reaches)
 			for lane, j := range chosen {
 				want := blockOf(after, 1+j%4, 1+j/4)
 				if *board.Block(1-from, places[lane]) != want {

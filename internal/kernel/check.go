@@ -89,7 +89,7 @@ func (b *Board) exerciseBlocks() (sum uint64) {
 		places[i] = PlaceOf(i+1, 1)
 	}
 	for first := 0; first < MostLanes; first += b.Lanes() {
-		b.StepBlocks(0, (*[MostLanes]Place)(places[first:]), BlockMargin, (*[MostLanes]Reach)(reaches[first:]))
+		b.StepBlocks(0, (*[MostLanes]Place)(places[first:]), BlockMargin, nil, (*[MostLanes]Reach)(reaches[first:]))
 	}
 	for _, reach := range reaches[:MostLanes] {
 		sum = 31*sum + uint64(reach)

@@ -58,7 +58,7 @@ func (r *runner) take(ctx context.Context, index, following int64) error {
 	}
 	if r.ensemble == nil && r.trust >= enoughTrust {
 		if slots := ensemble.Capacity(r.kernel, size.Width, size.Height); slots > 0 && following >= int64(slots/4) {
-			r.ensemble = ensemble.New(r.kernel, (*cells.Grid)(r.torus).Rule(), size.Width, size.Height, r.goal())
+			r.ensemble = ensemble.New(r.kernel, (*cells.Grid)(r.torus), r.goal())
 		}
 	}
 	if r.ensemble == nil {

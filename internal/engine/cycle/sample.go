@@ -9,6 +9,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/engine"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 )
 
 // A sample is a small area in the middle of a rank's band, from one word to
@@ -82,9 +83,15 @@ func (s sample) surroundings(grid *cells.Grid, generations int64) (*cells.Grid, 
 	}
 	area := s.Inset(-(int(generations) + 63) / 64 * 64)
 	if area.Min.X < 0 || area.Max.X > grid.Width() {
+		if !grid.Topology().StraightSides() {
+			return nil, sample{} // the sides lead to other rows
+		}
 		area.Min.X, area.Max.X = 0, grid.Width()
 	}
 	part, err := cells.NewWhole(area.Dx(), area.Dy())
+	if err == nil && grid.Topology() == edge.Dead {
+		err = part.SetTopology(edge.Dead)
+	}
 	if err != nil {
 		return nil, sample{}
 	}

@@ -4,6 +4,9 @@
 // board. It steps the board inside its own cache while garbage eats the halo,
 // and copies the tile back. So memory is read and written, and workers meet,
 // once a pass rather than once a generation.
+//
+// Beyond an edge that is shifted or twisted, the halo is loaded shifted or twisted.
+// Beyond a dead one, the nearest cells are killed before every generation.
 package dense
 
 import (
@@ -69,8 +72,7 @@ func New(grid *cells.Grid, workers *pool.Pool, boards []*kernel.Board, plan Plan
 		return nil
 	}
 	s.scan = func(worker, i int) error {
-		t := s.tiles[i]
-		s.workers[worker].fingerprint += fingerprint.Of(grid, image.Rect(8*t.left, t.top, 8*t.left+t.region.Width, t.top+t.height))
+		s.workers[worker].fingerprint += fingerprint.Of(grid, s.tiles[i].area())
 		return nil
 	}
 	return s

@@ -7,10 +7,13 @@ import (
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
-// load copies the tile and its halo onto a board.
+// load copies the tile and its halo onto a board. What lies beyond a dead edge
+// does not matter: see [Tile.mendEdges].
 func (t *Tile) load(w *Workspace) {
 	board := w.Board
 	switch {
+	case !t.grid.Topology().IsStraight():
+		t.loadGathering(w)
 	case t.spansWidth:
 		t.loadStrip(board, 1, 0, t.size)
 	case t.left == 0:
@@ -24,7 +27,7 @@ func (t *Tile) load(w *Workspace) {
 	}
 }
 
-func (t *Tile) loadedRows() int { return t.height + 2*t.region.Top }
+func (t *Tile) loadedRows() int { return t.region.Top + t.height + t.below }
 
 func (t *Tile) loadStrip(board *kernel.Board, to, from, size int) {
 	board.Load(kernel.Strip{Left: to, Size: size, RunAt: func(y int) kernel.Run {

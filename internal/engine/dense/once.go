@@ -43,6 +43,10 @@ func (t *Tile) readLines(board *kernel.Board, y, end int) {
 		return
 	}
 	for ; y < end; y++ {
+		if whole := t.grid.Boundary().Whole(); t.deadEdges && (t.top+y < whole.Min.Y || t.top+y >= whole.Max.Y) {
+			clear(board.Line(y, t.size))
+			continue
+		}
 		line := t.grid.HaloLine(t.top + y)
 		copy(board.Line(y, t.size)[8+left-t.left:], line[left:right])
 		t.readSides(board, y, y+1, line)

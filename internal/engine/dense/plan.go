@@ -1,10 +1,12 @@
 package dense
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
@@ -20,7 +22,9 @@ type Plan struct {
 // A Problem is what a plan depends on.
 type Problem struct {
 	Width, Rows int
+	Edges       edge.Topology
 	Ghosts      int  // see cells.Grid.Ghosts
+	DeepestHalo int  // see cells.Grid.DeepestHalo; 0 for no limit
 	Workers     int  // the most to use
 	Halo        int  // 0 to have it chosen
 	OtherRule   bool // than Life
@@ -60,7 +64,7 @@ func Choose(p Problem) Plan {
 	if p.Halo > 0 {
 		whole.Halo = min(p.Halo, longPass)
 	}
-	if p.fillsBoard(whole) && p.Rows <= p.mostRows(p.rowSize(whole)) && p.rowSize(whole) <= widestRow {
+	if p.spansWidth(whole) && p.fitsWithoutHalo(whole) && p.rowSize(whole) <= widestRow {
 		consider(whole)
 		if p.Workers == 1 {
 			return best
@@ -81,10 +85,7 @@ func Choose(p Problem) Plan {
 // halos lists the depths to consider. Powers of two keep passes in step with
 // the generations at which the torus is checked for repeats.
 func (p Problem) halos(workers int) (depths []int) {
-	deepest := cells.MaxHalo
-	if p.Ghosts > 0 {
-		deepest = p.Ghosts
-	}
+	deepest := cmp.Or(p.DeepestHalo, cells.MaxHalo)
 	if p.Halo > 0 {
 		return []int{min(p.Halo, deepest)}
 	}
@@ -131,7 +132,7 @@ func (p Problem) widthNear(width int) int {
 func (p Problem) eachHeight(plan Plan, consider func(Plan)) {
 	most := p.mostRows(p.rowSize(plan))
 	plan.TileHeight = p.Rows
-	if p.fillsBoard(plan) && p.Rows <= most {
+	if p.fitsWithoutHalo(plan) {
 		consider(plan)
 	}
 	tallest := most - 2*plan.Halo
@@ -196,15 +197,27 @@ func (p Problem) shape(plan Plan) (columns, rows int) {
 }
 
 // spansWidth reports whether a board holds whole rows, and so needs no halo at the sides.
-func (p Problem) spansWidth(plan Plan) bool { return plan.TileWords == p.words() }
+func (p Problem) spansWidth(plan Plan) bool {
+	return plan.TileWords == p.words() && p.Edges.StraightSides()
+}
 
 // spansHeight reports whether nobody else reads a tile's top and bottom rows.
-func (p Problem) spansHeight(plan Plan) bool { return p.Ghosts == 0 && plan.TileHeight == p.Rows }
+func (p Problem) spansHeight(plan Plan) bool {
+	return p.Ghosts == 0 && plan.TileHeight == p.Rows && p.Edges.StraightEnds()
+}
 
 // fillsBoard reports whether a board's top and bottom are the torus's own, so
 // that it needs no halo there.
 func (p Problem) fillsBoard(plan Plan) bool {
-	return p.spansHeight(plan) && p.Rows%kernel.RowMultiple == 0
+	return p.spansHeight(plan) && p.Rows%kernel.RowMultiple == 0 && p.Edges != edge.Dead
+}
+
+// hasDeadEnds reports whether a board needs only a dead row above the tile, and one below.
+func (p Problem) hasDeadEnds(plan Plan) bool { return p.spansHeight(plan) && p.Edges == edge.Dead }
+
+// fitsWithoutHalo reports whether a board can hold whole columns, for a pass of any length.
+func (p Problem) fitsWithoutHalo(plan Plan) bool {
+	return (p.fillsBoard(plan) || p.hasDeadEnds(plan)) && p.boardRows(plan, p.Rows) <= p.mostRows(p.rowSize(plan))
 }
 
 func (p Problem) rowSize(plan Plan) int {
@@ -217,6 +230,8 @@ func (p Problem) rowSize(plan Plan) int {
 func (p Problem) boardRows(plan Plan, height int) int {
 	if p.fillsBoard(plan) {
 		return height
+	} else if p.hasDeadEnds(plan) {
+		return roundUp(height+2, kernel.RowMultiple)
 	}
 	return roundUp(height+2*plan.Halo, kernel.RowMultiple)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/engine/stepper"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
@@ -18,12 +19,13 @@ type Tile struct {
 	left, size  int // the bytes of each line
 	top, height int
 
-	rowSize, boardRows int
-	region             kernel.Region // where the tile lies on the board
-	spansWidth         bool
+	rowSize, boardRows    int
+	region                kernel.Region // where the tile lies on the board
+	halo, below           int           // the halo's depth, and its rows under the tile
+	spansWidth, deadEdges bool
 
 	// From west to east: a column of rim, the middle, and another. A tile that
-	// spans the width has only the middle.
+	// has no such columns has only the middle.
 	strips []strip
 }
 
@@ -39,30 +41,36 @@ func (s *strip) heldSize() int { return (2*s.rimRows*s.size + 127) &^ 127 }
 
 // NewTile returns the tile of an area, for passes of at most halo generations.
 // Its sides must lie between words or at the grid's edges, and at least four
-// words apart unless it spans the width. It needs [Tile.SetScratch].
+// words apart unless it is as wide as the grid. It needs [Tile.SetScratch].
 func NewTile(grid *cells.Grid, area image.Rectangle, halo int) *Tile {
 	p, plan := planOf(grid, area, halo)
 	t := &Tile{grid: grid, left: area.Min.X / 8, size: 8 * plan.TileWords, top: area.Min.Y, height: area.Dy(), spansWidth: p.spansWidth(plan)}
-	t.rowSize, t.boardRows = p.rowSize(plan), p.boardRows(plan, t.height)
-	t.region = kernel.Region{Left: 8, Width: area.Dx(), Height: t.height}
-	if !p.fillsBoard(plan) {
-		t.region.Top = halo
+	t.halo, t.deadEdges = halo, p.Edges == edge.Dead
+	t.region = kernel.Region{Left: 64, Width: area.Dx(), Height: t.height}
+	if t.spansWidth {
+		t.region.Left = 8
 	}
+	if whole := grid.Boundary().Whole(); t.deadEdges { // the halo ends with the first dead row
+		t.region.Top, t.below = min(halo, area.Min.Y-whole.Min.Y+1), min(halo, whole.Max.Y-area.Max.Y+1)
+	} else if !p.fillsBoard(plan) {
+		t.region.Top, t.below = halo, halo
+	}
+	t.rowSize, t.boardRows = p.rowSize(plan), roundUp(t.loadedRows(), kernel.RowMultiple)
+
 	rows, west, east := Rim(grid, area, halo)
 	middle := strip{left: 8 * west, size: t.size - 8*(west+east), rimRows: rows}
-	if t.spansWidth {
+	if west == 0 {
 		t.strips = []strip{middle}
 		return t
 	}
 	allRows := (t.height + 1) / 2
-	t.region.Left = 64
 	t.strips = []strip{{size: 8 * west, rimRows: allRows}, middle, {left: t.size - 8*east, size: 8 * east, rimRows: allRows}}
 	return t
 }
 
 // planOf returns a plan whose tiles are like an area.
 func planOf(grid *cells.Grid, area image.Rectangle, halo int) (Problem, Plan) {
-	return Problem{Width: grid.Width(), Rows: grid.Rows(), Ghosts: grid.Ghosts()},
+	return Problem{Width: grid.Width(), Rows: grid.Rows(), Edges: grid.Topology(), Ghosts: grid.Ghosts()},
 		Plan{Halo: halo, TileWords: ceilDiv(area.Dx(), 64), TileHeight: area.Dy()}
 }
 
@@ -74,8 +82,12 @@ func Rim(grid *cells.Grid, area image.Rectangle, halo int) (rows, west, east int
 		rows = min(halo, (area.Dy()+1)/2)
 	}
 	switch {
+	case area == grid.Boundary().Whole():
+		return 0, 0, 0 // there are no others
 	case p.spansWidth(plan):
 		return rows, 0, 0
+	case plan.TileWords < leastTileWords:
+		return (area.Dy() + 1) / 2, 0, 0 // all of it
 	case area.Max.X%64 != 0:
 		return rows, 1, 2 // the grid's last 64 cells lie in two words
 	}
@@ -126,16 +138,14 @@ func (w *Workspace) room(size int) []byte {
 // are as in [stepper.Stepper].
 func (t *Tile) Step(w *Workspace, generations int, wanted []int, populations []uint64) {
 	board, counted := w.Board, 0
-	if generations == 1 && len(wanted) == 0 && t.size >= leastOnceSize && board.StepsLines() {
+	if generations == 1 && len(wanted) == 0 && t.size >= leastOnceSize && board.StepsLines() && t.grid.Topology().IsStraight() {
 		t.stepOnce(board, w.room(t.size+16))
 		return
 	}
 	board.Shape(t.rowSize, t.boardRows)
 	t.load(w)
 	for generation := 1; generation <= generations; generation++ {
-		if t.spansWidth {
-			board.FillSides(t.grid.Boundary())
-		}
+		t.mendEdges(board)
 		board.Step()
 		if counted < len(wanted) && wanted[counted] == generation {
 			populations[counted] += uint64(board.Count(t.region))
@@ -143,6 +153,10 @@ func (t *Tile) Step(w *Workspace, generations int, wanted []int, populations []u
 		}
 	}
 	t.store(board)
+}
+
+func (t *Tile) area() image.Rectangle {
+	return image.Rect(8*t.left, t.top, 8*t.left+t.region.Width, t.top+t.height)
 }
 
 func (t *Tile) isLast() bool { return t.left+t.size == t.grid.LineSize() }

@@ -12,7 +12,6 @@ import (
 	"math/bits"
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
-	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
@@ -31,7 +30,7 @@ type Result struct {
 	Period                 int64 // 0 unless it was asked for, and found
 }
 
-// An Ensemble holds soups of one size and rule. It is for one goroutine.
+// An Ensemble holds soups of one size, rule and topology. It is for one goroutine.
 type Ensemble struct {
 	tori
 	goal      Goal
@@ -55,9 +54,10 @@ func Capacity(k *kernel.Kernel, width, height int) int {
 	return 8 * k.VectorSize()
 }
 
-// New returns an empty ensemble, which must be closed.
-func New(k *kernel.Kernel, r rule.Rule, width, height int, goal Goal) *Ensemble {
-	e := &Ensemble{tori: newTori(k, r, width, height), goal: goal, oldest: goal.OldestAge(width, height), nextLeave: math.MaxInt64}
+// New returns an empty ensemble, which must be closed, for soups that have the
+// size, rule and edges of a grid.
+func New(k *kernel.Kernel, like *cells.Grid, goal Goal) *Ensemble {
+	e := &Ensemble{tori: newTori(k, like), goal: goal, oldest: goal.OldestAge(like.Width(), like.Height()), nextLeave: math.MaxInt64}
 	e.slots, e.occupied = make([]slot, 8*k.VectorSize()), make([]byte, k.VectorSize())
 	for i := range e.slots {
 		e.free = append(e.free, i)

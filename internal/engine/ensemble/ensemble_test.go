@@ -34,19 +34,24 @@ func naiveResult(soup *tile.Torus, goal Goal) Result {
 
 func TestKernelsRunSoupsAsNaiveDoes(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	for i := range 24 {
+	for i := range 48 {
 		width, height, r := 1+random.IntN(11), 1+random.IntN(9), rule.Life
 		goal := Goal{To: []int64{0, 1, 7, 20, 1e18, 1e18 + 1}[i/2%6], UntilStable: i%2 == 0}
-		if i >= 12 && goal.To < 100 {
+		if i%24 >= 12 && goal.To < 100 {
 			r = rule.FromCounts(uint16(random.IntN(512)), uint16(random.IntN(512)))
 		}
 		if i == 6 {
 			width = 67
 		}
+		edges := "wrap"
+		if i >= 24 {
+			height = []int{height, height, width}[i%3]
+			edges = tiletest.RandomEdges(random, width, height)
+		}
 		soup := func(seed int64) *tile.Torus {
 			torus := tiletest.Soup(width, height, 0.4, uint64(seed))
 			(*cells.Grid)(torus).SetRule(r)
-			return torus
+			return tiletest.WithEdges(torus, edges)
 		}
 		want := make([]Result, 600) // more than any kernel has slots
 		for seed := range want {
@@ -55,7 +60,7 @@ func TestKernelsRunSoupsAsNaiveDoes(t *testing.T) {
 		}
 		for _, name := range kernel.Names() {
 			k, _ := kernel.Choose(name)
-			e := New(k, r, width, height, goal)
+			e := New(k, (*cells.Grid)(soup(0)), goal)
 			var results []Result
 			for seed := range int64(len(want)) {
 				for e.Add(seed, (*cells.Grid)(soup(seed))); e.IsFull(); {
@@ -71,7 +76,7 @@ func TestKernelsRunSoupsAsNaiveDoes(t *testing.T) {
 			for _, got := range results {
 				right := want[got.ID]
 				if right.Known = right.Known || got.Known; right.Known && got != right {
-					t.Fatalf("%s, %v, %dx%d, %+v: got %+v, want %+v", name, r, width, height, goal, got, right)
+					t.Fatalf("%s, %v:%s, %+v: got %+v, want %+v", name, r, soup(0).Edges(), goal, got, right)
 				}
 			}
 		}

@@ -7,7 +7,6 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
-	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
@@ -16,8 +15,8 @@ import (
 const ghostColumns = 2 + kernel.SoupColumns - 1
 
 // tori holds two generations of all soups, as the kernel wants them. Each cell is
-// a vector, in which soup i has bit i%8 of byte i/8. An odd height is made even by
-// a ghost row, which keeps up with the row that it repeats.
+// a vector, in which soup i has bit i%8 of byte i/8. On a plain torus an odd height is
+// made even by a ghost row, which keeps up with the row that it repeats.
 type tori struct {
 	board             *kernel.Board
 	boundary          edge.Boundary
@@ -25,22 +24,38 @@ type tori struct {
 	columns           int // that are stepped
 	vector, pairSize  int // in bytes
 	present, previous []byte
+	border            *border // nil on a plain torus
 }
 
-func newTori(k *kernel.Kernel, r rule.Rule, width, height int) tori {
-	t := tori{board: k.NewBoard(r), boundary: edge.Torus(width, height, 0), height: height, vector: k.VectorSize()}
+func newTori(k *kernel.Kernel, like *cells.Grid) tori {
+	width, height := like.Width(), like.Height()
+	t := tori{board: k.NewBoard(like.Rule()), boundary: like.Boundary(), height: height, vector: k.VectorSize()}
 	t.columns = (width + kernel.SoupColumns - 1) / kernel.SoupColumns * kernel.SoupColumns
 	t.pairSize = 2 * (t.columns + 2) * t.vector
-	t.present, t.previous = memory.Allocate((height+1)/2*t.pairSize), memory.Allocate((height+1)/2*t.pairSize)
+	size := ((height+1)/2 + 2) * t.pairSize // with a pair above and a pair below, for a border
+	t.present, t.previous = memory.Allocate(size), memory.Allocate(size)
+	if like.Topology() != edge.Plain {
+		t.border = t.newBorder()
+	}
 	return t
 }
 
 // offset returns where a cell's vector starts.
-func (t *tori) offset(x, y int) int { return y>>1*t.pairSize + (2*(x+1)+y&1)*t.vector }
+func (t *tori) offset(x, y int) int { return (y>>1+1)*t.pairSize + (2*(x+1)+y&1)*t.vector }
 
 // step advances all soups, and returns a bit for each that differs from what it
 // was two generations ago.
 func (t *tori) step() (changed []byte) {
+	if t.border != nil {
+		changed = t.stepInBorder()
+	} else {
+		changed = t.stepTorus()
+	}
+	t.present, t.previous = t.previous, t.present
+	return changed
+}
+
+func (t *tori) stepTorus() (changed []byte) {
 	t.fillGhosts(-1)
 	for x := t.boundary.Width(); x <= t.columns; x++ {
 		t.fillGhosts(x)
@@ -51,20 +66,23 @@ func (t *tori) step() (changed []byte) {
 		above, pair, below := t.offset(-1, t.boundary.Row(y-1)), t.offset(-1, y), t.offset(-1, t.boundary.Row(y+2))
 		t.board.StepSoups(t.present[above:], t.present[pair:], t.present[below:], t.previous[pair:], t.columns)
 	}
-	t.present, t.previous = t.previous, t.present
 	return changed
 }
 
 func (t *tori) fillGhosts(x int) {
-	to, from := t.offset(x, 0), t.offset(t.boundary.Column(x), 0)
-	for pair := range slices.Chunk(t.present, t.pairSize) {
+	to, from := t.offset(x, 0)-t.pairSize, t.offset(t.boundary.Column(x), 0)-t.pairSize
+	for pair := range slices.Chunk(t.present[t.pairSize:len(t.present)-t.pairSize], t.pairSize) {
 		copy(pair[to:to+2*t.vector], pair[from:])
 	}
 }
 
 // set replaces the present cells of one soup.
 func (t *tori) set(soup int, grid *cells.Grid) {
-	for y := range t.height + t.height%2 {
+	rows := t.height
+	if t.border == nil {
+		rows += t.height % 2
+	}
+	for y := range rows {
 		setRow(t.present[t.offset(0, y)+soup/8:t.offset(t.boundary.Width(), y)], 2*t.vector, 1<<(soup%8), grid.HaloLine(y))
 	}
 }

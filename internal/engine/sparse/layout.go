@@ -25,12 +25,7 @@ type layout struct {
 	across, down cut
 }
 
-func haloOf(grid *cells.Grid) int {
-	if grid.Ghosts() > 0 {
-		return grid.Ghosts() / Step * Step
-	}
-	return cells.MaxHalo
-}
+func haloOf(grid *cells.Grid) int { return grid.DeepestHalo() / Step * Step }
 
 // layoutOf makes tiles as large as leaves each worker a few.
 func layoutOf(grid *cells.Grid, workers int) layout {
@@ -78,28 +73,6 @@ func (l *layout) rowAt(y int) int {
 		return l.down.parts + 1
 	}
 	return l.down.partAt(y)
-}
-
-// eachNear visits the tiles that have cells within a halo of an area. It tells
-// where each one's corner lies as seen from there, which may be beyond an edge.
-// On a small torus a tile comes more than once.
-func (l *layout) eachNear(area image.Rectangle, visit func(tile int, corner image.Point)) {
-	boundary, near := l.grid.Boundary(), area.Inset(-l.halo)
-	if l.grid.Ghosts() > 0 {
-		near.Min.Y, near.Max.Y = max(near.Min.Y, -l.halo), min(near.Max.Y, l.grid.Rows()+l.halo)
-	}
-	for y := near.Min.Y; y < near.Max.Y; {
-		source := boundary.Row(y)
-		row := l.rowAt(source)
-		top, bottom := l.rowsOf(row)
-		for x := near.Min.X; x < near.Max.X; {
-			source, cornerY := boundary.Column(x), y-(source-top)
-			column := l.across.partAt(source)
-			visit(row*l.across.parts+column, image.Pt(x-(source-l.across.start(column)), cornerY))
-			x += l.across.start(column+1) - source
-		}
-		y += bottom - source
-	}
 }
 
 // A cut divides a length into parts that are whole units, as evenly as it can.

@@ -2,6 +2,7 @@ package sparse
 
 import (
 	"encoding/binary"
+	"image"
 
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/kernel"
@@ -19,6 +20,10 @@ func (w *workspace) load(y int, blocks uint64) {
 	grid, top := w.grid, w.area.Min.Y+(y-ring)*side
 	lines, rows := grid.HaloLines(top)
 	inOrder := rows >= side && top >= w.area.Min.Y-w.halo && top+side <= w.area.Max.Y+w.halo
+	if grid.Topology() != edge.Plain {
+		whole := grid.Boundary().Whole()
+		inOrder = inOrder && top >= whole.Min.Y && top+side <= whole.Max.Y
+	}
 	end := min(grid.Width()/64, ceilDiv(w.area.Max.X, 64)+1) // of the words that can be read as they are
 	for blocks != 0 {
 		x := (lowest(blocks)+ring)&^(kernel.ChunkBlocks-1) - ring
@@ -40,6 +45,11 @@ func (w *workspace) load(y int, blocks uint64) {
 func (w *workspace) gatherChunk(first, top int) {
 	grid, stride := w.grid, w.grid.Stride()
 	clear(w.chunk[:])
+	if grid.Topology() != edge.Plain {
+		chunk := image.Rect(64*first, top, 64*(first+chunkWords), top+side)
+		grid.Gather(w.chunk[:], kernel.ChunkReads, chunk.Min, chunk.Intersect(w.area.Inset(-w.halo)))
+		return
+	}
 	from, to := max(first, w.area.Min.X/64-1), min(first+chunkWords, ceilDiv(w.area.Max.X, 64)+1)
 	last := grid.LineSize()/8 - 1
 	for y, end := max(top, w.area.Min.Y-w.halo), min(top+side, w.area.Max.Y+w.halo); y < end; {

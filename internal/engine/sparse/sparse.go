@@ -22,6 +22,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/engine/pool"
 	"github.com/lifebatch/lifebatch/internal/engine/stepper"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
@@ -186,7 +187,7 @@ func (s *Stepper) makeDueNear(area image.Rectangle) {
 	if area.Empty() {
 		return
 	}
-	s.eachNear(area, func(i int, _ image.Point) {
+	s.eachNear(area, func(i int, _ edge.Piece) {
 		if i < s.ownTiles() {
 			s.due.add(i)
 		}

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/lifebatch/lifebatch/internal/engine/dense"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
@@ -17,6 +18,7 @@ type workspace struct {
 	area    image.Rectangle // of the tile on the board
 	own     frame           // its blocks
 	current int             // the board's copy that has the present generation
+	fenced  bool            // a dead edge may cross the board
 
 	// A block that is loaded and not awake is the same in both copies.
 	loaded, awake     bitmap
@@ -30,6 +32,7 @@ type workspace struct {
 	// The blocks of a step, with room to fill up the last batch.
 	places  [kernel.BlocksAcross*kernel.BlocksAcross + kernel.MostLanes]kernel.Place
 	reaches [kernel.BlocksAcross*kernel.BlocksAcross + kernel.MostLanes]kernel.Reach
+	fences  [kernel.MostLanes]kernel.Fence // of a batch
 }
 
 // stepTile takes a tile through the pass, by whichever way is cheaper.
@@ -61,6 +64,7 @@ func (w *workspace) stepTile(t *tile) {
 // begin gives the board to an area, none of whose blocks is loaded or awake.
 func (w *workspace) begin(area image.Rectangle) {
 	w.area, w.current = area, 0
+	w.fenced = w.grid.Topology() == edge.Dead && !area.Inset(-ring*side).In(w.grid.Boundary().Whole())
 	w.own = w.within(0)
 	w.loaded.clear()
 	w.awake.clear()
@@ -68,8 +72,13 @@ func (w *workspace) begin(area image.Rectangle) {
 }
 
 // within returns the blocks that have cells in the tile, or no further from it than depth.
+// Those beyond a dead edge are left out.
 func (w *workspace) within(depth int) frame {
-	return frameOf(image.Rectangle{Max: w.area.Size()}.Inset(-depth))
+	area := w.area.Inset(-depth)
+	if w.fenced {
+		area = area.Intersect(w.grid.Boundary().Whole())
+	}
+	return w.frameOf(area)
 }
 
 // findAwake gathers what the tiles know of the blocks on the board. Where one
@@ -79,11 +88,11 @@ func (w *workspace) findAwake() (guessed bool) {
 	if w.pass.fresh {
 		w.unknown.addFrame(w.within(w.halo))
 	} else {
-		w.eachNear(w.area, func(i int, corner image.Point) {
-			if t, offset := &w.tiles[i], corner.Sub(w.area.Min); t.now.unknown {
-				w.unknown.addFrame(frameOf(image.Rectangle{Max: t.area.Size()}.Add(offset)))
+		w.eachNear(w.area, func(i int, seen edge.Piece) {
+			if t := &w.tiles[i]; t.now.unknown {
+				w.unknown.addFrame(w.frameOf(seen.Place(t.area)))
 			} else if !t.now.awake.box.Empty() {
-				w.awake.addSet(&t.now.awake, offset)
+				w.addSeen(&w.awake, t, &t.now.awake, seen)
 			}
 		})
 	}
@@ -94,7 +103,7 @@ func (w *workspace) findAwake() (guessed bool) {
 		w.awake.addNear(&w.unknown, &w.unknown)
 	default:
 		w.occupied.clear()
-		w.eachNear(w.area, func(i int, corner image.Point) { w.occupied.addSet(&w.tiles[i].now.occupied, corner.Sub(w.area.Min)) })
+		w.eachNear(w.area, func(i int, seen edge.Piece) { w.addSeen(&w.occupied, &w.tiles[i], &w.tiles[i].now.occupied, seen) })
 		w.awake.addNear(&w.occupied, &w.unknown)
 	}
 	return w.unknown.count(w.own) > w.own.size()/2
@@ -130,7 +139,11 @@ func (w *workspace) stepBlocks(within frame, generations int, counts *blockCount
 	count, lanes := w.listAwake(within), w.Board.Lanes()
 	for first := 0; first < count; first += lanes {
 		places, reaches := (*[kernel.MostLanes]kernel.Place)(w.places[first:]), (*[kernel.MostLanes]kernel.Reach)(w.reaches[first:])
-		w.Board.StepBlocks(w.current, places, generations, reaches)
+		var fences []kernel.Fence
+		if w.fenced {
+			fences = w.fencesOf(places[:lanes])
+		}
+		w.Board.StepBlocks(w.current, places, generations, fences, reaches)
 		if counts != nil {
 			w.countBatch(counts, places[:min(lanes, count-first)], generations)
 		}

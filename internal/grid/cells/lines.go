@@ -34,9 +34,24 @@ func (g *Grid) Lines(top, end int) []byte {
 }
 
 // Boundary says what lies beyond the edges of the band.
-func (g *Grid) Boundary() edge.Boundary { return edge.Torus(g.width, g.Rows(), g.ghosts) }
+func (g *Grid) Boundary() edge.Boundary {
+	return g.topology.Band(g.width, g.height, g.top, g.end, g.ghosts)
+}
 
-// HaloLine is Line for any y: the row that the boundary puts there.
+// DeepestHalo returns the most generations that a halo can serve for.
+func (g *Grid) DeepestHalo() int {
+	switch {
+	case g.ghosts > 0:
+		return g.ghosts
+	case g.topology.IsStraight():
+		return MaxHalo
+	case !g.topology.Respects(g.rule):
+		return 1
+	}
+	return min(MaxHalo, g.width, g.height) // more would be right, but slow to gather from many copies
+}
+
+// HaloLine is Line for any y: the row that lies there on a plain torus.
 func (g *Grid) HaloLine(y int) []byte { return g.Line(g.Boundary().Row(y)) }
 
 // HaloLines returns the grid from HaloLine(y) on, and how many rows follow in order.

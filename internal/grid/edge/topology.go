@@ -49,6 +49,17 @@ func (t Topology) String() string {
 	return [...]string{"torus", "grid with dead edges", "Klein bottle", "cross-surface", "sphere"}[t.surface]
 }
 
+// StraightSides reports whether a row's ends are joined to each other, or to nothing.
+func (t Topology) StraightSides() bool { return t.IsStraight() || t.hasOneOddPair() && !t.sides }
+
+// StraightEnds reports whether a column's ends are joined to each other, or to nothing.
+func (t Topology) StraightEnds() bool { return t.IsStraight() || t.hasOneOddPair() && t.sides }
+
+// IsStraight reports whether no edge is shifted, twisted or joined round a corner.
+func (t Topology) IsStraight() bool { return t == Plain || t == Dead }
+
+func (t Topology) hasOneOddPair() bool { return t.surface == torus || t.surface == kleinBottle }
+
 // Check reports why a grid of that size, on that many ranks, cannot have these
 // edges. The error matches [ErrTopology].
 func (t Topology) Check(width, height, ranks int) error {
@@ -63,7 +74,7 @@ func (t Topology) Check(width, height, ranks int) error {
 		return fmt.Errorf("%w: a Klein bottle with a shift needs an even %s, not %d", ErrTopology, name, side)
 	case max(t.shift, -t.shift) >= side:
 		return fmt.Errorf("%w: a shift of %d needs a %s of more than that, not %d", ErrTopology, t.shift, name, side)
-	case ranks > 1 && t != Plain && t != Dead:
+	case ranks > 1 && !t.IsStraight():
 		return fmt.Errorf("%w: MPI cannot share a %s among ranks; run it in one process, which still uses every core", ErrTopology, t)
 	}
 	return nil

@@ -97,3 +97,17 @@ func TestRefusals(t *testing.T) {
 		}
 	}
 }
+
+func TestEdgesAreSetAndNamedAsInGolly(t *testing.T) {
+	torus, _ := tile.New(30, 20)
+	for _, c := range [][2]string{{"dead", "P30,20"}, {"wrap", "T30,20"}, {":k30,20", "K30,20*"}} {
+		if err := torus.SetEdges(c[0]); err != nil || torus.Edges() != c[1] {
+			t.Errorf("%s: got %s and %v, want %s", c[0], torus.Edges(), err, c[1])
+		}
+	}
+	for _, bad := range []string{"", "T20,30", "S30", "T0,0", "mirror"} {
+		if err := torus.SetEdges(bad); err == nil || torus.Edges() != "K30,20*" {
+			t.Errorf("%q: got %s and %v", bad, torus.Edges(), err)
+		}
+	}
+}

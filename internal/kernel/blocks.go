@@ -78,7 +78,9 @@ func (b *Board) StepBlocks(from int, places *[MostLanes]Place, generations int, 
 		// Each generation has a row less at the top and the bottom.
 		at[atSource], at[atTarget] = b.windowRow(done, done), b.windowRow(done+1, done)
 		b.stepWindows(at, windowSide/2-1-done, 0, 0)
-		b.clearOutside(fences, done+1)
+		for _, fence := range fences {
+			b.clearOutside(fence, done+1)
+		}
 	}
 	at[atSource], at[atAbove] = b.windowRow(generations, 0), b.windowRow(0, 0)
 	at[atTarget], at[atBelow] = &b.memory[blocksAt+^from&1*copyStride], (*byte)(unsafe.Pointer(reaches))

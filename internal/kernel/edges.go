@@ -52,23 +52,20 @@ type Fence struct {
 }
 
 // FenceOf returns the fence round a rectangle, which counts from the corner of a
-// lane's block. It is not needed if the rectangle covers the window.
-func FenceOf(lane int, r image.Rectangle) (f Fence, needed bool) {
+// lane's block.
+func FenceOf(lane int, r image.Rectangle) Fence {
 	span := func(from, to int) uint32 {
 		from, to = min(max(from+BlockMargin, 0), windowSide), min(max(to+BlockMargin, 0), windowSide)
 		return uint32(uint64(1)<<to - uint64(1)<<from)
 	}
-	f = Fence{lane, span(r.Min.Y, r.Max.Y), span(r.Min.X, r.Max.X)}
-	return f, f.Rows&f.Columns != 1<<windowSide-1
+	return Fence{lane, span(r.Min.Y, r.Max.Y), span(r.Min.X, r.Max.X)}
 }
 
-// clearOutside kills what lies outside the fences in one generation's windows.
-func (b *Board) clearOutside(fences []Fence, generation int) {
-	for _, f := range fences {
-		first, shift := b.windowRow(generation, 0), f.Lane&1*32
-		for row := generation; row < windowSide-generation; row++ {
-			outside := ^(f.Columns & -(f.Rows >> row & 1))
-			*wordAt(first, row*b.vectorSize+f.Lane>>1*8) &^= uint64(outside) << shift
-		}
+// clearOutside kills what lies outside a fence in one generation's window.
+func (b *Board) clearOutside(f Fence, generation int) {
+	first, shift := b.windowRow(generation, 0), f.Lane&1*32
+	for row := generation; row < windowSide-generation; row++ {
+		outside := ^(f.Columns & -(f.Rows >> row & 1))
+		*wordAt(first, row*b.vectorSize+f.Lane>>1*8) &^= uint64(outside) << shift
 	}
 }

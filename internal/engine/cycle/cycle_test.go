@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/reference/naive"
 	"github.com/lifebatch/lifebatch/tile"
 )
@@ -114,6 +115,34 @@ func TestSampleRulesOutOnlyWhatHasNotRepeated(t *testing.T) {
 		}
 		if verdict, err := r.Settle(t.Context()); err != nil || verdict != (Verdict{Searched: true, Period: c.period}) {
 			t.Errorf("%s: got %+v and %v", name, verdict, err)
+		}
+	}
+}
+
+// The sample of a narrow grid reaches its sides, and must not take them for a torus's.
+func TestSampleKnowsTheEdges(t *testing.T) {
+	for _, suffix := range []string{"P70,1100", "K70*,1100", "K70,1100*", "T70,1100+9"} {
+		grid, _ := cells.NewWhole(70, 1100)
+		grid.FillSoup(0.5, 1)
+		topology, _, _, _ := edge.Parse(suffix)
+		if err := grid.SetTopology(topology); err != nil {
+			t.Fatal(err)
+		}
+		const generations = 50
+		whole := sampleOf(grid)
+		part, inPart := whole.surroundings(grid, generations)
+		if (part != nil) != topology.StraightSides() {
+			t.Fatalf("%s: copied: %v", suffix, part != nil)
+		} else if part == nil {
+			continue
+		}
+		for _, each := range []*cells.Grid{grid, part} {
+			if err := newRunner(t, each, Options{}).Run(t.Context(), generations); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if inPart.hash(part) != whole.hash(grid) {
+			t.Errorf("%s: the sample has another future by itself", suffix)
 		}
 	}
 }

@@ -67,13 +67,7 @@ func (t *Tile) gather(buffer []byte, left, size, top, rows int) {
 // onBoard returns where a byte of the grid's lines lies in the board's rows.
 func (t *Tile) onBoard(left int) int { return t.region.Left/8 + left - t.left }
 
-// mendEdges makes the cells beside the grid's edges right for the next step, as
-// far as the halo does not.
-func (t *Tile) mendEdges(board *kernel.Board) {
-	switch {
-	case t.deadEdges:
-		board.ClearAround(t.grid.Boundary().Whole().Add(image.Pt(t.region.Left-8*t.left, t.region.Top-t.top)))
-	case t.spansWidth:
-		board.FillSides(t.grid.Boundary())
-	}
+// wholeOnBoard returns where the whole grid lies, as seen from the board's corner.
+func (t *Tile) wholeOnBoard() image.Rectangle {
+	return t.grid.Paving().Whole().Add(image.Pt(t.region.Left-8*t.left, t.region.Top-t.top))
 }

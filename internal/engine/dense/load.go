@@ -8,7 +8,7 @@ import (
 )
 
 // load copies the tile and its halo onto a board. What lies beyond a dead edge
-// does not matter: see [Tile.mendEdges].
+// does not matter, since [Tile.Step] clears it.
 func (t *Tile) load(w *Workspace) {
 	board := w.Board
 	switch {

@@ -1,6 +1,9 @@
 package dense
 
 import (
+	"encoding/binary"
+	"image"
+
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
@@ -43,7 +46,7 @@ func (t *Tile) readLines(board *kernel.Board, y, end int) {
 		return
 	}
 	for ; y < end; y++ {
-		if whole := t.grid.Boundary().Whole(); t.deadEdges && (t.top+y < whole.Min.Y || t.top+y >= whole.Max.Y) {
+		if t.deadEdges && !image.Pt(0, t.top+y).In(t.grid.Paving().Whole()) {
 			clear(board.Line(y, t.size))
 			continue
 		}
@@ -57,7 +60,13 @@ func (t *Tile) readLines(board *kernel.Board, y, end int) {
 func (t *Tile) readSides(board *kernel.Board, y, end int, lines []byte) {
 	if west, east := t.left == 0, t.isLast(); west || east {
 		var sides [kernel.LinesAtOnce]edge.Sides
-		t.grid.Boundary().ReadSides(sides[:end-y], lines, t.grid.Stride())
+		if t.deadEdges {
+			for i := range sides[:end-y] {
+				sides[i].Last = binary.LittleEndian.Uint64(lines[i*t.grid.Stride()+t.grid.LineSize()-8:])
+			}
+		} else {
+			t.grid.Boundary().ReadSides(sides[:end-y], lines, t.grid.Stride())
+		}
 		board.SetSides(y, t.size, sides[:end-y], west, east)
 	}
 }

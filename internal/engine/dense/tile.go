@@ -50,7 +50,7 @@ func NewTile(grid *cells.Grid, area image.Rectangle, halo int) *Tile {
 	if t.spansWidth {
 		t.region.Left = 8
 	}
-	if whole := grid.Boundary().Whole(); t.deadEdges { // the halo ends with the first dead row
+	if whole := grid.Paving().Whole(); t.deadEdges { // the halo ends with the first dead row
 		t.region.Top, t.below = min(halo, area.Min.Y-whole.Min.Y+1), min(halo, whole.Max.Y-area.Max.Y+1)
 	} else if !p.fillsBoard(plan) {
 		t.region.Top, t.below = halo, halo
@@ -82,7 +82,7 @@ func Rim(grid *cells.Grid, area image.Rectangle, halo int) (rows, west, east int
 		rows = min(halo, (area.Dy()+1)/2)
 	}
 	switch {
-	case area == grid.Boundary().Whole():
+	case area == grid.Paving().Whole():
 		return 0, 0, 0 // there are no others
 	case p.spansWidth(plan):
 		return rows, 0, 0
@@ -145,7 +145,11 @@ func (t *Tile) Step(w *Workspace, generations int, wanted []int, populations []u
 	board.Shape(t.rowSize, t.boardRows)
 	t.load(w)
 	for generation := 1; generation <= generations; generation++ {
-		t.mendEdges(board)
+		if t.deadEdges {
+			board.ClearAround(t.wholeOnBoard())
+		} else if t.spansWidth {
+			board.FillSides(t.grid.Boundary())
+		}
 		board.Step()
 		if counted < len(wanted) && wanted[counted] == generation {
 			populations[counted] += uint64(board.Count(t.region))

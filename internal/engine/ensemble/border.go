@@ -23,13 +23,13 @@ type border struct {
 // A link has the offsets of a cell in the border, and of the cell that it repeats.
 type link struct{ to, from int }
 
-func (t *tori) newBorder() *border {
+func (t *tori) newBorder(paving *edge.Paving) *border {
 	b := &border{spare: make([]byte, t.pairSize), changed: make([]byte, t.vector)}
-	grid := t.boundary.Whole()
+	grid := paving.Whole()
 	for y := -1; y <= grid.Max.Y; y++ {
 		for x := -1; x <= grid.Max.X; x++ {
 			if cell := image.Rect(x, y, x+1, y+1); !cell.In(grid) {
-				t.boundary.Pieces(cell, func(p edge.Piece) {
+				paving.Pieces(cell, func(p edge.Piece) {
 					b.links = append(b.links, link{t.offset(x, y), t.offset(p.First.X, p.First.Y)})
 				})
 			}

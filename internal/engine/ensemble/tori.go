@@ -35,7 +35,7 @@ func newTori(k *kernel.Kernel, like *cells.Grid) tori {
 	size := ((height+1)/2 + 2) * t.pairSize // with a pair above and a pair below, for a border
 	t.present, t.previous = memory.Allocate(size), memory.Allocate(size)
 	if like.Topology() != edge.Plain {
-		t.border = t.newBorder()
+		t.border = t.newBorder(like.Paving())
 	}
 	return t
 }

@@ -21,7 +21,7 @@ func (w *workspace) load(y int, blocks uint64) {
 	lines, rows := grid.HaloLines(top)
 	inOrder := rows >= side && top >= w.area.Min.Y-w.halo && top+side <= w.area.Max.Y+w.halo
 	if grid.Topology() != edge.Plain {
-		whole := grid.Boundary().Whole()
+		whole := grid.Paving().Whole()
 		inOrder = inOrder && top >= whole.Min.Y && top+side <= whole.Max.Y
 	}
 	end := min(grid.Width()/64, ceilDiv(w.area.Max.X, 64)+1) // of the words that can be read as they are

@@ -187,10 +187,12 @@ func (s *Stepper) makeDueNear(area image.Rectangle) {
 	if area.Empty() {
 		return
 	}
-	s.eachNear(area, func(i int, _ edge.Piece) {
-		if i < s.ownTiles() {
-			s.due.add(i)
-		}
+	s.grid.Paving().Pieces(s.near(area), func(p edge.Piece) {
+		s.eachIn(p.Source(p.Area), func(i int) {
+			if i < s.ownTiles() {
+				s.due.add(i)
+			}
+		})
 	})
 }
 

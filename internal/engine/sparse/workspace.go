@@ -18,7 +18,10 @@ type workspace struct {
 	area    image.Rectangle // of the tile on the board
 	own     frame           // its blocks
 	current int             // the board's copy that has the present generation
-	fenced  bool            // a dead edge may cross the board
+
+	fenced   bool  // the edges are dead
+	dead     frame // the rows of blocks beyond them, and the columns
+	unfenced frame // the blocks whose windows do not cross them
 
 	// A block that is loaded and not awake is the same in both copies.
 	loaded, awake     bitmap
@@ -64,7 +67,7 @@ func (w *workspace) stepTile(t *tile) {
 // begin gives the board to an area, none of whose blocks is loaded or awake.
 func (w *workspace) begin(area image.Rectangle) {
 	w.area, w.current = area, 0
-	w.fenced = w.grid.Topology() == edge.Dead && !area.Inset(-ring*side).In(w.grid.Boundary().Whole())
+	w.findDeadEdges()
 	w.own = w.within(0)
 	w.loaded.clear()
 	w.awake.clear()
@@ -74,11 +77,8 @@ func (w *workspace) begin(area image.Rectangle) {
 // within returns the blocks that have cells in the tile, or no further from it than depth.
 // Those beyond a dead edge are left out.
 func (w *workspace) within(depth int) frame {
-	area := w.area.Inset(-depth)
-	if w.fenced {
-		area = area.Intersect(w.grid.Boundary().Whole())
-	}
-	return w.frameOf(area)
+	f := frameOf(image.Rectangle{Max: w.area.Size()}.Inset(-depth))
+	return frame{f.rows &^ w.dead.rows, f.columns &^ w.dead.columns}
 }
 
 // findAwake gathers what the tiles know of the blocks on the board. Where one

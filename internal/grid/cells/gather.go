@@ -13,7 +13,7 @@ import (
 // no word of the grid but those with cells that it needs.
 func (g *Grid) Gather(rows []byte, stride int, corner image.Point, area image.Rectangle) {
 	var s square
-	g.Boundary().Pieces(area, func(p edge.Piece) {
+	g.Paving().Pieces(area, func(p edge.Piece) {
 		for top := p.Area.Min.Y; top < p.Area.Max.Y; top += 64 {
 			for left := corner.X + (p.Area.Min.X-corner.X)&^63; left < p.Area.Max.X; left += 64 {
 				part := image.Rect(left, top, left+64, top+64).Intersect(p.Area)
@@ -53,14 +53,31 @@ func (s *square) read(g *Grid, p edge.Piece, part image.Rectangle) {
 		}
 	}
 	if p.Right.X == 0 {
-		clear(s[len(rows):])
-		s.transpose()
+		s.transpose(width, len(rows))
 	}
 }
 
-// transpose swaps the quarters that lie off the diagonal, and then does the same
+// transpose turns the rows of the square's top left into its columns.
+func (s *square) transpose(width, height int) {
+	switch row := s[0]; {
+	case height == 1:
+		for x := range s[:width] {
+			s[x], row = row&1, row>>1
+		}
+	case width == 1:
+		for y, cell := range s[:height] {
+			row |= cell << (y & 63)
+		}
+		s[0] = row
+	default:
+		clear(s[height:])
+		s.swapQuarters()
+	}
+}
+
+// swapQuarters swaps the two that lie off the diagonal, and then does the same
 // within each quarter, down to single cells.
-func (s *square) transpose() {
+func (s *square) swapQuarters() {
 	for half, low := 32, uint64(1)<<32-1; half > 0; half, low = half/2, low^low<<(half/2) {
 		for y := 0; y < 64; y = (y + half + 1) &^ half {
 			upper, lower := &s[y&63], &s[(y+half)&63]

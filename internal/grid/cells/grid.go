@@ -43,6 +43,7 @@ type Grid struct {
 	data             []byte
 	rule             rule.Rule
 	topology         edge.Topology
+	paving           edge.Paving
 	generation       int64
 	ranks            comm.Comm
 	owner            atomic.Uint64 // the engine that was the last to touch the cells, or 0
@@ -57,7 +58,7 @@ func New(width, height int, ranks comm.Comm) (*Grid, error) {
 	g.top, g.end = comm.Band(ranks, height)
 	g.ghosts = ghostsOf(height, ranks.Size())
 	g.data = memory.Allocate((g.Rows() + 2*g.ghosts) * g.stride)
-	return g, nil
+	return g, g.SetTopology(edge.Plain)
 }
 
 // NewWhole returns an empty torus that one process holds.
@@ -132,7 +133,7 @@ func (g *Grid) SetTopology(t edge.Topology) error {
 	if err := t.Check(g.width, g.height, g.ranks.Size()); err != nil {
 		return err
 	}
-	g.topology = t
+	g.topology, g.paving = t, t.Pave(g.width, g.height, g.top, g.end, g.ghosts)
 	g.markEdited()
 	return nil
 }

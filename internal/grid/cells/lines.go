@@ -33,10 +33,11 @@ func (g *Grid) Lines(top, end int) []byte {
 	return g.data[(top+g.ghosts)*g.stride : (end+g.ghosts)*g.stride]
 }
 
-// Boundary says what lies beyond the edges of the band.
-func (g *Grid) Boundary() edge.Boundary {
-	return g.topology.Band(g.width, g.height, g.top, g.end, g.ghosts)
-}
+// Paving says what lies beyond the edges of the band.
+func (g *Grid) Paving() *edge.Paving { return &g.paving }
+
+// Boundary says what would lie there on a plain torus.
+func (g *Grid) Boundary() edge.Boundary { return edge.Torus(g.width, g.Rows(), g.ghosts) }
 
 // DeepestHalo returns the most generations that a halo can serve for.
 func (g *Grid) DeepestHalo() int {

@@ -1,35 +1,20 @@
 // Package edge says what lies beyond the edges of a grid. A [Topology] is how they
-// are joined, and steppers fill their halos by asking a [Boundary].
+// are joined. Steppers fill their halos by asking a [Paving] or, where opposite
+// edges simply meet, a [Boundary], which is quicker.
 package edge
 
-import (
-	"encoding/binary"
-	"image"
-)
+import "encoding/binary"
 
-// A Boundary describes the surroundings of one rank's band, or of a whole grid.
-// Rows count from the top of the band.
-//
-// [Boundary.Pieces] serves every topology. The other methods are quicker, but
-// ReadSides is for straight edges only, and Column and Row answer as for a torus.
+// A Boundary describes the surroundings of one rank's band, or of a whole grid,
+// on a plain torus. Rows count from the top of the band.
 type Boundary struct {
-	topology    Topology
 	width, rows int
 	ghosts      int // rows of other ranks that are held above the band, and below it
-	top, height int // the band's first row in the whole grid, and that grid's rows
 }
 
 // Torus returns the boundary of a band whose left and right edges meet. With no
 // ghost rows the band is the whole torus, and its top and bottom meet too.
-func Torus(width, rows, ghosts int) Boundary { return Plain.Band(width, rows, 0, rows, ghosts) }
-
-// Band returns the boundary of the rows [top, end) of a grid.
-func (t Topology) Band(width, height, top, end, ghosts int) Boundary {
-	return Boundary{topology: t, width: width, rows: end - top, ghosts: ghosts, top: top, height: height}
-}
-
-// Whole returns the cells of the whole grid, of all ranks.
-func (b Boundary) Whole() image.Rectangle { return image.Rect(0, -b.top, b.width, b.height-b.top) }
+func Torus(width, rows, ghosts int) Boundary { return Boundary{width, rows, ghosts} }
 
 // Width returns the cells in a row.
 func (b Boundary) Width() int { return b.width }
@@ -59,10 +44,6 @@ type Sides struct {
 func (b Boundary) ReadSides(to []Sides, lines []byte, stride int) {
 	lastAt, used := (b.width-1)/64*8, uint(b.width)%64
 	switch {
-	case b.topology == Dead:
-		for i := range to {
-			to[i] = Sides{Last: word(lines, i*stride+lastAt)}
-		}
 	case used == 0:
 		for i := range to {
 			last := word(lines, i*stride+lastAt)

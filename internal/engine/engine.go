@@ -20,7 +20,6 @@ import (
 	"github.com/lifebatch/lifebatch/internal/engine/dense"
 	"github.com/lifebatch/lifebatch/internal/engine/pool"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
-	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
@@ -79,24 +78,6 @@ func New(grid *cells.Grid, options Options) (*Engine, error) {
 	e.makeSteppers(plan, perSecond)
 	grid.Claim(e.id)
 	return e, nil
-}
-
-// edges is what a plan rests on that may change between passes.
-type edges struct {
-	topology    edge.Topology
-	deepestHalo int
-}
-
-func edgesOf(grid *cells.Grid) edges { return edges{grid.Topology(), grid.DeepestHalo()} }
-
-func (e *Engine) makeSteppers(plan dense.Plan, perSecond int) {
-	e.edges, e.chooser = edgesOf(e.grid), newChooser(e.grid, e.pool, e.boards, plan, perSecond, e.options)
-	longest := 0
-	if e.options.Counting {
-		longest = max(plan.Halo, cells.MaxHalo)
-	}
-	e.wanted, e.sums = make([]int, 0, longest), make([]uint64, sumPopulations+longest)
-	e.gauge.setHalo(plan.Halo)
 }
 
 // bringRowsToWorkers is for a machine with several memory nodes. A worker's tiles
@@ -190,11 +171,7 @@ func (e *Engine) Reset() {
 	for _, board := range e.boards {
 		board.SetRule(e.grid.Rule())
 	}
-	if e.edges != edgesOf(e.grid) {
-		options := e.options
-		options.Workers = e.pool.Size()
-		e.makeSteppers(planFor(e.grid, e.kernel, options))
-	}
+	e.replan()
 	e.chooser.reset()
 }
 

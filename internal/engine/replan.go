@@ -1,0 +1,34 @@
+package engine
+
+import (
+	"github.com/lifebatch/lifebatch/internal/engine/dense"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
+)
+
+// edges is what a plan rests on that may change between passes.
+type edges struct {
+	topology    edge.Topology
+	deepestHalo int
+}
+
+func edgesOf(grid *cells.Grid) edges { return edges{grid.Topology(), grid.DeepestHalo()} }
+
+// replan makes the steppers anew, for the same workers, if the edges call for it.
+func (e *Engine) replan() {
+	if e.edges != edgesOf(e.grid) {
+		options := e.options
+		options.Workers = e.pool.Size()
+		e.makeSteppers(planFor(e.grid, e.kernel, options))
+	}
+}
+
+func (e *Engine) makeSteppers(plan dense.Plan, perSecond int) {
+	e.edges, e.chooser = edgesOf(e.grid), newChooser(e.grid, e.pool, e.boards, plan, perSecond, e.options)
+	longest := 0
+	if e.options.Counting {
+		longest = max(plan.Halo, cells.MaxHalo)
+	}
+	e.wanted, e.sums = make([]int, 0, longest), make([]uint64, sumPopulations+longest)
+	e.gauge.setHalo(plan.Halo)
+}

@@ -1,0 +1,209 @@
+package hashlife
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/grid/rule"
+	"github.com/lifebatch/lifebatch/internal/kernel"
+)
+
+func trials(full int) uint64 {
+	if testing.Short() {
+		return uint64(full+3) / 4
+	}
+	return uint64(full)
+}
+
+func randomOptions(random *rand.Rand) Options {
+	kernels := kernel.Names()
+	return Options{Workers: 1 + random.IntN(4), Kernel: kernels[random.IntN(len(kernels))], Memory: []int64{0, 256 << 10, 1 << 20}[random.IntN(3)]}
+}
+
+func TestThePlaneMatchesTheNaiveStepper(t *testing.T) {
+	for seed := range trials(40) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		corner := plane.Point{X: random.Int64N(1<<59)>>random.IntN(60) - 40, Y: 40 - random.Int64N(1<<59)>>random.IntN(60)}
+		want := planeOf(soup(1+random.IntN(90), 1+random.IntN(90), random.Float64(), seed, randomRule(random)), corner)
+		want.Generation = random.Int64N(1000)
+		e := closing(t)(New(want, randomOptions(random)))
+		for range 3 {
+			want = steppedNaively(want, random.Int64N(100)>>random.IntN(4))
+			run(t, e, want.Generation)
+			checkPlane(t, e, want)
+		}
+	}
+}
+
+func TestToriMatchTheNaiveStepper(t *testing.T) {
+	for seed := range trials(40) {
+		random := rand.New(rand.NewPCG(seed, 2))
+		want := soup(1<<random.IntN(10), 1<<random.IntN(9), 0.4, seed, randomRule(random))
+		got := soup(want.Width(), want.Height(), 0.5, 0, want.Rule())
+		e := closing(t)(NewTorus(want, randomOptions(random)))
+		for range 2 {
+			stepNaively(want, random.Int64N(int64(min(3000, 1<<23/want.Width()/want.Height()))))
+			run(t, e, want.Generation())
+			e.CopyTo(got)
+			if tally := want.Tally(); got.Tally() != tally || got.Generation() != want.Generation() || e.Population().Low != uint64(tally.Population) {
+				t.Fatalf("seed %d: %dx%d under %v differs at generation %d", seed, want.Width(), want.Height(), want.Rule(), want.Generation())
+			}
+		}
+	}
+}
+
+func TestCollectionInMidStepChangesNothing(t *testing.T) {
+	start := soup(256, 256, 0.35, 1, rule.Life)
+	want := soup(256, 256, 0.35, 1, rule.Life)
+	stepNaively(want, 777)
+	for _, options := range []Options{{Workers: 1, Memory: LeastMemory}, {Workers: 2, Memory: 128 << 10}, {Workers: 4, Memory: 300 << 10}} {
+		e, got := closing(t)(NewTorus(start, options)), soup(256, 256, 0, 0, rule.Life)
+		run(t, e, 777)
+		e.CopyTo(got)
+		c := e.Counters()
+		if got.Tally() != want.Tally() || c.Collections < 2 || c.Workers != options.Workers || e.capacity().bytes() > options.Memory {
+			t.Errorf("with %+v: %d cells, want %d; %+v", options, got.Population(), want.Population(), c)
+		}
+	}
+}
+
+func TestLongRunsAgreeHoweverTheyAreMade(t *testing.T) {
+	const to = 20_011
+	start := planeOf(soup(200, 150, 0.4, 5, rule.Life), plane.Point{X: -77, Y: 13})
+	alone := closing(t)(New(start, Options{Workers: 1}))
+	run(t, alone, to)
+	want := must(alone.Plane())
+	for seed := range trials(8) {
+		random := rand.New(rand.NewPCG(seed, 3))
+		e := closing(t)(New(start, randomOptions(random)))
+		for e.Generation() < to {
+			stop := min(to, e.Generation()+random.Int64N(to))
+			if err := e.Advance(t.Context(), stop, time.Duration(random.IntN(2000))*time.Microsecond); err != nil {
+				t.Fatal(err)
+			}
+			e.Population()
+		}
+		checkPlane(t, e, want)
+	}
+}
+
+func TestKnownPatternsFarInTheFuture(t *testing.T) {
+	e := closing(t)(New(drawn(acorn), Options{}))
+	for _, to := range []int64{5206, 1e18} {
+		if run(t, e, to); e.Population().String() != "633" {
+			t.Errorf("acorn has %v cells at generation %d, want 633", e.Population(), to)
+		}
+	}
+	// The gun has 36 cells, and adds a glider of 5 every 30 generations.
+	const periods = int64(1e18) / 30
+	e = closing(t)(New(drawn(gun), Options{}))
+	if run(t, e, 30*periods); e.Population().String() != fmt.Sprint(36+5*periods) || e.Counters().Bytes > 8<<20 {
+		t.Errorf("the gun has %v cells, with %+v", e.Population(), e.Counters())
+	}
+}
+
+func TestPopulationsPast64Bits(t *testing.T) {
+	a, blinkers := plane.NewAssembler(0), plane.Leaf(0b111<<18)
+	for blinkers.Level() < 50 {
+		blinkers = a.Join([4]plane.Node{blinkers, blinkers, blinkers, blinkers})
+	}
+	e := closing(t)(New(must(a.Plane(blinkers)), Options{}))
+	if run(t, e, math.MaxInt64); e.Population() != (plane.Count{High: 3 << (94 - 64)}) {
+		t.Errorf("2^94 blinkers have %v cells", e.Population())
+	}
+}
+
+func TestAGliderStopsAtTheLimitOfThePlane(t *testing.T) {
+	const farthest = plane.Limit - 2
+	e := closing(t)(New(drawn(glider), Options{}))
+	run(t, e, 4*farthest)
+	want := drawn(glider, plane.Point{X: farthest, Y: farthest})
+	want.Generation = 4 * farthest
+	checkPlane(t, e, want)
+	if err := e.Run(t.Context(), 4*farthest+4); !errors.Is(err, plane.ErrRange) {
+		t.Errorf("past the limit: %v", err)
+	}
+	checkPlane(t, e, want)
+}
+
+func TestAPatternThatCannotFitIsAnError(t *testing.T) {
+	small := Options{Memory: 128 << 10}
+	large := planeOf(soup(2048, 2048, 0.5, 1, rule.Life), plane.Point{})
+	if _, err := New(large, small); !errors.Is(err, plane.ErrMemory) {
+		t.Errorf("loading: %v", err)
+	}
+	e := closing(t)(New(drawn(acorn), small))
+	if err := e.Load(large); !errors.Is(err, plane.ErrMemory) {
+		t.Errorf("loading again: %v", err)
+	}
+	run(t, e, 100)
+	checkPlane(t, e, steppedNaively(drawn(acorn), 100))
+
+	seeds := planeOf(soup(16, 16, 0.5, 1, rule.FromCounts(1<<2, 0)), plane.Point{})
+	e = closing(t)(New(seeds, small))
+	if err := e.Run(t.Context(), 1e6); !errors.Is(err, plane.ErrMemory) || e.Generation() < 100 {
+		t.Fatalf("growing, at generation %d: %v", e.Generation(), err)
+	}
+	roomy := closing(t)(New(seeds, Options{}))
+	run(t, roomy, e.Generation())
+	checkPlane(t, e, must(roomy.Plane()))
+}
+
+func TestACancelledRunCanGoOn(t *testing.T) {
+	const to = 1500
+	start := planeOf(soup(500, 500, 0.4, 1, rule.Life), plane.Point{})
+	whole := closing(t)(New(start, Options{Workers: 1}))
+	run(t, whole, to)
+	for _, memory := range []int64{0, 2 << 20} {
+		e := closing(t)(New(start, Options{Memory: memory}))
+		for wait := 50 * time.Microsecond; e.Generation() < to; wait += wait / 4 {
+			ctx, cancel := context.WithTimeout(t.Context(), wait)
+			if err := e.Run(ctx, to); err != nil && err != ctx.Err() {
+				t.Fatal(err)
+			}
+			cancel()
+		}
+		checkPlane(t, e, must(whole.Plane()))
+		if memory == 0 && e.Counters().Stepped != whole.Counters().Stepped {
+			t.Errorf("stepped %d squares with cancellations, and %d without", e.Counters().Stepped, whole.Counters().Stepped)
+		}
+	}
+}
+
+func TestLoadKeepsWhatWasLearnt(t *testing.T) {
+	e := closing(t)(New(drawn(acorn), Options{}))
+	run(t, e, 3000)
+	want, solved := must(e.Plane()), e.Counters().Solved
+	if err := e.Load(drawn(acorn)); err != nil {
+		t.Fatal(err)
+	}
+	run(t, e, 3000)
+	checkPlane(t, e, want)
+	if again := e.Counters().Solved - solved; again != 0 {
+		t.Errorf("solved %d problems again", again)
+	}
+}
+
+func TestWhatHashlifeCannotDoIsRefused(t *testing.T) {
+	errorOf := func(_ *Engine, err error) error { return err }
+	e := closing(t)(New(plane.Plane{Rule: rule.Life, Generation: 5}, Options{}))
+	for name, err := range map[string]error{
+		"B0":           errorOf(New(plane.Plane{Rule: rule.FromCounts(1, 0)}, Options{})),
+		"kernel":       errorOf(New(plane.Plane{}, Options{Kernel: "abacus"})),
+		"workers":      errorOf(New(plane.Plane{}, Options{Workers: -1})),
+		"memory":       errorOf(New(plane.Plane{}, Options{Memory: 100})),
+		"torus":        errorOf(NewTorus(soup(64, 48, 0, 0, rule.Life), Options{})),
+		"another rule": e.Load(plane.Plane{}),
+		"going back":   e.Run(t.Context(), 4),
+	} {
+		if !errors.Is(err, ErrOption) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}

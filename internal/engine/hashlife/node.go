@@ -1,0 +1,89 @@
+package hashlife
+
+import (
+	"unsafe"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/lifebatch/lifebatch/internal/kernel"
+)
+
+const (
+	leafLevel = 5             // a level is the base-2 logarithm of a square's side
+	baseLevel = leafLevel + 1 // the kernel solves these
+	// levels allows for a step of 2^62 generations.
+	levels = 66
+)
+
+// An id names a square of cells, or is a mark that stands in for one.
+//
+//	0                  empty, at any level
+//	1 to 2^30          a node, by its place in the table of nodes
+//	leafBit + 1 to ... a leaf, by its place in the table of leaves
+//	firstMark and up   a mark
+type id = uint32
+
+const (
+	leafBit id = 1 << 31
+
+	firstMark id = 1<<32 - 128 // and the next 62 are the steps of short problems
+	claimed   id = 1<<32 - 2   // as a result: some worker is solving the node
+	unsolved  id = 1<<32 - 1
+)
+
+// A node is a square's quadrants in reading order, and its result: its centre,
+// after as many generations as a quarter of its side.
+//
+// A shorter step of a square has a node of its own, a short problem, whose quadrants
+// are the square's id, firstMark plus the step's logarithm, and two zeros. So steps
+// of all sizes are remembered side by side.
+type node struct {
+	quadrants [4]id
+	result    id
+}
+
+const nw, ne, sw, se = 0, 1, 2, 3
+
+// A key is a node's quadrants in two words, each with its western one in the low half.
+type key struct{ north, south uint64 }
+
+func pair(west, east id) uint64 { return uint64(west) | uint64(east)<<32 }
+
+func keyOf(nw, ne, sw, se id) key { return key{pair(nw, ne), pair(sw, se)} }
+
+func (n *node) key() key {
+	q := &n.quadrants
+	return key{uint64(q[nw]) | uint64(q[ne])<<32, uint64(q[sw]) | uint64(q[se])<<32}
+}
+
+func (k key) quadrants() [4]id {
+	return [4]id{id(k.north), id(k.north >> 32), id(k.south), id(k.south >> 32)}
+}
+
+// across returns the square that lies half in each of two, side by side.
+func across(west, east key) key {
+	return key{west.north>>32 | east.north<<32, west.south>>32 | east.south<<32}
+}
+
+// down returns the square that lies half in each of two, one above the other.
+func down(north, south key) key { return key{north.south, south.north} }
+
+func (k key) hash() uint32 {
+	return uint32((k.north*0x9e3779b97f4a7c15 + k.south*0xd6e8feb86659fd93) >> 32)
+}
+
+type leaf = kernel.Leaf
+
+func hashOfLeaf(l *leaf) uint32 {
+	return uint32(xxh3.Hash((*[unsafe.Sizeof(*l)]byte)(unsafe.Pointer(l))[:]))
+}
+
+// centreOf returns the leaf in the middle of four.
+func centreOf(square [4]*leaf) (centre leaf) {
+	const half = kernel.LeafSide / 2
+	for y := range half {
+		centre[y] = square[nw][half+y]>>half | square[ne][half+y]<<half
+		centre[half+y] = square[sw][y]>>half | square[se][y]<<half
+	}
+	return centre
+}

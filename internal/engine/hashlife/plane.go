@@ -1,0 +1,150 @@
+package hashlife
+
+import (
+	"fmt"
+
+	"github.com/lifebatch/lifebatch/internal/base/memory"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+)
+
+// Load replaces the pattern and its generation, and keeps what has been learnt. The
+// rule must be the engine's. After an error the engine has the pattern that it had.
+func (e *Engine) Load(p plane.Plane) error {
+	if p.Rule != e.rule {
+		return fmt.Errorf("%w under %v: the engine was made for %v", ErrOption, p.Rule, e.rule)
+	}
+	root, _ := p.Root()
+	err := e.load(root.Level(), p.Generation, func(l *loader) id { return l.node(root, map[plane.Node]id{}) })
+	e.isTorus = e.isTorus && err != nil
+	return err
+}
+
+// A loader adds squares that no root holds yet, so the tables may grow but not be
+// collected. Its first error sticks, and makes all further squares empty.
+type loader struct {
+	*worker
+	err error
+}
+
+func (e *Engine) load(level int, generation int64, build func(*loader) id) error {
+	l := &loader{worker: e.workers[0]}
+	root := build(l)
+	if l.err == errFull {
+		if l.err = e.collectAllBut(retention{eighths: 7}); l.err == nil {
+			root = build(l)
+		}
+	}
+	switch l.err {
+	case nil:
+		e.roots[0], e.level, e.generation, e.pace = root, level, generation, pace{stride: mostStride}
+	case errFull:
+		return e.tooLarge()
+	}
+	return l.err
+}
+
+func (l *loader) hasRoom() bool {
+	if l.err == nil && l.signals.Load()&needsRoom != 0 {
+		if l.err = l.grow(); l.err == nil {
+			l.signals.Store(0)
+		}
+	}
+	return l.err == nil
+}
+
+func (l *loader) addNode(quadrants [4]id) id {
+	if !l.hasRoom() {
+		return 0
+	}
+	return l.join(quadrants)
+}
+
+func (l *loader) addLeaf(cells *leaf) id {
+	if !l.hasRoom() {
+		return 0
+	}
+	return l.internLeaf(cells, hashOfLeaf(cells))
+}
+
+func (l *loader) node(n plane.Node, known map[plane.Node]id) id {
+	square, isKnown := known[n]
+	switch {
+	case isKnown || n.IsEmpty() || l.err != nil:
+		return square
+	case n.Level() == leafLevel:
+		var cells leaf
+		drawOnLeaf(&cells, n, 0, 0)
+		square = l.addLeaf(&cells)
+	default:
+		var quadrants [4]id
+		for i := range quadrants {
+			quadrants[i] = l.node(n.Quadrant(i), known)
+		}
+		square = l.addNode(quadrants)
+	}
+	known[n] = square
+	return square
+}
+
+func drawOnLeaf(cells *leaf, n plane.Node, x, y int) {
+	if n.Level() == plane.LeafLevel {
+		for row := range 8 {
+			cells[y+row] |= uint32(uint8(n.Bits()>>(8*row))) << x
+		}
+	} else if half := int(n.Side() / 2); !n.IsEmpty() {
+		for i := range 4 {
+			drawOnLeaf(cells, n.Quadrant(i), x+i%2*half, y+i/2*half)
+		}
+	}
+}
+
+// Plane returns a copy of the pattern, at the cost of its distinct squares. The copy
+// is on Go's heap, and does not count towards the engine's memory.
+func (e *Engine) Plane() (plane.Plane, error) {
+	if e.isTorus {
+		return plane.Plane{}, fmt.Errorf("%w: the engine holds a torus, not a plane", ErrOption)
+	}
+	p, err := e.export(e.roots[0], e.level)
+	p.Rule, p.Generation = e.rule, e.generation
+	return p, err
+}
+
+func (s *store) export(root id, level int) (plane.Plane, error) {
+	a, known := plane.NewAssembler(memory.Limit()), map[id]plane.Node{}
+	var export func(square id, level int) plane.Node
+	export = func(square id, level int) plane.Node {
+		n, isKnown := known[square]
+		switch {
+		case square == 0:
+			return plane.Empty(level)
+		case isKnown:
+			return n
+		case level == leafLevel:
+			n = nodeOfLeaf(a, s.leaf(square), level, 0, 0)
+		default:
+			var quadrants [4]plane.Node
+			for i, q := range s.nodes.Items[square].quadrants {
+				quadrants[i] = export(q, level-1)
+			}
+			n = a.Join(quadrants)
+		}
+		known[square] = n
+		return n
+	}
+	return a.Plane(export(root, level))
+}
+
+func nodeOfLeaf(a *plane.Assembler, cells *leaf, level, x, y int) plane.Node {
+	if level == plane.LeafLevel {
+		var bits uint64
+		for row := range 8 {
+			bits |= uint64(uint8(cells[y+row]>>x)) << (8 * row)
+		}
+		return plane.Leaf(bits)
+	}
+	var quadrants [4]plane.Node
+	for i := range quadrants {
+		quadrants[i] = nodeOfLeaf(a, cells, level-1, x+i%2<<(level-1), y+i/2<<(level-1))
+	}
+	return a.Join(quadrants)
+}

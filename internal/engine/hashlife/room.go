@@ -1,0 +1,135 @@
+package hashlife
+
+import (
+	"cmp"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+)
+
+// The bytes that an item takes, with its slots and a node's population.
+const (
+	nodeBytes = int64(unsafe.Sizeof(node{})) + 4*slotsPerItem + 4
+	leafBytes = int64(unsafe.Sizeof(leaf{})) + 4*slotsPerItem
+)
+
+// A size counts items in both tables.
+type size struct{ nodes, leaves int }
+
+func (s size) bytes() int64 { return int64(s.nodes)*nodeBytes + int64(s.leaves)*leafBytes }
+
+func (s size) plus(each int) size { return size{s.nodes + each, s.leaves + each} }
+
+func (s *store) used() size { return size{int(s.nodes.used.Load()), int(s.leaves.used.Load())} }
+
+func (s *store) capacity() size { return size{len(s.nodes.Items), len(s.leaves.Items)} }
+
+// isWithin reports whether so many items, and the reserve, take at most some eighths of the limit.
+func (s *store) isWithin(items size, eighths int64) bool {
+	items = items.plus(s.reserve)
+	return items.bytes() <= s.limit/8*eighths && max(items.nodes, items.leaves) <= mostItems/8*int(eighths)
+}
+
+// makeRoom lets the tables grow, or at the limit collects their garbage. No worker
+// may be running.
+func (s *store) makeRoom() error {
+	if err := s.grow(); err != errFull {
+		return err
+	}
+	before := s.used()
+	if err := s.collect(); err != nil {
+		return err
+	}
+	return s.resize(s.shareOut(before))
+}
+
+var errFull = fmt.Errorf("%w", plane.ErrMemory)
+
+// grow makes room without moving any item, or returns errFull.
+func (s *store) grow() error {
+	s.takeBackAllotments()
+	used, capacity := s.used(), s.capacity()
+	wanted := size{grown(used.nodes+s.reserve, capacity.nodes), grown(used.leaves+s.reserve, capacity.leaves)}
+	switch {
+	case wanted.bytes() <= s.limit && max(wanted.nodes, wanted.leaves) <= mostItems:
+		return s.resize(wanted)
+	case s.isWithin(used, 7):
+		return s.resize(s.shareOut(used))
+	}
+	return errFull
+}
+
+func (s *store) takeBackAllotments() {
+	for _, w := range s.workers {
+		s.nodes.takeBack(&w.freeNodes)
+		s.leaves.takeBack(&w.freeLeaves)
+	}
+}
+
+// grown returns a capacity that is well above what is needed. Each change fills
+// the index again, so small tables take large strides.
+func grown(needed, capacity int) int {
+	for capacity = max(capacity, 16); needed > capacity-capacity/16 && capacity <= mostItems/2; {
+		if capacity *= 2; capacity <= 1<<19 {
+			capacity *= 2
+		}
+	}
+	return max(capacity, needed+needed/16)
+}
+
+// shareOut divides the free memory between the tables, in the proportion of some demand.
+func (s *store) shareOut(demand size) size {
+	least := s.used().plus(s.reserve)
+	demand = demand.plus(s.reserve)
+	share := float64(s.limit-least.plus(bucketSize).bytes()) / float64(demand.bytes())
+	return size{
+		int(min(float64(least.nodes)+share*float64(demand.nodes), mostItems)),
+		int(min(float64(least.leaves)+share*float64(demand.leaves), mostItems)),
+	}
+}
+
+func (s *store) resize(to size) error {
+	var err error
+	if to.nodes != len(s.nodes.Items) || s.nodes.isStale {
+		s.populations.Release()
+		err = s.nodes.resize(to.nodes)
+	}
+	if to.leaves != len(s.leaves.Items) || s.leaves.isStale {
+		err = cmp.Or(err, s.leaves.resize(to.leaves))
+	}
+	if err != nil {
+		return fmt.Errorf("%w: the system refused %s: %w", plane.ErrMemory, humanize.IBytes(uint64(to.bytes())), err)
+	}
+	return cmp.Or(reindex(s, &s.nodes, func(n *node) uint32 { return n.key().hash() }), reindex(s, &s.leaves, hashOfLeaf))
+}
+
+// reindex fills a stale index, on all workers' CPUs. If the context ends, it stays stale.
+func reindex[T node | leaf](s *store, t *table[T], hashOf func(*T) uint32) error {
+	const part = 1 << 16
+	if !t.isStale {
+		return nil
+	}
+	used := int(t.used.Load())
+	goroutines := min(s.mostWorkers, used/part+1)
+	var taken atomic.Int64
+	refill := func() {
+		for first := 0; first < used && s.ctx.Err() == nil; {
+			first = int(taken.Add(part) - part)
+			t.refill(first, min(first+part, used), hashOf, goroutines > 1)
+		}
+	}
+	var others sync.WaitGroup
+	for range goroutines - 1 {
+		others.Go(refill)
+	}
+	refill()
+	others.Wait()
+	err := s.ctx.Err()
+	t.isStale = err != nil
+	return err
+}

@@ -1,0 +1,252 @@
+package hashlife
+
+import (
+	"sync/atomic"
+
+	"github.com/lifebatch/lifebatch/internal/kernel"
+)
+
+// A worker solves problems. All of its methods that return a bool report whether
+// the step goes on; if not, they leave their frames for the engine to clear.
+type worker struct {
+	*store
+	board                 *kernel.Board
+	frames                [levels]frame
+	freeNodes, freeLeaves allotment
+	tally
+	mailbox
+
+	// Scratch space, which holds nothing across a call of checkIn.
+	keys           []key
+	hashes, places []uint32
+	centres        []leaf
+}
+
+// A frame has the ids that a worker holds at one level. A collection keeps them,
+// and renumbers them in place.
+type frame struct {
+	problems []id // those that were asked for, if they are short
+	mine     []id // those of them that this worker claimed
+	given    []id // what another worker claimed and handed over
+	// For the batch in hand, its nine and its four squares of the level below, and their results.
+	nine, four, results []id
+}
+
+func (f *frame) lists() [6]*[]id {
+	return [...]*[]id{&f.problems, &f.mine, &f.given, &f.nine, &f.four, &f.results}
+}
+
+// isShort reports whether the step is less than squares of a level can take.
+func (s *store) isShort(level int) bool { return s.step < level-2 }
+
+// solve finds the results of squares of one level. Both lists must be in frames.
+func (w *worker) solve(level int, squares, results []id) bool {
+	f, problems := &w.frames[level], squares
+	if w.isShort(level) {
+		if !w.checkIn() {
+			return false
+		}
+		keys := sized(&w.keys, len(squares))
+		for i, square := range squares {
+			keys[i] = keyOf(square, (firstMark+id(w.step))*id(oneIf(square != 0)), 0, 0)
+		}
+		problems = sized(&f.problems, len(squares))
+		w.intern(keys, problems)
+	}
+	if w.readResults(problems, results) {
+		f.problems = f.problems[:0]
+		return true
+	}
+	w.claim(problems, results, &f.mine)
+	if !w.work(level, f.mine) {
+		return false
+	}
+	for !w.readResults(problems, results) {
+		if !w.await(level, problems, results) {
+			return false
+		}
+	}
+	f.problems, f.mine = f.problems[:0], f.mine[:0]
+	return true
+}
+
+// readResults reports whether all are known. The others are marks.
+func (w *worker) readResults(problems, results []id) bool {
+	nodes, greatest := w.nodes.Items, id(0)
+	results = results[:len(problems)]
+	for i, problem := range problems {
+		result := atomic.LoadUint32(&nodes[problem].result)
+		results[i], greatest = result, max(greatest, result)
+	}
+	return greatest < firstMark
+}
+
+// claim lists the unsolved problems, once each, and marks them so that no other
+// worker takes them too.
+func (w *worker) claim(problems, results []id, mine *[]id) {
+	nodes, list, count := w.nodes.Items, sized(mine, len(problems)), 0
+	for i, problem := range problems {
+		list[count] = problem
+		count += oneIf(results[i] == unsolved)
+	}
+	candidates := list[:count]
+	count = 0
+	for _, problem := range candidates {
+		list[count] = problem
+		if result := &nodes[problem].result; w.isShared {
+			count += oneIf(atomic.CompareAndSwapUint32(result, unsolved, claimed))
+		} else {
+			count += oneIf(*result == unsolved)
+			*result = claimed
+		}
+	}
+	*mine = list[:count]
+}
+
+// work solves claimed problems, or has idle workers solve some of them.
+func (w *worker) work(level int, problems []id) bool {
+	for len(problems) > 0 {
+		if !w.checkIn() {
+			return false
+		}
+		problems = w.share(level, problems)
+		batch := problems[:min(len(problems), w.batchSize)]
+		problems = problems[len(batch):]
+		if level == baseLevel {
+			w.solveBase(batch)
+		} else if !w.solveBatch(level, batch) {
+			return false
+		}
+		w.record(level, len(batch))
+	}
+	return true
+}
+
+// solveBatch takes all its problems through each stage together.
+//
+//	+---+---+---+---+
+//	|   |   |   |   |      The sixteen squares two levels down make nine that
+//	+---0---1---2---+      overlap, centred on the digits. The results of the nine
+//	|   | a | b |   |      make four that overlap, centred on the letters. The
+//	+---3---4---5---+      results of the four are the quadrants of the answer.
+//	|   | c | d |   |
+//	+---6---7---8---+      A short step takes the centres of the nine as they
+//	|   |   |   |   |      are, so that only the four go forward in time.
+//	+---+---+---+---+
+func (w *worker) solveBatch(level int, batch []id) bool {
+	f, count := &w.frames[level], len(batch)
+	nine, results := sized(&f.nine, 9*count), sized(&f.results, 9*count)
+	w.splitInNine(level, batch, nine)
+	if w.isShort(level) {
+		w.takeCentres(level-1, nine, results)
+		f.nine = nine[:0]
+	} else {
+		w.intern(w.keys, nine[4*count:])
+		clear(results)
+		if !w.solve(level-1, nine, results) {
+			return false
+		}
+	}
+	if !w.checkIn() {
+		return false
+	}
+	keys, corners, middles := sized(&w.keys, 4*count), results[:4*count], results[4*count:]
+	for i := range count {
+		c, m, k := (*[4]id)(corners[4*i:]), (*[5]id)(middles[5*i:]), (*[4]key)(keys[4*i:])
+		west, east := pair(m[1], m[2]), pair(m[2], m[3])
+		k[nw], k[ne] = key{pair(c[nw], m[0]), west}, key{pair(m[0], c[ne]), east}
+		k[sw], k[se] = key{west, pair(c[sw], m[4])}, key{east, pair(m[4], c[se])}
+	}
+	four := sized(&f.four, 4*count)
+	w.intern(keys, four)
+	if !w.solve(level-1, four, results) || !w.checkIn() {
+		return false
+	}
+	keys = sized(&w.keys, count)
+	for i := range keys {
+		q := (*[4]id)(results[4*i:])
+		keys[i] = keyOf(q[nw], q[ne], q[sw], q[se])
+	}
+	w.intern(keys, results)
+	w.publish(batch, results)
+	f.nine, f.four, f.results = nine[:0], four[:0], results[:0]
+	return true
+}
+
+// splitInNine puts the four corners of each problem at the start of a list, and
+// leaves the keys of its five middle squares, in reading order, in w.keys.
+func (w *worker) splitInNine(level int, batch, corners []id) {
+	nodes, keys := w.nodes.Items, sized(&w.keys, 5*len(batch))
+	for i, problem := range batch {
+		*(*[4]id)(corners[4*i:]) = w.squareOf(level, problem).quadrants
+	}
+	for i := range batch {
+		q, k := (*[4]id)(corners[4*i:]), (*[5]key)(keys[5*i:])
+		a, b, c, d := nodes[q[nw]].key(), nodes[q[ne]].key(), nodes[q[sw]].key(), nodes[q[se]].key()
+		north, south := across(a, b), across(c, d)
+		k[0], k[1], k[2], k[3], k[4] = north, down(a, c), down(north, south), down(b, d), south
+	}
+}
+
+func (w *worker) squareOf(level int, problem id) *node {
+	n := &w.nodes.Items[problem]
+	if w.isShort(level) {
+		return &w.nodes.Items[n.quadrants[0]]
+	}
+	return n
+}
+
+// takeCentres finds the centres of what splitInNine left, which are of this level.
+func (w *worker) takeCentres(level int, corners, centres []id) {
+	nodes, middles := w.nodes.Items, len(w.keys)
+	keys := append(w.keys, make([]key, len(centres)-middles)...)
+	w.keys = keys
+	copy(keys[len(keys)-middles:], keys[:middles])
+	for i := range len(keys) - middles {
+		keys[i] = nodes[corners[i]].key()
+	}
+	if level == baseLevel {
+		leaves := sized(&w.centres, len(keys))
+		for i, k := range keys {
+			leaves[i] = centreOf(w.leavesOf(k.quadrants()))
+		}
+		w.internLeaves(leaves, centres)
+		return
+	}
+	for i, k := range keys {
+		keys[i] = w.centreKey(k.quadrants())
+	}
+	w.intern(keys, centres)
+}
+
+func (s *store) centreKey(q [4]id) key {
+	nodes := s.nodes.Items
+	return keyOf(nodes[q[nw]].quadrants[se], nodes[q[ne]].quadrants[sw], nodes[q[sw]].quadrants[ne], nodes[q[se]].quadrants[nw])
+}
+
+// solveBase steps squares of four leaves, one in each lane of the kernel.
+func (w *worker) solveBase(batch []id) {
+	var squares [kernel.MostLeafLanes][4]*leaf
+	centres, lanes := sized(&w.centres, len(batch)), w.board.LeafLanes()
+	for first := 0; first < len(batch); first += lanes {
+		group := batch[first:min(first+lanes, len(batch))]
+		for i, problem := range group {
+			squares[i] = w.leavesOf(w.squareOf(baseLevel, problem).quadrants)
+		}
+		w.board.StepLeaves(squares[:len(group)], 1<<min(w.step, baseLevel-2), centres[first:])
+	}
+	results := sized(&w.places, len(batch))
+	w.internLeaves(centres, results)
+	w.publish(batch, results)
+}
+
+func (w *worker) publish(batch, results []id) {
+	nodes := w.nodes.Items
+	for i, problem := range batch {
+		if w.isShared {
+			atomic.StoreUint32(&nodes[problem].result, results[i])
+		} else {
+			nodes[problem].result = results[i]
+		}
+	}
+}

@@ -1,0 +1,165 @@
+package hashlife
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/lifebatch/lifebatch/internal/base/memory"
+	"github.com/lifebatch/lifebatch/internal/kernel"
+)
+
+// A worker with a long list of problems hands half to one that is idle, or that is
+// waiting for others' results. One that waits at some level takes only problems of
+// that level or below. So its frames are free for them, and no two workers can wait
+// for each other: whoever has claimed a problem waits only for smaller ones.
+
+// A team is the workers. The first is the goroutine that called the engine; the
+// others run only during a step that has proved long.
+type team struct {
+	workers     []*worker
+	mostWorkers int
+	newBoard    func() *kernel.Board
+	grain       int64 // the least effort that is worth handing over
+	isShared    bool  // whether the others are running
+	helpers     sync.WaitGroup
+	dismissed   chan struct{}
+
+	_    [memory.CacheLine]byte
+	idle atomic.Int32 // about how many mailboxes are open
+	_    [memory.CacheLine]byte
+}
+
+// A mailbox is how a worker is given problems.
+type mailbox struct {
+	_     [memory.CacheLine]byte
+	state atomic.Int32 // closed, filling, the greatest level that is wanted, or minus the level that was given
+	_     [memory.CacheLine]byte
+}
+
+const closed, filling = 0, -1
+
+func (s *store) addWorker() {
+	s.workers = append(s.workers, &worker{store: s, board: s.newBoard(), tally: newTally()})
+	s.reserve = len(s.workers) * s.mostAdded()
+}
+
+// hire starts the other workers.
+func (s *store) hire() {
+	for len(s.workers) < s.mostWorkers {
+		s.addWorker()
+		s.askForRoom() // for the larger reserve
+	}
+	s.isShared, s.dismissed = true, make(chan struct{})
+	for _, w := range s.workers[1:] {
+		w.leastShared = s.workers[0].leastShared
+	}
+	for _, w := range s.workers[1:] {
+		s.helpers.Go(func() {
+			w.running.RLock()
+			defer w.running.RUnlock()
+			w.helpUntil(levels, func() bool { return false })
+		})
+	}
+}
+
+// dismiss ends the step. The first worker must have stopped running.
+func (s *store) dismiss() {
+	s.stop()
+	if s.isShared {
+		close(s.dismissed)
+		s.helpers.Wait()
+		s.isShared = false
+	}
+}
+
+// share hands halves of some claimed problems to idle workers, and returns the rest.
+func (w *worker) share(level int, problems []id) []id {
+	if !w.isShared {
+		return problems
+	}
+	least := 2 * w.leastShared[level]
+	for _, other := range w.workers {
+		if len(problems) < least || w.idle.Load() <= 0 {
+			break
+		}
+		if wanted := other.state.Load(); int(wanted) >= level && other.state.CompareAndSwap(wanted, filling) {
+			w.idle.Add(-1)
+			kept, given := (len(problems)+1)/2, &other.frames[level].given
+			*given = append((*given)[:0], problems[kept:]...)
+			other.state.Store(int32(-level))
+			problems = problems[:kept]
+		}
+	}
+	return problems
+}
+
+// await helps other workers until they have solved the problems whose results are marks.
+func (w *worker) await(level int, problems, results []id) bool {
+	next := 0
+	return w.helpUntil(level, func() bool {
+		for next < len(problems) && (results[next] < firstMark || atomic.LoadUint32(&w.nodes.Items[problems[next]].result) < firstMark) {
+			next++
+		}
+		return next == len(problems)
+	})
+}
+
+// helpUntil takes problems of up to some level from other workers.
+func (w *worker) helpUntil(level int, isDone func() bool) bool {
+	for nap := shortestNap; w.checkIn(); {
+		if isDone() {
+			return true
+		}
+		switch given, isBored := w.listen(level, isDone); {
+		case given != 0:
+			f := &w.frames[given]
+			if !w.work(given, f.given) {
+				return false
+			}
+			f.given, nap = f.given[:0], shortestNap
+		case isBored:
+			w.sleep(nap)
+			nap = min(2*nap, longestNap)
+		}
+	}
+	return false
+}
+
+const (
+	patience    = 500 * time.Microsecond // for which an idle worker spins
+	shortestNap = 100 * time.Microsecond
+	longestNap  = 5 * time.Millisecond
+)
+
+// listen opens the mailbox for a while, and returns the level of what came, or 0.
+func (w *worker) listen(level int, isDone func() bool) (given int, isBored bool) {
+	open, began := int32(level), time.Now()
+	w.state.Store(open)
+	w.idle.Add(1)
+	for spins := 1; w.state.Load() == open && w.signals.Load() == 0 && !isDone() && !isBored; spins++ {
+		if spins%1024 == 0 {
+			isBored = time.Since(began) > patience
+		}
+	}
+	if w.state.CompareAndSwap(open, closed) {
+		w.idle.Add(-1)
+		return 0, isBored
+	}
+	for spins := 1; w.state.Load() == filling; spins++ {
+		if spins%1024 == 0 {
+			runtime.Gosched()
+		}
+	}
+	return int(-w.state.Swap(closed)), false
+}
+
+func (w *worker) sleep(nap time.Duration) {
+	w.running.RUnlock()
+	defer w.running.RLock()
+	select {
+	case <-w.dismissed:
+	case <-time.After(nap):
+	}
+}

@@ -23,7 +23,7 @@ race: ## the packages whose goroutines share cells or files
 lint:
 	.ci/lint
 
-generate: ## the kernels, after a change in internal/kernel/gen
+generate: ## the kernels, after a change in internal/kernel/codegen
 	go generate ./internal/kernel
 
 bench:

@@ -66,7 +66,7 @@ func newChooser(grid *cells.Grid, workers *pool.Pool, boards []*kernel.Board, pl
 func (c *chooser) addSparse(workers *pool.Pool, boards []*kernel.Board, counting bool) int {
 	const generations, surveysShare = 64, 0.02
 	grid, denseCost := c.band, c.dense.Cost(generations)/generations
-	if !comm.Any(grid.Comm(), denseCost > sparse.LeastCost(grid, boards[0])) {
+	if !comm.Any(grid.Comm(), denseCost > sparse.LeastCost(boards[0])) {
 		return c.dense.ScratchSize()
 	}
 	s := sparse.New(grid, workers, boards, counting)

@@ -20,7 +20,6 @@ import (
 	"github.com/lifebatch/lifebatch/internal/engine/dense"
 	"github.com/lifebatch/lifebatch/internal/engine/pool"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
-	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
@@ -117,7 +116,7 @@ func planFor(grid *cells.Grid, k *kernel.Kernel, options Options) (plan dense.Pl
 	problem := dense.Problem{
 		Width: grid.Width(), Rows: grid.Rows(), Edges: grid.Topology(), Ghosts: grid.Ghosts(), DeepestHalo: grid.DeepestHalo(),
 		Workers: min(cmp.Or(options.Workers, cpus), max(64, 4*cpus)), // each costs a megabyte
-		Halo:    options.Halo, OtherRule: grid.Rule() != rule.Life,
+		Halo:    options.Halo, Slowdown: k.Slowdown(grid.Rule()),
 		VectorSize: k.VectorSize(), CacheSize: kernel.CacheSize(),
 	}
 	plan = dense.Choose(problem)

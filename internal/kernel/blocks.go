@@ -5,6 +5,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/cpu"
+
+	"github.com/lifebatch/lifebatch/internal/kernel/codegen"
 )
 
 // Stepping only some of the cells needs a layout in which small squares are
@@ -77,7 +79,7 @@ func (b *Board) StepBlocks(from int, places *[MostLanes]Place, generations int, 
 	for done := range generations {
 		// Each generation has a row less at the top and the bottom.
 		at[atSource], at[atTarget] = b.windowRow(done, done), b.windowRow(done+1, done)
-		b.stepWindows(at, windowSide/2-1-done, 0, 0)
+		b.steps[codegen.Windows](at, windowSide/2-1-done, 0, 0)
 		for _, fence := range fences {
 			b.clearOutside(fence, done+1)
 		}

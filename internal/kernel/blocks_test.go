@@ -46,7 +46,7 @@ func TestKernelsOnBlocks(t *testing.T) {
 	for i := range 40 {
 		r, generations, from := rule.Life, 1+i%BlockMargin, i/4%2
 		if i >= 28 {
-			r = rule.FromCounts(uint16(random.IntN(512)), uint16(random.IntN(512)))
+			r = randomRule(random, i)
 		}
 		before, after := newTorus(t, across*BlockSide, across*BlockSide, r), newTorus(t, across*BlockSide, across*BlockSide, r)
 		(*cells.Grid)(before).FillSoup([]float64{0.4, 0.003, 0.01}[i%3], random.Uint64())
@@ -54,7 +54,7 @@ func TestKernelsOnBlocks(t *testing.T) {
 		reference.Step(generations)
 		reference.CopyTo(after)
 
-		for _, k := range available {
+		for _, k := range everyKernel {
 			board := k.NewBoard(r)
 			// The far corner of the board shows a stride that is too short.
 			place := func(x, y int) Place { return PlaceOf(BlocksAcross-across+x, BlocksAcross-across+y) }

@@ -39,6 +39,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
+	"github.com/lifebatch/lifebatch/internal/kernel/codegen"
 )
 
 const (
@@ -68,17 +69,18 @@ func clearance(rowSize int) int { return (rowSize/widest + 2) * widest }
 // A Board is one worker's scratch space.
 type Board struct {
 	loops
-	step, stepWindows, stepSoups loop // under the rule
-	isLife                       bool
-	memory                       []byte
-	at                           cursors
-	rowSize                      int
-	pairs                        int  // of rows, in a layer
-	raised                       bool // whether the cells are in the upper of their two places
-	origin                       int  // of the first array's first row, in memory
-	counted                      Region
-	rowOffsets                   [chunkLanes]uint32 // for loadChunk
-	_                            [128]byte          // keeps the next worker's board off these cache lines
+	kernel     *Kernel
+	program    *program
+	steps      steps // the program's
+	memory     []byte
+	at         cursors
+	rowSize    int
+	pairs      int  // of rows, in a layer
+	raised     bool // whether the cells are in the upper of their two places
+	origin     int  // of the first array's first row, in memory
+	counted    Region
+	rowOffsets [chunkLanes]uint32 // for loadChunk
+	_          [128]byte          // keeps the next worker's board off these cache lines
 }
 
 // Sweeps make a pool for each small soup, and clearing a new board would cost
@@ -87,11 +89,13 @@ var spareMemory = sync.Pool{New: func() any { return (*[boardSize]byte)(memory.A
 
 // NewBoard returns a board that steps by the given rule.
 func (k *Kernel) NewBoard(r rule.Rule) *Board {
-	return k.boardOn(spareMemory.Get().(*[boardSize]byte)[:], r)
+	return k.boardOn(takeMemory(), k.programFor(r.Table()))
 }
 
-func (k *Kernel) boardOn(memory []byte, r rule.Rule) *Board {
-	b := &Board{loops: k.loops, memory: memory}
+func takeMemory() []byte { return spareMemory.Get().(*[boardSize]byte)[:] }
+
+func (k *Kernel) boardOn(memory []byte, p *program) *Board {
+	b := &Board{loops: k.loops, kernel: k, memory: memory}
 	b.at[atWork] = &b.memory[0]
 	for i, pattern := range patterns {
 		for slot := b.slot(slotPatterns + i); len(slot) > 0; slot = slot[4:] {
@@ -101,7 +105,7 @@ func (k *Kernel) boardOn(memory []byte, r rule.Rule) *Board {
 	fill(b.slot(slotDead), 0)
 	fill(b.slot(slotAlive), 0xff)
 	b.prepareCounting()
-	b.SetRule(r)
+	b.use(p)
 	return b
 }
 
@@ -130,7 +134,7 @@ func (b *Board) Step() {
 	}
 	b.at[atSource], b.at[atTarget] = &b.memory[from], &b.memory[to]
 	b.at[atAbove], b.at[atBelow] = &b.memory[from-b.rowSize], &b.memory[from+b.rowSize]
-	b.step(&b.at, vectors, step, lead)
+	b.steps[codegen.Planes](&b.at, vectors, step, lead)
 }
 
 func (b *Board) joinEdgesOfLayers() {

@@ -1,6 +1,6 @@
 package kernel
 
-//go:generate go run -C gen .
+//go:generate go run ./gen
 
 import (
 	"fmt"
@@ -11,28 +11,29 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/cpu"
+
+	"github.com/lifebatch/lifebatch/internal/kernel/codegen"
+	"github.com/lifebatch/lifebatch/internal/kernel/jit"
 )
 
 // cursors holds the pointers that a loop starts from.
-type cursors [cursorCount]*byte
+type cursors = [cursorCount]*byte
 
-// A loop does its work on one or more vectors, moving by step bytes after each.
-// It may prefetch what lies lead bytes from what it reads, which need not exist.
-// Assembly cannot be preempted, but no call covers more than one board.
-type loop func(at *cursors, vectors, step, lead int)
+// Assembly cannot be preempted, but no call of a loop covers more than one board.
+type loop = codegen.Loop
 
-// loops is what gen writes for each instruction set, and describes.
+// loops is what is built in for each instruction set. Package codegen describes them.
 type loops struct {
+	machine    *codegen.Machine
 	vectorSize int
 	narrower   *loops // for rows that are shorter than a vector
 
-	stepLife, stepAnyRule, toPlanes, toLayers, joinLayers, count loop
-	stepLifePrefetching                                          loop // or nil
-	copyLines, stepLines                                         loop
+	life, totalistic    steps
+	stepLifePrefetching loop // or nil
 
-	loadChunk, storeChunk, gatherBlocks, stepLifeWindows, stepAnyRuleWindows, scatterBlocks loop
-
-	stepLifeSoups, stepAnyRuleSoups loop
+	toPlanes, toLayers, joinLayers, count              loop
+	copyLines, stepLines                               loop
+	loadChunk, storeChunk, gatherBlocks, scatterBlocks loop
 }
 
 // A Kernel is the code for one instruction set.
@@ -40,10 +41,12 @@ type Kernel struct {
 	name string
 	loops
 	checked func() error
+	library library
+	load    func(code []byte) (*jit.Code, error)
 }
 
 func newKernel(name string, loops loops) *Kernel {
-	k := &Kernel{name: name, loops: loops}
+	k := &Kernel{name: name, loops: loops, load: jit.Load}
 	k.checked = sync.OnceValue(func() error { return k.checkAgainst(&Kernel{loops: loopsPortable}) })
 	return k
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
+	"github.com/lifebatch/lifebatch/internal/kernel/codegen"
 	"github.com/lifebatch/lifebatch/internal/reference/naive"
 	"github.com/lifebatch/lifebatch/tile"
 )
@@ -61,13 +62,13 @@ func newTorus(t *testing.T, width, height int, r rule.Rule) *tile.Torus {
 	return torus
 }
 
-// The general circuit is linear in the rule, so the rules of one digit cover it.
+// The built-in circuit for B/S rules is linear in the rule, so the rules of one digit cover it.
 func TestKernelsOnEveryNeighbourhood(t *testing.T) {
 	rules := []rule.Rule{rule.Life, {}}
 	for n := range 9 {
 		rules = append(rules, rule.FromCounts(1<<n, 0), rule.FromCounts(0, 1<<n))
 	}
-	for _, k := range available {
+	for _, k := range everyKernel {
 		for _, r := range rules {
 			// Eight copies of each, three cells apart, put its middle in every plane.
 			torus := newTorus(t, 3*8*32, 48, r)
@@ -84,11 +85,11 @@ func TestKernelsOnEveryNeighbourhood(t *testing.T) {
 
 func TestKernelsOnRandomBoards(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	for _, k := range available {
+	for _, k := range everyKernel {
 		for i := range 30 {
 			r := rule.Life
 			if i%2 == 1 {
-				r = rule.FromCounts(uint16(random.IntN(512)), uint16(random.IntN(512)))
+				r = randomRule(random, i)
 			}
 			torus := newTorus(t, 1+random.IntN(700), RowMultiple*(1+random.IntN(5)), r)
 			(*cells.Grid)(torus).FillSoup(0.4, random.Uint64())
@@ -116,7 +117,7 @@ func TestKernelsWriteOnlyInsideTheBoard(t *testing.T) {
 	for _, k := range available {
 		for _, rowSize := range []int{2, 63, 64, 1088} {
 			fenced := bytes.Repeat([]byte{0xa5}, boardSize+2*fence)
-			board := k.boardOn(fenced[fence:][:boardSize:boardSize], rule.FromCounts(1, 0))
+			board := k.boardOn(fenced[fence:][:boardSize:boardSize], k.programFor(rule.FromCounts(1, 0).Table()))
 			board.Shape(rowSize, MostRows(rowSize))
 			board.Step()
 			board.Step()
@@ -137,7 +138,7 @@ func TestKernelCheck(t *testing.T) {
 	for _, k := range available {
 		// Only some CPUs use this loop.
 		if other := k.loops; other.stepLifePrefetching != nil {
-			other.stepLife = other.stepLifePrefetching
+			other.life[codegen.Planes] = other.stepLifePrefetching
 			if err := newKernel(k.name, other).Check(); err != nil {
 				t.Error(err)
 			}

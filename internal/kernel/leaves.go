@@ -1,6 +1,10 @@
 package kernel
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/lifebatch/lifebatch/internal/kernel/codegen"
+)
 
 // Hashlife's smallest problem is a square of four leaves, which decides the leaf at
 // its centre for 16 generations. Each row of the square is one 64-bit lane, so a
@@ -36,7 +40,7 @@ func (b *Board) StepLeaves(squares [][4]*Leaf, generations int, centres []Leaf) 
 	// Each generation needs a row less at the top and the bottom.
 	for top := LeafGenerations - generations; top < LeafGenerations; top++ {
 		b.at[atSource], b.at[atTarget] = (*byte)(unsafe.Pointer(wordAt(from, top*size))), (*byte)(unsafe.Pointer(wordAt(to, top*size)))
-		b.stepWindows(&b.at, LeafSide-1-top, 0, 0)
+		b.steps[codegen.Windows](&b.at, LeafSide-1-top, 0, 0)
 		from, to = to, from
 	}
 	for lane := range squares {

@@ -6,6 +6,7 @@ import (
 	"golang.org/x/sys/cpu"
 
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
+	"github.com/lifebatch/lifebatch/internal/grid/rule"
 )
 
 // A single generation does not repay the change to planes and back. For that
@@ -20,7 +21,7 @@ const WidestLine = lineStride - 2*widest
 
 // StepsLines reports whether StepLines can be used under the board's rule. Its
 // shifts carry cells from byte to byte, so they depend on the byte order.
-func (b *Board) StepsLines() bool { return b.isLife && !cpu.IsBigEndian }
+func (b *Board) StepsLines() bool { return b.program.table == rule.Life.Table() && !cpu.IsBigEndian }
 
 // Line returns room for plain row y, from -1 up, with a word before and after
 // it. It lasts until row y+16 is asked for.

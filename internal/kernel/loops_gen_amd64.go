@@ -4,11 +4,25 @@
 
 package kernel
 
-//go:noescape
-func stepLifeAVX2(at *cursors, vectors, step, lead int)
+import "github.com/lifebatch/lifebatch/internal/kernel/codegen"
 
 //go:noescape
-func stepAnyRuleAVX2(at *cursors, vectors, step, lead int)
+func stepLifePlanesAVX2(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepLifeWindowsAVX2(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepLifeSoupsAVX2(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepTotalisticPlanesAVX2(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepTotalisticWindowsAVX2(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepTotalisticSoupsAVX2(at *cursors, vectors, step, lead int)
 
 //go:noescape
 func stepLinesAVX2(at *cursors, vectors, step, lead int)
@@ -38,46 +52,43 @@ func storeChunkAVX2(at *cursors, vectors, step, lead int)
 func gatherBlocksAVX2(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func stepLifeWindowsAVX2(at *cursors, vectors, step, lead int)
-
-//go:noescape
-func stepAnyRuleWindowsAVX2(at *cursors, vectors, step, lead int)
-
-//go:noescape
 func scatterBlocksAVX2(at *cursors, vectors, step, lead int)
 
-//go:noescape
-func stepLifeSoupsAVX2(at *cursors, vectors, step, lead int)
-
-//go:noescape
-func stepAnyRuleSoupsAVX2(at *cursors, vectors, step, lead int)
-
 var loopsAVX2 = loops{
-	vectorSize:         32,
-	narrower:           &loopsPortable,
-	stepLife:           stepLifeAVX2,
-	stepAnyRule:        stepAnyRuleAVX2,
-	stepLines:          stepLinesAVX2,
-	copyLines:          copyLinesAVX2,
-	toPlanes:           toPlanesAVX2,
-	toLayers:           toLayersAVX2,
-	joinLayers:         joinLayersAVX2,
-	count:              countAVX2,
-	loadChunk:          loadChunkAVX2,
-	storeChunk:         storeChunkAVX2,
-	gatherBlocks:       gatherBlocksAVX2,
-	stepLifeWindows:    stepLifeWindowsAVX2,
-	stepAnyRuleWindows: stepAnyRuleWindowsAVX2,
-	scatterBlocks:      scatterBlocksAVX2,
-	stepLifeSoups:      stepLifeSoupsAVX2,
-	stepAnyRuleSoups:   stepAnyRuleSoupsAVX2,
+	machine:       &codegen.AVX2,
+	vectorSize:    32,
+	narrower:      &loopsPortable,
+	life:          steps{stepLifePlanesAVX2, stepLifeWindowsAVX2, stepLifeSoupsAVX2},
+	totalistic:    steps{stepTotalisticPlanesAVX2, stepTotalisticWindowsAVX2, stepTotalisticSoupsAVX2},
+	stepLines:     stepLinesAVX2,
+	copyLines:     copyLinesAVX2,
+	toPlanes:      toPlanesAVX2,
+	toLayers:      toLayersAVX2,
+	joinLayers:    joinLayersAVX2,
+	count:         countAVX2,
+	loadChunk:     loadChunkAVX2,
+	storeChunk:    storeChunkAVX2,
+	gatherBlocks:  gatherBlocksAVX2,
+	scatterBlocks: scatterBlocksAVX2,
 }
 
 //go:noescape
-func stepLifeAVX512(at *cursors, vectors, step, lead int)
+func stepLifePlanesAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func stepAnyRuleAVX512(at *cursors, vectors, step, lead int)
+func stepLifeWindowsAVX512(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepLifeSoupsAVX512(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepTotalisticPlanesAVX512(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepTotalisticWindowsAVX512(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepTotalisticSoupsAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
 func stepLinesAVX512(at *cursors, vectors, step, lead int)
@@ -107,28 +118,17 @@ func storeChunkAVX512(at *cursors, vectors, step, lead int)
 func gatherBlocksAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func stepLifeWindowsAVX512(at *cursors, vectors, step, lead int)
-
-//go:noescape
-func stepAnyRuleWindowsAVX512(at *cursors, vectors, step, lead int)
-
-//go:noescape
 func scatterBlocksAVX512(at *cursors, vectors, step, lead int)
-
-//go:noescape
-func stepLifeSoupsAVX512(at *cursors, vectors, step, lead int)
-
-//go:noescape
-func stepAnyRuleSoupsAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
 func stepLifePrefetchingAVX512(at *cursors, vectors, step, lead int)
 
 var loopsAVX512 = loops{
+	machine:             &codegen.AVX512,
 	vectorSize:          64,
 	narrower:            &loopsAVX2,
-	stepLife:            stepLifeAVX512,
-	stepAnyRule:         stepAnyRuleAVX512,
+	life:                steps{stepLifePlanesAVX512, stepLifeWindowsAVX512, stepLifeSoupsAVX512},
+	totalistic:          steps{stepTotalisticPlanesAVX512, stepTotalisticWindowsAVX512, stepTotalisticSoupsAVX512},
 	stepLines:           stepLinesAVX512,
 	copyLines:           copyLinesAVX512,
 	toPlanes:            toPlanesAVX512,
@@ -138,10 +138,6 @@ var loopsAVX512 = loops{
 	loadChunk:           loadChunkAVX512,
 	storeChunk:          storeChunkAVX512,
 	gatherBlocks:        gatherBlocksAVX512,
-	stepLifeWindows:     stepLifeWindowsAVX512,
-	stepAnyRuleWindows:  stepAnyRuleWindowsAVX512,
 	scatterBlocks:       scatterBlocksAVX512,
-	stepLifeSoups:       stepLifeSoupsAVX512,
-	stepAnyRuleSoups:    stepAnyRuleSoupsAVX512,
 	stepLifePrefetching: stepLifePrefetchingAVX512,
 }

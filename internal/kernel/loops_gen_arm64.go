@@ -4,11 +4,25 @@
 
 package kernel
 
-//go:noescape
-func stepLifeNEON(at *cursors, vectors, step, lead int)
+import "github.com/lifebatch/lifebatch/internal/kernel/codegen"
 
 //go:noescape
-func stepAnyRuleNEON(at *cursors, vectors, step, lead int)
+func stepLifePlanesNEON(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepLifeWindowsNEON(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepLifeSoupsNEON(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepTotalisticPlanesNEON(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepTotalisticWindowsNEON(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepTotalisticSoupsNEON(at *cursors, vectors, step, lead int)
 
 //go:noescape
 func stepLinesNEON(at *cursors, vectors, step, lead int)
@@ -38,46 +52,43 @@ func storeChunkNEON(at *cursors, vectors, step, lead int)
 func gatherBlocksNEON(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func stepLifeWindowsNEON(at *cursors, vectors, step, lead int)
-
-//go:noescape
-func stepAnyRuleWindowsNEON(at *cursors, vectors, step, lead int)
-
-//go:noescape
 func scatterBlocksNEON(at *cursors, vectors, step, lead int)
 
-//go:noescape
-func stepLifeSoupsNEON(at *cursors, vectors, step, lead int)
-
-//go:noescape
-func stepAnyRuleSoupsNEON(at *cursors, vectors, step, lead int)
-
 var loopsNEON = loops{
-	vectorSize:         16,
-	narrower:           &loopsPortable,
-	stepLife:           stepLifeNEON,
-	stepAnyRule:        stepAnyRuleNEON,
-	stepLines:          stepLinesNEON,
-	copyLines:          copyLinesNEON,
-	toPlanes:           toPlanesNEON,
-	toLayers:           toLayersNEON,
-	joinLayers:         joinLayersNEON,
-	count:              countNEON,
-	loadChunk:          loadChunkNEON,
-	storeChunk:         storeChunkNEON,
-	gatherBlocks:       gatherBlocksNEON,
-	stepLifeWindows:    stepLifeWindowsNEON,
-	stepAnyRuleWindows: stepAnyRuleWindowsNEON,
-	scatterBlocks:      scatterBlocksNEON,
-	stepLifeSoups:      stepLifeSoupsNEON,
-	stepAnyRuleSoups:   stepAnyRuleSoupsNEON,
+	machine:       &codegen.NEON,
+	vectorSize:    16,
+	narrower:      &loopsPortable,
+	life:          steps{stepLifePlanesNEON, stepLifeWindowsNEON, stepLifeSoupsNEON},
+	totalistic:    steps{stepTotalisticPlanesNEON, stepTotalisticWindowsNEON, stepTotalisticSoupsNEON},
+	stepLines:     stepLinesNEON,
+	copyLines:     copyLinesNEON,
+	toPlanes:      toPlanesNEON,
+	toLayers:      toLayersNEON,
+	joinLayers:    joinLayersNEON,
+	count:         countNEON,
+	loadChunk:     loadChunkNEON,
+	storeChunk:    storeChunkNEON,
+	gatherBlocks:  gatherBlocksNEON,
+	scatterBlocks: scatterBlocksNEON,
 }
 
 //go:noescape
-func stepLifeSHA3(at *cursors, vectors, step, lead int)
+func stepLifePlanesSHA3(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func stepAnyRuleSHA3(at *cursors, vectors, step, lead int)
+func stepLifeWindowsSHA3(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepLifeSoupsSHA3(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepTotalisticPlanesSHA3(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepTotalisticWindowsSHA3(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func stepTotalisticSoupsSHA3(at *cursors, vectors, step, lead int)
 
 //go:noescape
 func stepLinesSHA3(at *cursors, vectors, step, lead int)
@@ -107,37 +118,22 @@ func storeChunkSHA3(at *cursors, vectors, step, lead int)
 func gatherBlocksSHA3(at *cursors, vectors, step, lead int)
 
 //go:noescape
-func stepLifeWindowsSHA3(at *cursors, vectors, step, lead int)
-
-//go:noescape
-func stepAnyRuleWindowsSHA3(at *cursors, vectors, step, lead int)
-
-//go:noescape
 func scatterBlocksSHA3(at *cursors, vectors, step, lead int)
 
-//go:noescape
-func stepLifeSoupsSHA3(at *cursors, vectors, step, lead int)
-
-//go:noescape
-func stepAnyRuleSoupsSHA3(at *cursors, vectors, step, lead int)
-
 var loopsSHA3 = loops{
-	vectorSize:         16,
-	narrower:           &loopsPortable,
-	stepLife:           stepLifeSHA3,
-	stepAnyRule:        stepAnyRuleSHA3,
-	stepLines:          stepLinesSHA3,
-	copyLines:          copyLinesSHA3,
-	toPlanes:           toPlanesSHA3,
-	toLayers:           toLayersSHA3,
-	joinLayers:         joinLayersSHA3,
-	count:              countSHA3,
-	loadChunk:          loadChunkSHA3,
-	storeChunk:         storeChunkSHA3,
-	gatherBlocks:       gatherBlocksSHA3,
-	stepLifeWindows:    stepLifeWindowsSHA3,
-	stepAnyRuleWindows: stepAnyRuleWindowsSHA3,
-	scatterBlocks:      scatterBlocksSHA3,
-	stepLifeSoups:      stepLifeSoupsSHA3,
-	stepAnyRuleSoups:   stepAnyRuleSoupsSHA3,
+	machine:       &codegen.SHA3,
+	vectorSize:    16,
+	narrower:      &loopsPortable,
+	life:          steps{stepLifePlanesSHA3, stepLifeWindowsSHA3, stepLifeSoupsSHA3},
+	totalistic:    steps{stepTotalisticPlanesSHA3, stepTotalisticWindowsSHA3, stepTotalisticSoupsSHA3},
+	stepLines:     stepLinesSHA3,
+	copyLines:     copyLinesSHA3,
+	toPlanes:      toPlanesSHA3,
+	toLayers:      toLayersSHA3,
+	joinLayers:    joinLayersSHA3,
+	count:         countSHA3,
+	loadChunk:     loadChunkSHA3,
+	storeChunk:    storeChunkSHA3,
+	gatherBlocks:  gatherBlocksSHA3,
+	scatterBlocks: scatterBlocksSHA3,
 }

@@ -23,11 +23,11 @@ type Plan struct {
 type Problem struct {
 	Width, Rows int
 	Edges       edge.Topology
-	Ghosts      int  // see cells.Grid.Ghosts
-	DeepestHalo int  // see cells.Grid.DeepestHalo; 0 for no limit
-	Workers     int  // the most to use
-	Halo        int  // 0 to have it chosen
-	OtherRule   bool // than Life
+	Ghosts      int     // see cells.Grid.Ghosts
+	DeepestHalo int     // see cells.Grid.DeepestHalo; 0 for no limit
+	Workers     int     // the most to use
+	Halo        int     // 0 to have it chosen
+	Slowdown    float64 // see kernel.Kernel.Slowdown; 0 for 1
 	VectorSize  int
 	CacheSize   int // the bytes that a tile may take
 }
@@ -46,10 +46,7 @@ const (
 
 // unitsPerMicrosecond is a slow core's speed.
 func (p Problem) unitsPerMicrosecond() float64 {
-	if p.OtherRule {
-		return 100 * float64(p.VectorSize)
-	}
-	return 200 * float64(p.VectorSize)
+	return 200 * float64(p.VectorSize) / max(p.Slowdown, 1)
 }
 
 // Choose returns the plan that the cost model expects to be fastest.
@@ -91,10 +88,7 @@ func (p Problem) halos(workers int) (depths []int) {
 	}
 	// A pass cannot be stopped halfway, so it should take under a second. On a
 	// huge torus that would leave memory traffic most of the time, and speed wins.
-	shallowest := 16.0
-	if p.VectorSize >= 32 && !p.OtherRule {
-		shallowest = 32
-	}
+	shallowest := max(1, min(32, max(16, float64(p.VectorSize))/max(p.Slowdown/2, 1)))
 	deepest = int(min(float64(deepest), max(shallowest, p.GenerationsPerSecond(workers))))
 	for depth := 1; depth <= deepest; depth *= 2 {
 		depths = append(depths, depth)

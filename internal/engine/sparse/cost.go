@@ -7,8 +7,6 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/engine/dense"
 	"github.com/lifebatch/lifebatch/internal/engine/stepper"
-	"github.com/lifebatch/lifebatch/internal/grid/cells"
-	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
@@ -25,13 +23,10 @@ type costs struct {
 	lanes      int
 }
 
-func costsOf(grid *cells.Grid, board *kernel.Board) costs {
+func costsOf(board *kernel.Board) costs {
 	// Scalar work weighs more beside wider vectors, and less beside a slower rule.
 	lanes := board.Lanes()
-	scalar := stepper.Cost(lanes*lanes+8*lanes) / 128
-	if grid.Rule() != rule.Life {
-		scalar /= 2
-	}
+	scalar := stepper.Cost(lanes*lanes+8*lanes) / 128 / stepper.Cost(board.Slowdown())
 	return costs{
 		generation: side * side * (2.2 + 0.3*scalar), onAndOff: side * side * 20 * scalar,
 		scanOfCell: 7 * scalar, sample: 1.3e6 * scalar, lanes: lanes,
@@ -86,7 +81,7 @@ func (s *Stepper) SurveyCost() stepper.Cost {
 // emptiness counts. It needs no other rank, and takes their rows as last seen.
 func (s *Stepper) Survey(generations int, brief bool) stepper.Cost {
 	last := s.pass
-	s.costs, s.pass = costsOf(s.grid, s.workers[0].Board), pass{generations: generations, liveIsAwake: brief}
+	s.costs, s.pass = costsOf(s.workers[0].Board), pass{generations: generations, liveIsAwake: brief}
 	surveyed := min(s.ownTiles(), mostSurveyed)
 	s.pool.Each(surveyed, s.probe)
 	s.pass = last
@@ -122,8 +117,8 @@ func (s *Stepper) Footprint() int64 {
 }
 
 // LeastCost estimates a generation in which only a glider or two are awake.
-func LeastCost(grid *cells.Grid, board *kernel.Board) stepper.Cost {
+func LeastCost(board *kernel.Board) stepper.Cost {
 	const blocks, generations = 8, 60
-	c := costsOf(grid, board)
+	c := costsOf(board)
 	return c.costOfPass(blocks, generations) / generations
 }

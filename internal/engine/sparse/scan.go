@@ -17,7 +17,7 @@ var emptyRow [tilesInScan * longestSide / 8]byte
 
 // Reset reads the whole band, to find its live cells.
 func (s *Stepper) Reset() {
-	s.costs, s.fresh, s.pass = costsOf(s.grid, s.workers[0].Board), true, pass{}
+	s.costs, s.fresh, s.pass = costsOf(s.workers[0].Board), true, pass{}
 	s.pool.Each(s.down.parts*s.scans().parts, s.scan)
 	s.totals.populations = [Step]uint64{}
 }

@@ -104,7 +104,7 @@ func (b *builder) finish(output Signal, table rule.Table) Circuit {
 		if g.Inputs[2] == Dead {
 			z = 0
 		}
-		if g.Table = uint8(lookUp(g.Table, x, y, z)); g.Table&1 != 0 {
+		if g.Table = uint8(LookUp(g.Table, x, y, z)); g.Table&1 != 0 {
 			g.Table, inverted[int(FirstGate)+i] = ^g.Table, 0xFF
 		}
 		if g.Table == Y&^X {

@@ -65,8 +65,8 @@ func (c Circuit) Shared() []bool {
 	return shared
 }
 
-// cost returns the gates for each cell, those that sum the lines included.
-func (c Circuit) cost(fanIn FanIn) (gates float64) {
+// Cost returns the gates for each cell, those that sum the lines included.
+func (c Circuit) Cost(fanIn FanIn) (gates float64) {
 	shared, sums := c.Shared(), 0.0
 	for i, g := range c.Gates {
 		if gates++; shared[int(FirstGate)+i] {

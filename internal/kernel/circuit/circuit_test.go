@@ -102,7 +102,7 @@ func TestCircuitsAreRightAndSmall(t *testing.T) {
 			random := rand.New(rand.NewPCG(1, 1))
 			for range family.draws {
 				table := family.draw(random)
-				if cost, most := expectCircuit(t, table, fanIn).cost(fanIn), family.mostGates[fanIn-TwoInputs]; cost > most {
+				if cost, most := expectCircuit(t, table, fanIn).Cost(fanIn), family.mostGates[fanIn-TwoInputs]; cost > most {
 					t.Errorf("the %s rule %x takes %v %d-input gates, want at most %v", family.name, table, cost, fanIn, most)
 				}
 			}
@@ -156,7 +156,7 @@ func BenchmarkFind(b *testing.B) {
 					b.StopTimer()
 					table := family.draw(random)
 					b.StartTimer()
-					gates += Find(table, fanIn).cost(fanIn)
+					gates += Find(table, fanIn).Cost(fanIn)
 				}
 				b.ReportMetric(gates/float64(b.N), "gates")
 			})

@@ -9,7 +9,7 @@ import (
 // The effort for a B/S rule, and for each way of building another.
 const (
 	quickEffort = 150_000
-	fullEffort  = 3_000_000
+	fullEffort  = 2_500_000
 )
 
 // A method builds a circuit for the rules of some kind, and fails on the others.
@@ -33,7 +33,7 @@ func cheapest(table rule.Table, fanIn FanIn, methods ...method) (best Circuit, f
 	for _, build := range methods {
 		b := newBuilder(fanIn)
 		if output, ok := build(b, table); ok {
-			if c := b.finish(output, table); (!found || c.cost(fanIn) < best.cost(fanIn)) && c.Computes(table) {
+			if c := b.finish(output, table); (!found || c.Cost(fanIn) < best.Cost(fanIn)) && c.Computes(table) {
 				best, found = c, true
 			}
 		}

@@ -38,13 +38,13 @@ func firstOf(t rule.Table) rule.Neighbourhood {
 
 func apply(truth uint8, x, y, z rule.Table) (result rule.Table) {
 	for i := range result {
-		result[i] = lookUp(truth, x[i], y[i], z[i])
+		result[i] = LookUp(truth, x[i], y[i], z[i])
 	}
 	return result
 }
 
-// lookUp is a gate on 64 bits at once.
-func lookUp(truth uint8, x, y, z uint64) uint64 {
+// LookUp is a gate on 64 bits at once.
+func LookUp(truth uint8, x, y, z uint64) uint64 {
 	entry := func(index int) uint64 { return -uint64(truth >> index & 1) }
 	choose := func(mask, ifSet, ifClear uint64) uint64 { return ifClear ^ mask&(ifSet^ifClear) }
 	return choose(x,

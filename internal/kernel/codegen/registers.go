@@ -1,4 +1,4 @@
-package main
+package codegen
 
 import "slices"
 
@@ -12,7 +12,7 @@ type registerFile struct {
 	spill   func(register int, to address)
 }
 
-func newRegisterFile(m machine, spill func(register int, to address)) *registerFile {
+func newRegisterFile(m Machine, spill func(register int, to address)) *registerFile {
 	return &registerFile{holders: make([]*value, m.registers), spilled: make([]*value, spillSlots), spill: spill}
 }
 
@@ -37,7 +37,8 @@ func (f *registerFile) evict() int {
 		}
 	}
 	if v := f.holders[victim]; v.op != opLoad {
-		free := slices.IndexFunc(f.spilled, func(v *value) bool { return v == nil || len(v.uses) == 0 })
+		// The step's own instruction comes after the spill, and may read a slot for the last time.
+		free := slices.IndexFunc(f.spilled, func(v *value) bool { return v == nil || len(v.uses) == 0 && !slices.Contains(f.step.inputs, v) })
 		f.spilled[free], v.op, v.address = v, opLoad, slot(slotSpills+free)
 		f.spill(victim, v.address)
 	}

@@ -1,4 +1,6 @@
-package main
+package codegen
+
+import "github.com/lifebatch/lifebatch/internal/kernel/circuit"
 
 // A sum counts the live cells in a line of three: ones + 2*twos.
 type sum struct{ ones, twos *value }
@@ -24,42 +26,87 @@ func (b *body) adderOf(y, z *value) func(x *value) sum {
 	return func(x *value) sum { return sum{b.xor(differ, x), b.or(b.and(differ, x), both)} }
 }
 
-// A circuit steps two neighbouring cells. Both have the lines near and far in
+// A neighbourhood gives the cell so far east and south of the one being stepped.
+type neighbourhood func(dx, dy int) *value
+
+// ruleGates step two neighbouring cells. Both have the lines near and far in
 // their neighbourhoods; the function returned finishes one of them, given the
 // third line on its side.
-type circuit func(b *body, near, far sum) func(outer sum, cell *value) *value
+type ruleGates func(b *body, near, far sum) func(outer sum, cells neighbourhood) *value
+
+// gatesOf uses a circuit that was found for one rule.
+func gatesOf(c circuit.Circuit) ruleGates {
+	shared := c.Shared()
+	return func(b *body, near, far sum) func(sum, neighbourhood) *value {
+		signals := make([]*value, len(shared))
+		signals[circuit.NearOnes], signals[circuit.NearTwos] = near.ones, near.twos
+		signals[circuit.FarOnes], signals[circuit.FarTwos] = far.ones, far.twos
+		signals[circuit.Dead], signals[circuit.Alive] = load(slot(slotDead)), load(slot(slotAlive))
+		return func(outer sum, cells neighbourhood) *value {
+			clear(signals[:circuit.Cells])
+			signals[circuit.OuterOnes], signals[circuit.OuterTwos] = outer.ones, outer.twos
+			read := func(s circuit.Signal) *value {
+				if signals[s] == nil {
+					signals[s] = cells(1-int(s)%3, 1-int(s)/3)
+				}
+				return signals[s]
+			}
+			for i, g := range c.Gates {
+				if s := int(circuit.FirstGate) + i; !shared[s] || signals[s] == nil {
+					signals[s] = b.gate(g, read)
+				}
+			}
+			return read(c.Output)
+		}
+	}
+}
+
+func (b *body) gate(g circuit.Gate, read func(circuit.Signal) *value) *value {
+	x, y := read(g.Inputs[0]), read(g.Inputs[1])
+	switch g.Table {
+	case circuit.X & circuit.Y:
+		return b.and(x, y)
+	case circuit.X | circuit.Y:
+		return b.or(x, y)
+	case circuit.X ^ circuit.Y:
+		return b.xor(x, y)
+	case circuit.X &^ circuit.Y:
+		return b.andNot(x, y)
+	}
+	return b.table(g.Table, x, y, read(g.Inputs[2]))
+}
 
 // life is B3/S23: 16 two-input gates a cell with the line sums, or 7.5
 // three-input gates.
-func life(b *body, near, far sum) func(sum, *value) *value {
+func life(b *body, near, far sum) func(sum, neighbourhood) *value {
 	if b.ternary {
 		e := b.table(0x17, far.twos, near.twos, near.ones)
 		f := b.table(0x96, e, far.twos, near.twos)
 		g := b.table(0x81, f, far.ones, near.ones)
-		return func(outer sum, cell *value) *value {
+		return func(outer sum, cells neighbourhood) *value {
 			t := b.table(0x69, far.ones, near.ones, outer.ones)
 			u := b.table(0xCA, g, t, f)
 			v := b.table(0x6B, e, u, outer.twos)
-			return b.table(0x0B, v, t, cell)
+			return b.table(0x0B, v, t, cells(0, 0))
 		}
 	}
 	x := b.xor(near.ones, far.ones)
 	y := b.xor(near.twos, far.twos)
 	z := b.and(near.twos, far.twos)
 	w := b.xor(near.ones, y)
-	return func(outer sum, cell *value) *value {
+	return func(outer sum, cells neighbourhood) *value {
 		t := b.xor(outer.ones, x)
 		m := b.or(b.xor(near.ones, t), x)
-		alive := b.and(b.or(t, cell), b.xor(b.or(m, w), z))
+		alive := b.and(b.or(t, cells(0, 0)), b.xor(b.or(m, w), z))
 		return b.andNot(alive, b.parity(m, y, outer.twos))
 	}
 }
 
-// anyRule is any B/S rule. It counts all nine cells, and evaluates a
+// totalistic is any B/S rule, for where none can be compiled. It counts all nine cells, and evaluates a
 // polynomial over GF(2) in the bits of that total. Each of the ten terms is one
 // of the four functions of the cell itself. The circuit writes those to memory
 // and the rule aims a pointer at one of them, so choosing costs no gate.
-func anyRule(b *body, near, far sum) func(sum, *value) *value {
+func totalistic(b *body, near, far sum) func(sum, neighbourhood) *value {
 	ones := b.xor(near.ones, far.ones)
 	upper := b.add3(b.and(near.ones, far.ones), near.twos, far.twos)
 	term := func(total int) *value {
@@ -71,7 +118,8 @@ func anyRule(b *body, near, far sum) func(sum, *value) *value {
 		}
 		return load(at(firstTerm+cursor(total-1), 0))
 	}
-	return func(outer sum, cell *value) *value {
+	return func(outer sum, cells neighbourhood) *value {
+		cell := cells(0, 0)
 		b.store(slot(slotCell), cell)
 		b.store(slot(slotNotCell), b.xor(cell, load(slot(slotAlive))))
 		// The total is odd + 2*twos.ones + 4*(twos.twos + upper.twos).

@@ -1,4 +1,4 @@
-package main
+package codegen
 
 // soupColumns is the columns in a turn of stepSoups.
 const soupColumns = 4
@@ -7,10 +7,13 @@ const soupColumns = 4
 // cell is a vector, and the cells of the two rows alternate. Every cursor starts a
 // column early. It notes in a slot the grids in which it has overwritten a cell
 // with another value.
-func (b *body) stepSoups(rule circuit) {
+func (b *body) stepSoups(rule ruleGates) {
 	stride := 2 * soupColumns * b.bytes
 	b.strides = map[cursor]int{above: stride, source: stride, below: stride, target: stride}
 	cell := func(c cursor, row, x int) address { return at(c, (2*x+row)*b.bytes) }
+	inRow := func(row, x int) address {
+		return [...]address{cell(above, 0, x), cell(source, 0, x), cell(source, 1, x), cell(below, 0, x)}[row+1]
+	}
 	var sums [2][]sum
 	sumUpTo := func(last int) {
 		for x := len(sums[0]); x <= last; x++ {
@@ -25,7 +28,8 @@ func (b *body) stepSoups(rule circuit) {
 			finish := rule(b, sums[row][x], sums[row][x+1])
 			for i, outer := range []int{x - 1, x + 2} {
 				sumUpTo(outer)
-				next, to := finish(sums[row][outer], load(cell(source, row, x+i))), cell(target, row, x+i)
+				next := finish(sums[row][outer], func(dx, dy int) *value { return load(inRow(row+dy, x+i+dx)) })
+				to := cell(target, row, x+i)
 				changes = b.noteChange(changes, next, load(to))
 				b.store(to, next)
 			}

@@ -1,4 +1,4 @@
-package main
+package codegen
 
 // These loops step the blocks of a block board, which the kernel package draws.
 // A window is a block with a margin all round: 32 rows of 32 cells. Each 32-bit
@@ -33,12 +33,23 @@ func (b *body) gatherBlocks() {
 // stepWindows advances the windows at source by a generation, two rows a turn.
 // It writes from the second row at target on. Shifts carry bits from lane to
 // lane, but only into the outermost cells, which are spoilt anyway.
-func (b *body) stepWindows(rule circuit) {
+func (b *body) stepWindows(rule ruleGates) {
 	b.strides = map[cursor]int{source: 2 * b.bytes, target: 2 * b.bytes}
 	cells := func(row int) *value { return load(b.windowRow(source, row)) }
 	sumOf := func(row int) sum {
 		own := cells(row)
 		return b.add3(b.add(own, own), b.shiftRight(own, 1), own)
+	}
+	var shifted [4][3]*value
+	around := func(row int) neighbourhood {
+		return func(dx, dy int) *value {
+			known := &shifted[row+dy][dx+1]
+			if *known == nil {
+				own := cells(row + dy)
+				*known = [...]*value{b.add(own, own), own, b.shiftRight(own, 1)}[dx+1]
+			}
+			return *known
+		}
 	}
 	carry := func(s sum) sum { return sum{b.carry(s.ones), b.carry(s.twos)} }
 	update := func(carried, next sum) {
@@ -49,9 +60,9 @@ func (b *body) stepWindows(rule circuit) {
 
 	far := sumOf(2)
 	finish := rule(b, near, far)
-	b.store(b.windowRow(target, 1), finish(top, cells(1)))
+	b.store(b.windowRow(target, 1), finish(top, around(1)))
 	bottom := sumOf(3)
-	b.store(b.windowRow(target, 2), finish(bottom, cells(2)))
+	b.store(b.windowRow(target, 2), finish(bottom, around(2)))
 	update(top, far)
 	update(near, bottom)
 }

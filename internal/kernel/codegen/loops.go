@@ -1,39 +1,27 @@
-package main
+package codegen
 
-// loopsFor describes every loop. The kernel package explains the board that
-// they work on: eight planes of even rows, then eight of odd rows.
-func loopsFor(m machine) []*body {
-	buildFor := func(m machine, name string, describe func(*body)) *body {
-		b := &body{machine: m, name: name}
-		describe(b)
-		b.finish()
-		return b
-	}
-	build := func(name string, describe func(*body)) *body { return buildFor(m, name, describe) }
+// otherLoops describes the loops that a kernel has one of, whatever the rule. The
+// kernel package explains the board that they work on: eight planes of even rows,
+// then eight of odd rows.
+func otherLoops(m Machine) []*body {
 	narrow := m // a block's 24 rows are no whole number of AVX-512 vectors
-	if m == avx512 {
-		narrow, narrow.name = avx2, m.name
+	if m == AVX512 {
+		narrow, narrow.name = AVX2, m.name
 	}
 	loops := []*body{
-		build("stepLife", func(b *body) { b.step(life, false) }),
-		build("stepAnyRule", func(b *body) { b.step(anyRule, false) }),
-		build("stepLines", (*body).stepLines),
-		build("copyLines", (*body).copyLines),
-		build("toPlanes", (*body).toPlanes),
-		build("toLayers", (*body).toLayers),
-		build("joinLayers", (*body).joinLayers),
-		build("count", (*body).count),
-		buildFor(narrow, "loadChunk", (*body).loadChunk),
-		buildFor(narrow, "storeChunk", (*body).storeChunk),
-		build("gatherBlocks", (*body).gatherBlocks),
-		build("stepLifeWindows", func(b *body) { b.stepWindows(life) }),
-		build("stepAnyRuleWindows", func(b *body) { b.stepWindows(anyRule) }),
-		build("scatterBlocks", (*body).scatterBlocks),
-		build("stepLifeSoups", func(b *body) { b.stepSoups(life) }),
-		build("stepAnyRuleSoups", func(b *body) { b.stepSoups(anyRule) }),
+		m.describe("stepLines", (*body).stepLines),
+		m.describe("copyLines", (*body).copyLines),
+		m.describe("toPlanes", (*body).toPlanes),
+		m.describe("toLayers", (*body).toLayers),
+		m.describe("joinLayers", (*body).joinLayers),
+		m.describe("count", (*body).count),
+		narrow.describe("loadChunk", (*body).loadChunk),
+		narrow.describe("storeChunk", (*body).storeChunk),
+		m.describe("gatherBlocks", (*body).gatherBlocks),
+		m.describe("scatterBlocks", (*body).scatterBlocks),
 	}
-	if m == avx512 { // only the fastest circuit can outrun the L2 cache
-		loops = append(loops, build("stepLifePrefetching", func(b *body) { b.step(life, true) }))
+	if m == AVX512 { // only the fastest circuit can outrun the L2 cache
+		loops = append(loops, m.describe("stepLifePrefetching", func(b *body) { b.stepPlanesAnd(life, b.prefetch) }))
 	}
 	return loops
 }
@@ -48,8 +36,16 @@ func plane(from cursor, parity, j int) address {
 
 func layer(i int) address { return at(firstLayer+cursor(i), 0) }
 
-// step computes a pair of rows in all eight planes, from west to east.
-func (b *body) step(rule circuit, prefetches bool) {
+// stepPlanes computes a pair of rows in all eight planes, from west to east.
+func (b *body) stepPlanes(rule ruleGates) { b.stepPlanesAnd(rule, func(address) {}) }
+
+// inRow finds plane j of row -1, 0, 1 or 2, where the pair is 0 and 1.
+func inRow(row, j int) address {
+	return plane([...]cursor{above, source, source, below}[row+1], row&1, j)
+}
+
+// stepPlanesAnd also does something with the address of each cell that it has stepped.
+func (b *body) stepPlanesAnd(rule ruleGates, after func(address)) {
 	var sums [2][10]sum
 	var cells [2][10]*value
 	summed := 0
@@ -70,10 +66,13 @@ func (b *body) step(rule circuit, prefetches bool) {
 			finish := rule(b, sums[parity][j+1], sums[parity][j+2])
 			for i, outer := range []int{j, j + 3} {
 				sumUpTo(outer - 1)
-				b.store(plane(target, parity, j+i), finish(sums[parity][outer], cells[parity][j+i+1]))
-				if prefetches {
-					b.prefetch(plane(source, parity, j+i))
-				}
+				b.store(plane(target, parity, j+i), finish(sums[parity][outer], func(dx, dy int) *value {
+					if dx == 0 && dy == 0 {
+						return cells[parity][j+i+1]
+					}
+					return load(inRow(parity+dy, j+i+dx))
+				}))
+				after(plane(source, parity, j+i))
 			}
 		}
 	}
@@ -95,14 +94,15 @@ func (b *body) stepLines() {
 		east := b.or(b.shiftRight(own, 1), b.shiftLeft(beside(8), 63))
 		sums[y], cells[y] = b.add3(west, east, own), load(row)
 	}
+	centre := func(y int) neighbourhood { return func(_, _ int) *value { return cells[y] } } // all that Life asks for
 	sumRow(0)
 	sumRow(1)
 	for y := 0; y < 8; y += 2 {
 		sumRow(y + 2)
 		finish := life(b, sums[y+1], sums[y+2])
-		b.store(layer(y), finish(sums[y], cells[y+1]))
+		b.store(layer(y), finish(sums[y], centre(y+1)))
 		sumRow(y + 3)
-		b.store(layer(y+1), finish(sums[y+3], cells[y+2]))
+		b.store(layer(y+1), finish(sums[y+3], centre(y+2)))
 		b.prefetch(layer(y))
 		b.prefetch(layer(y + 1))
 	}

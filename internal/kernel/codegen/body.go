@@ -1,4 +1,4 @@
-package main
+package codegen
 
 import "slices"
 
@@ -52,38 +52,25 @@ type value struct {
 	inputs   []*value
 	address  address // of a load or a store
 	constant uint8   // a truth table, a shift, a half or a segment
-	uses     []int   // the steps that read it, of those yet to be translated
+	needed   bool
+	uses     []int // the steps that read it, of those yet to be translated
 }
 
 // A body is one turn of a loop. Loads are not among its steps: each is done
 // whenever it is needed, so no store may change its memory before its last use.
 type body struct {
-	machine
+	Machine
 	name     string
 	steps    []*value
-	prologue int // how many of the steps are done once, before the loop
+	cursors  []cursor // the pointers that it uses
+	prologue int      // how many of the steps are done once, before the loop
 
 	// strides has the bytes that some cursors move each turn. The others that
 	// move do so by the loop's step.
 	strides map[cursor]int
 }
 
-func (b *body) symbol() string { return b.name + b.machine.name }
-
-// cursors lists the pointers that the body uses.
-func (b *body) cursors() []cursor {
-	used := []cursor{work}
-	for _, step := range b.steps {
-		for _, v := range append([]*value{step}, step.inputs...) {
-			used = append(used, v.address.cursor)
-			if v.address.indexed {
-				used = append(used, lanes)
-			}
-		}
-	}
-	slices.Sort(used)
-	return slices.Compact(used)
-}
+func (b *body) symbol() string { return b.name + b.Machine.name }
 
 func (b *body) emit(op operation, constant uint8, inputs ...*value) *value {
 	v := &value{op: op, constant: constant, inputs: inputs}
@@ -91,23 +78,47 @@ func (b *body) emit(op operation, constant uint8, inputs ...*value) *value {
 	return v
 }
 
-// finish drops the steps whose values nothing reads, and lists the uses of the rest.
+// finish drops the steps whose values reach no store, and lists the uses of the rest.
 func (b *body) finish() {
-	needed := map[*value]bool{}
-	for _, v := range slices.Backward(b.steps) {
-		if needed[v] = needed[v] || v.op <= opUpdate; needed[v] {
-			for _, input := range v.inputs {
-				needed[input] = true
+	for _, v := range b.steps {
+		if v.op <= opPrefetch {
+			v.need()
+		}
+	}
+	for grew := true; grew; { // an update may need a carry that nothing else does
+		grew = false
+		for _, v := range b.steps {
+			if v.op == opUpdate && v.inputs[0].needed && !v.needed {
+				v.need()
+				grew = true
 			}
 		}
 	}
-	b.steps = slices.DeleteFunc(b.steps, func(v *value) bool { return !needed[v] })
+	b.steps = slices.DeleteFunc(b.steps, func(v *value) bool { return !v.needed })
+
+	used := [cursorCount]bool{work: true}
+	use := func(a address) { used[a.cursor], used[lanes] = true, used[lanes] || a.indexed }
 	for i, v := range b.steps {
-		if v.op == opCarry {
+		if use(v.address); v.op == opCarry {
 			b.prologue = i + 1
 		}
 		for _, input := range v.inputs {
+			use(input.address)
 			input.uses = append(input.uses, i)
+		}
+	}
+	for c := range cursorCount {
+		if used[c] {
+			b.cursors = append(b.cursors, c)
+		}
+	}
+}
+
+func (v *value) need() {
+	if !v.needed {
+		v.needed = true
+		for _, input := range v.inputs {
+			input.need()
 		}
 	}
 }

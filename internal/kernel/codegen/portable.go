@@ -1,8 +1,7 @@
-package main
+package codegen
 
 import (
 	"fmt"
-	"log"
 	"strings"
 )
 
@@ -10,7 +9,7 @@ import (
 func portableSource() string {
 	var out strings.Builder
 	out.WriteString("import \"math/bits\"\n\n")
-	for _, loop := range loopsFor(portable) {
+	for _, loop := range builtInLoops(Portable) {
 		(&plainGo{out: &out, body: loop, names: map[*value]string{}, pointers: map[cursor]bool{}}).function()
 	}
 	return out.String()
@@ -34,7 +33,7 @@ func (g *plainGo) function() {
 		}
 		g.translate(v)
 	}
-	for _, c := range g.body.cursors() {
+	for _, c := range g.body.cursors {
 		if g.pointers[c] {
 			fmt.Fprintf(g.out, "p%d := at[%[1]d]\n", c)
 		}
@@ -126,6 +125,5 @@ func goExpression(v *value, in []string) string {
 	case opAddCount:
 		return fmt.Sprintf("%s + uint64(bits.OnesCount64(%s))", in[0], in[1])
 	}
-	log.Fatalf("Go has no operation %d", v.op)
-	return ""
+	panic(fmt.Sprint("codegen: Go has no operation ", v.op))
 }

@@ -1,6 +1,6 @@
 package kernel
 
-import "github.com/lifebatch/lifebatch/internal/grid/rule"
+// The built-in loops for any B/S rule take the rule as the terms of a polynomial.
 
 // A cellFunction is a function of one cell: bit 0 is its value for a dead cell,
 // and bit 1 for a live one.
@@ -13,15 +13,10 @@ const (
 	always
 )
 
-// SetRule chooses the circuit for the steps to come.
-func (b *Board) SetRule(r rule.Rule) {
-	if b.isLife = r == rule.Life; b.isLife {
-		b.step, b.stepWindows, b.stepSoups = b.stepLife, b.stepLifeWindows, b.stepLifeSoups
-		return
-	}
-	b.step, b.stepWindows, b.stepSoups = b.stepAnyRule, b.stepAnyRuleWindows, b.stepAnyRuleSoups
+type terms [10]cellFunction
+
+func (b *Board) setTerms(terms *terms) {
 	slots := [...]int{never: slotDead, ifDead: slotNotCell, ifAlive: slotCell, always: slotAlive}
-	terms := termsOf(r)
 	for i, term := range terms[1:9] {
 		b.at[atFirstTerm+i] = &b.slot(slots[term])[0]
 	}
@@ -32,8 +27,8 @@ func (b *Board) SetRule(r rule.Rule) {
 // termsOf writes a rule as a polynomial in the bits of the total of nine cells:
 // the next state is the exclusive or of every term whose index has no bit that
 // the total lacks.
-func termsOf(r rule.Rule) (terms [10]cellFunction) {
-	birth, survival, _ := r.Table().Counts()
+func termsOf(birth, survival uint16) *terms {
+	terms := new(terms)
 	for total := range terms {
 		born, survives := birth>>total&1, survival<<1>>total&1
 		terms[total] = cellFunction(born | survives<<1)

@@ -1,4 +1,4 @@
-package main
+package codegen
 
 import "fmt"
 
@@ -61,7 +61,7 @@ const (
 	slotChanges  // what stepSoups found
 	slotCounters // carry-save counters of weights 1, 2, 4 and 8, then sums of weight 16
 	slotSpills   = slotCounters + 5
-	spillSlots   = 24
+	spillSlots   = 256 // more than the gates of any circuit
 	slotPatterns = slotSpills + spillSlots
 )
 

@@ -45,7 +45,8 @@ func TestDenseBandsMatchNaive(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		ranks := rapid.IntRange(2, 5).Draw(t, "ranks")
 		torus := tiletest.Soup(rapid.IntRange(1, 200).Draw(t, "width"), rapid.IntRange(ranks, 300).Draw(t, "height"), 0.4, 5)
-		torus.SetRule(anyRule(t))
+		changeRuleAndEdges(t, torus)
+		check(t, torus.SetEdges(rapid.SampledFrom([]string{"wrap", "dead"}).Draw(t, "edges")))
 		to, halo := rapid.Int64Range(1, 90).Draw(t, "to"), rapid.IntRange(0, 70).Draw(t, "halo")
 		board, want, got := naive.From(torus), &everyNth{n: 3}, make([]everyNth, ranks)
 		stepNaively(board, 0, to, want)
@@ -61,7 +62,7 @@ func TestDenseBandsMatchNaive(t *testing.T) {
 func TestSkippingBandsMatchDense(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		ranks := rapid.IntRange(2, 4).Draw(t, "ranks")
-		torus := scatter(t, 800, 1100)
+		torus := tiletest.WithEdges(scatter(t, 800, 1100), rapid.SampledFrom([]string{"wrap", "dead"}).Draw(t, "edges"))
 		// These ships start in one rank's band, and wake ash in its neighbour's.
 		place(place(torus, 500, torus.Height()/ranks-20, glider), 530, torus.Height()/ranks+10, block)
 		place(place(torus, 700, 15, "3o$o$bo"), 670, -14, blinker)

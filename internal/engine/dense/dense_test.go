@@ -2,6 +2,7 @@ package dense
 
 import (
 	"flag"
+	"math/rand/v2"
 	"os"
 	"runtime"
 	"testing"
@@ -13,9 +14,11 @@ import (
 	"github.com/lifebatch/lifebatch/internal/comm/commtest"
 	"github.com/lifebatch/lifebatch/internal/engine/pool"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 	"github.com/lifebatch/lifebatch/internal/reference/naive"
+	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 	public "github.com/lifebatch/lifebatch/tile"
 )
 
@@ -29,51 +32,78 @@ func TestMain(m *testing.M) {
 
 // The planner would give tori this small one tile, so the plans are drawn instead.
 func TestAnyPlanMatchesNaive(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		ranks := rapid.IntRange(1, 3).Draw(t, "ranks")
-		width, height := rapid.IntRange(1, 1100).Draw(t, "width"), rapid.IntRange(ranks, 150).Draw(t, "height")
-		k, _ := kernel.Choose(rapid.SampledFrom(kernel.Names()).Draw(t, "kernel"))
-		plan := Plan{
-			Workers:    rapid.IntRange(1, 64).Draw(t, "workers"),
-			Halo:       rapid.IntRange(1, cells.MaxHalo).Draw(t, "halo"),
-			TileHeight: rapid.IntRange(1, height).Draw(t, "tile height"),
-			TileWords:  Problem{Width: width}.widthNear(rapid.IntRange(leastTileWords, 9).Draw(t, "tile words")),
+	t.Run("torus", rapid.MakeCheck(func(t *rapid.T) { checkAnyPlan(t, drawSoup(t), rapid.IntRange(1, 3).Draw(t, "ranks")) }))
+	t.Run("dead edges", rapid.MakeCheck(func(t *rapid.T) {
+		checkAnyPlan(t, tiletest.WithEdges(drawSoup(t), "dead"), rapid.IntRange(1, 3).Draw(t, "ranks"))
+	}))
+	t.Run("any edges and rule", rapid.MakeCheck(func(t *rapid.T) {
+		soup, random := drawSoup(t), rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		if side := 1 + random.IntN(600); random.IntN(3) == 0 {
+			soup = tiletest.Soup(side, side, 0.4, 1)
 		}
-		if ranks > 1 {
-			plan.Halo = min(plan.Halo, height/ranks)
+		if random.IntN(2) == 0 {
+			soup.SetRule(tiletest.RandomRule(random))
 		}
-		generations := rapid.OneOf(rapid.Just(1), rapid.IntRange(1, plan.Halo)).Draw(t, "generations")
+		checkAnyPlan(t, tiletest.WithEdges(soup, tiletest.RandomEdges(random, soup.Width(), soup.Height())), 1)
+	}))
+}
 
-		want, _ := public.New(width, height)
-		(*cells.Grid)(want).FillSoup(0.4, 1)
-		board := naive.From(want)
-		board.Step(2 * generations)
-		board.CopyTo(want)
+func drawSoup(t *rapid.T) *public.Torus {
+	random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "size"), 0)) // rapid's own numbers are mostly small
+	side := func(most int) int { return 1 + random.IntN([]int{20, most, most, most}[random.IntN(4)]) }
+	width, height := side(1100), side(150)
+	if random.IntN(4) == 0 {
+		width, height = roundUp(width, 64), roundUp(height, kernel.RowMultiple)
+	}
+	return tiletest.Soup(width, height, 0.4, 1)
+}
 
-		digests, populations := make([]string, ranks), make([]uint64, ranks)
-		commtest.Run(ranks, func(r comm.Comm) {
-			grid, _ := cells.New(width, height, r)
-			grid.FillSoup(0.4, 1)
-			c, boards := pool.New(plan.Workers), make([]*kernel.Board, plan.Workers)
-			defer c.Close()
-			for i := range boards {
-				boards[i] = k.NewBoard(rule.Life)
-				defer boards[i].Release()
-			}
-			plan := plan
-			plan.TileHeight = min(plan.TileHeight, grid.Rows())
-			s := New(grid, c, boards, plan)
-			s.SetScratch(make([]byte, s.ScratchSize()))
-			s.Advance(generations, nil, nil)
-			s.Advance(generations, []int{generations}, populations[r.Rank():][:1])
-			s.Sync()
-			r.Sum(populations[r.Rank():][:1])
-			digests[r.Rank()] = (*public.Torus)(grid).Digest()
-		})
-		if digests[0] != want.Digest() || int64(populations[0]) != want.Population() {
-			t.Fatalf("wrong cells, or population %d for %d", populations[0], want.Population())
+// checkAnyPlan steps a soup of density 0.4 and seed 1.
+func checkAnyPlan(t *rapid.T, want *public.Torus, ranks int) {
+	like := (*cells.Grid)(want)
+	width, height := want.Width(), want.Height()
+	t.Log(want.Edges(), want.Rule())
+	k, _ := kernel.Choose(rapid.SampledFrom(kernel.Names()).Draw(t, "kernel"))
+	plan := Plan{
+		Workers:    rapid.IntRange(1, 64).Draw(t, "workers"),
+		Halo:       min(rapid.IntRange(1, cells.MaxHalo).Draw(t, "halo"), like.DeepestHalo()),
+		TileHeight: rapid.OneOf(rapid.Just(height), rapid.IntRange(1, height)).Draw(t, "tile height"),
+		TileWords:  Problem{Width: width}.widthNear(rapid.IntRange(leastTileWords, 9).Draw(t, "tile words")),
+	}
+	if ranks = min(ranks, height); ranks > 1 {
+		plan.Halo = min(plan.Halo, height/ranks)
+	}
+	generations := rapid.OneOf(rapid.Just(1), rapid.Just(plan.Halo), rapid.IntRange(1, plan.Halo)).Draw(t, "generations")
+
+	board := naive.From(want)
+	board.Step(2 * generations)
+	board.CopyTo(want)
+
+	digests, populations := make([]string, ranks), make([]uint64, ranks)
+	commtest.Run(ranks, func(r comm.Comm) {
+		grid, _ := cells.New(width, height, r)
+		grid.FillSoup(0.4, 1)
+		grid.SetRule(like.Rule())
+		tiletest.WithEdges((*public.Torus)(grid), want.Edges())
+		c, boards := pool.New(plan.Workers), make([]*kernel.Board, plan.Workers)
+		defer c.Close()
+		for i := range boards {
+			boards[i] = k.NewBoard(like.Rule())
+			defer boards[i].Release()
 		}
+		plan := plan
+		plan.TileHeight = min(plan.TileHeight, grid.Rows())
+		s := New(grid, c, boards, plan)
+		s.SetScratch(make([]byte, s.ScratchSize()))
+		s.Advance(generations, nil, nil)
+		s.Advance(generations, []int{generations}, populations[r.Rank():][:1])
+		s.Sync()
+		r.Sum(populations[r.Rank():][:1])
+		digests[r.Rank()] = (*public.Torus)(grid).Digest()
 	})
+	if digests[0] != want.Digest() || int64(populations[0]) != want.Population() {
+		t.Fatalf("wrong cells, or population %d for %d", populations[0], want.Population())
+	}
 }
 
 func TestPlansFit(t *testing.T) {
@@ -86,6 +116,7 @@ func TestPlansFit(t *testing.T) {
 			Halo: rapid.IntRange(0, 100).Draw(t, "halo"), VectorSize: 8 << rapid.IntRange(0, 3).Draw(t, "vector"),
 			CacheSize: rapid.IntRange(320<<10, 960<<10).Draw(t, "cache"),
 		}
+		p.Edges, _, _, _ = edge.Parse(rapid.SampledFrom([]string{"T2", "P2", "K2*,2", "K2,2*", "C2"}).Draw(t, "edges"))
 		plan := Choose(p)
 		if rows := p.boardRows(plan, plan.TileHeight); rows > p.mostRows(p.rowSize(plan)) || plan.Workers < 1 || plan.Workers > p.Workers {
 			t.Fatalf("%+v does not fit", plan)

@@ -47,6 +47,9 @@ func TestKernelsRunSoupsAsNaiveDoes(t *testing.T) {
 		if i >= 24 {
 			height = []int{height, height, width}[i%3]
 			edges = tiletest.RandomEdges(random, width, height)
+			if goal.To == 7 {
+				r = rule.FromTable(rule.TableOf(func(rule.Neighbourhood) bool { return random.IntN(2) == 0 }))
+			}
 		}
 		soup := func(seed int64) *tile.Torus {
 			torus := tiletest.Soup(width, height, 0.4, uint64(seed))

@@ -17,6 +17,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 	"github.com/lifebatch/lifebatch/internal/reference/naive"
+	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 	public "github.com/lifebatch/lifebatch/tile"
 )
 
@@ -106,6 +107,35 @@ func TestAnyPassesMatchNaive(t *testing.T) {
 	}
 }
 
+func TestAnyEdgesMatchNaive(t *testing.T) {
+	random, cases := rand.New(rand.NewPCG(2, 1)), 60
+	if testing.Short() {
+		cases = 12
+	}
+	for i := 0; i < cases; {
+		side := func() int { return []int{12, 12, 577}[random.IntN(3)] + random.IntN(150) }
+		width, height, ranks := side(), side(), 1
+		if i%3 == 0 {
+			height = width
+		}
+		start := tiletest.WithEdges(patchyTorus(random, width, height, rule.Life), tiletest.RandomEdges(random, width, height))
+		if i%4 == 3 {
+			start.SetRule(tiletest.RandomRule(random))
+		}
+		if i%5 == 4 {
+			start, ranks = tiletest.WithEdges(start, "dead"), min(1+random.IntN(3), height/12)
+		}
+		if !Suits((*cells.Grid)(start)) {
+			continue
+		}
+		kernelName := kernel.Names()[random.IntN(len(kernel.Names()))]
+		t.Run(fmt.Sprintf("%s,%s,%d ranks", start.Edges(), kernelName, ranks), func(t *testing.T) {
+			expectNaive(t, start, random.Uint64(), ranks, 1+random.IntN(3), kernelName)
+		})
+		i++
+	}
+}
+
 // expectNaive takes passes of lengths drawn from a seed, and checks some
 // populations and fingerprints, and the last cells.
 func expectNaive(t *testing.T, start *public.Torus, seed uint64, ranks, workers int, kernelName string) {
@@ -121,6 +151,7 @@ func expectNaive(t *testing.T, start *public.Torus, seed uint64, ranks, workers 
 	commtest.Run(ranks, func(r comm.Comm) {
 		grid, _ := cells.New(start.Width(), start.Height(), r)
 		grid.SetRule((*cells.Grid)(start).Rule())
+		tiletest.WithEdges((*public.Torus)(grid), start.Edges())
 		row := make([]byte, grid.PackedSize())
 		for y := range start.Height() {
 			start.Row(y, row)

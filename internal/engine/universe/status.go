@@ -1,0 +1,55 @@
+package universe
+
+import (
+	"sync"
+	"time"
+)
+
+// Status describes a universe and how far it has come.
+type Status struct {
+	Engine     Engine // the one in use: Dense or Hashlife
+	Workers    int    // those in use, which may be fewer than were asked for
+	Kernel     string
+	Generation int64         // the last whole generation
+	Bytes      int64         // what the engines hold
+	Stepping   time.Duration // wall time inside Run and Advance
+}
+
+// A gauge is the status as other goroutines see it.
+type gauge struct {
+	mu     sync.Mutex
+	status Status
+	since  time.Time // when the call under way began, if there is one
+}
+
+// Status may be called at any time, from any goroutine.
+func (u *Universe) Status() Status {
+	u.gauge.mu.Lock()
+	defer u.gauge.mu.Unlock()
+	status := u.gauge.status
+	if !u.gauge.since.IsZero() {
+		status.Stepping += time.Since(u.gauge.since)
+	}
+	return status
+}
+
+func (u *Universe) publish() {
+	counters := u.current.Counters()
+	u.gauge.mu.Lock()
+	defer u.gauge.mu.Unlock()
+	s := &u.gauge.status
+	s.Engine, s.Workers, s.Bytes, s.Generation = Hashlife, counters.Workers, counters.Bytes, u.Generation()
+}
+
+func (g *gauge) start() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.since = time.Now()
+}
+
+func (g *gauge) stop() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.status.Stepping += time.Since(g.since)
+	g.since = time.Time{}
+}

@@ -29,10 +29,6 @@ func TestRuleSpellings(t *testing.T) {
 
 func TestOtherRulesAreRefusedByName(t *testing.T) {
 	for want, rules := range map[string][]string{
-		"Hensel":           {"B2-a/S12", "B3/S2-i34q", "B3_S23-a4ei6", "B2cek3i_S12cei"},
-		"von Neumann":      {"B2/S013V"},
-		"hexagonal":        {"B2/S34H"},
-		"MAP":              {"MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA"},
 		"Generations":      {"345/2/4", "/2/3", "B2/S/C3", "B2/S345/4"},
 		"Larger than Life": {"R5,C0,M1,S34..58,B34..45,NM", "5,34,45,34,58"},
 		"rule tables":      {"WireWorld", "Langtons-Ant"},

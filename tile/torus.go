@@ -47,7 +47,7 @@ func (t *Torus) Height() int { return t.grid().Height() }
 func (t *Torus) Rule() Rule { return Rule{t.grid().Rule()} }
 
 // SetRule changes the rule for the generations to come.
-func (t *Torus) SetRule(rule Rule) { t.grid().SetRule(rule.counts) }
+func (t *Torus) SetRule(rule Rule) { t.grid().SetRule(rule.rule) }
 
 // Edges says how the edges are joined, as Golly does after a rule and a colon.
 // A new torus that is 30 by 20 has "T30,20".

@@ -1,55 +1,63 @@
-// Package rule says what a rule is, and reads and writes its notation.
+// Package rule says what a rule is, and reads and writes its notation, which is Golly's.
 package rule
 
-// A Rule is a function of the 3x3 neighbourhood. Rules are comparable, and under
-// the zero Rule everything dies.
-type Rule struct{ table Table }
+// A Rule is a function of the 3x3 neighbourhood, and the way it is written. Two
+// rules are equal if they print alike; compare their tables to learn whether they
+// act alike. Under the zero Rule everything dies.
+type Rule struct {
+	table   Table
+	lattice lattice
+	mapped  bool // it is written as MAP, even if its table has a shorter name
+}
 
 // Life is B3/S23.
 var Life = FromCounts(1<<3, 1<<2|1<<3)
 
-// FromTable returns the rule with that table.
-func FromTable(table Table) Rule { return Rule{table} }
+// FromTable returns the rule with that table: in B/S or Hensel notation if it
+// is isotropic, and otherwise as MAP.
+func FromTable(table Table) Rule { return Rule{table: table, mapped: !table.Isotropic()} }
 
 // FromCounts returns a B/S rule. Bit n is set if a cell with n live neighbours is
 // born, or survives.
 func FromCounts(birth, survival uint16) Rule {
-	return Rule{TableOf(func(n Neighbourhood) bool {
-		if n&Centre != 0 {
-			return survival>>n.Neighbours()&1 != 0
+	var table Table
+	for state, counts := range [...]uint16{dead: birth, alive: survival} {
+		for count, set := range withCount[moore][state] {
+			if counts>>count&1 != 0 {
+				table = table.union(set)
+			}
 		}
-		return birth>>n.Neighbours()&1 != 0
-	})}
+	}
+	return Rule{table: table}
 }
 
 // Table returns what the rule does, whatever its notation.
 func (r Rule) Table() Table { return r.table }
 
-// Next reports whether a cell with that many live neighbours is alive in the
-// next generation.
-func (r Rule) Next(alive bool, neighbours int) bool {
-	counts, survival, _ := r.table.Counts()
-	if alive {
-		counts = survival
+// Next reports whether a cell is alive in the next generation wherever that many
+// live neighbours lie among its eight.
+func (r Rule) Next(isAlive bool, neighbours int) bool {
+	sets := &withCount[moore][dead]
+	if isAlive {
+		sets = &withCount[moore][alive]
 	}
-	return counts>>uint(neighbours)&1 != 0
+	return 0 <= neighbours && neighbours < len(sets) && r.table.contains(sets[neighbours])
 }
 
 // HasB0 reports whether cells are born in empty space.
 func (r Rule) HasB0() bool { return r.table.Next(0) }
 
-// String returns the rule in B/S notation.
-func (r Rule) String() string {
-	birth, survival, _ := r.table.Counts()
-	return "B" + digitsOf(birth) + "/S" + digitsOf(survival)
+// IsBS reports whether the rule is written as counts of all eight neighbours and
+// nothing more, as in B3/S23.
+func (r Rule) IsBS() bool {
+	_, _, totalistic := r.table.Counts()
+	return totalistic && r.lattice == moore && !r.mapped
 }
 
-func digitsOf(counts uint16) string {
-	var digits []byte
-	for n := range byte(9) {
-		if counts>>n&1 != 0 {
-			digits = append(digits, '0'+n)
-		}
+// String returns the rule in Golly's canonical form.
+func (r Rule) String() string {
+	if r.mapped {
+		return r.mapNotation()
 	}
-	return string(digits)
+	return "B" + r.conditions(dead) + "/S" + r.conditions(alive) + lattices[r.lattice].letter
 }

@@ -74,7 +74,7 @@ type Options struct {
 	Generations int64
 
 	// NewTorus makes each empty torus. The default is [tile.New]; wrap that to
-	// measure another rule.
+	// measure another rule, or other edges.
 	NewTorus func(width, height int) (*tile.Torus, error)
 
 	// Progress, if set, is told how many of all the repeats are done. It is
@@ -91,6 +91,7 @@ type Report struct {
 	CPUs      int      `json:"cpus"`       // how many this process may use
 	Ranks     int      `json:"ranks"`      // the MPI processes that shared each torus, or 1
 	Rule      string   `json:"rule"`
+	Topology  string   `json:"topology,omitempty"` // that of every result, if they have but one
 	Weak      bool     `json:"weak"`
 	Repeats   int      `json:"repeats"`
 	Results   []Result `json:"results"` // by size, then kernel, halo and workers; a size's baselines follow it
@@ -101,8 +102,9 @@ type Result struct {
 	Baseline    Baseline `json:"baseline,omitempty"`
 	Width       int      `json:"width"`
 	Height      int      `json:"height"`
-	Kernel      string   `json:"kernel"` // the one in use; empty for Naive and Golly
-	Halo        int      `json:"halo"`   // the depth in use; 0 for Naive and Golly
+	Topology    string   `json:"topology"` // as [tile.Torus.Edges] gives it
+	Kernel      string   `json:"kernel"`   // the one in use; empty for Naive and Golly
+	Halo        int      `json:"halo"`     // the depth in use; 0 for Naive and Golly
 	Generations int64    `json:"generations"`
 
 	// Series numbers the combinations of size, kernel and halo from 1. Results

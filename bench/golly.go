@@ -51,7 +51,7 @@ func (s *session) timeGolly(ctx context.Context, c *timedCase, generations int64
 // plainRLE spells out every cell: a soup has no runs worth counting.
 func plainRLE(t *tile.Torus) []byte {
 	var text bytes.Buffer
-	fmt.Fprintf(&text, "x = %d, y = %d, rule = %v:T%[1]d,%[2]d\n", t.Width(), t.Height(), t.Rule())
+	fmt.Fprintf(&text, "x = %d, y = %d, rule = %v:%s\n", t.Width(), t.Height(), t.Rule(), t.Edges())
 	for y := range t.Height() {
 		for x := range t.Width() {
 			if t.Alive(x, y) {

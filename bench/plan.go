@@ -11,6 +11,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
 )
@@ -29,6 +30,7 @@ type session struct {
 	Options
 	ranks    comm.Comm
 	rule     tile.Rule
+	topology edge.Topology
 	cpus     int
 	cases    []*timedCase
 	batches  [][]*timedCase // cases that must run for the same number of generations
@@ -80,7 +82,8 @@ func (s *session) fillDefaults() error {
 	if err != nil {
 		return err
 	}
-	s.ranks, s.rule = (*cells.Grid)(sample).Comm(), sample.Rule()
+	grid := (*cells.Grid)(sample)
+	s.ranks, s.rule, s.topology = grid.Comm(), sample.Rule(), grid.Topology()
 	s.cpus = int(slices.Min(s.fromAllRanks(int64(min(runtime.GOMAXPROCS(0), runtime.NumCPU())))))
 	s.Workers = orDefault(s.Workers, doublingUpTo(s.cpus)...)
 	s.Kernels = orDefault(s.Kernels, "")
@@ -168,6 +171,9 @@ func (c *timedCase) height() int { return c.size.Height * c.copies }
 
 // checkCase finds what would otherwise end the session halfway through.
 func (s *session) checkCase(c *timedCase) error {
+	if err := s.topology.Check(c.size.Width, c.height(), s.ranks.Size()); err != nil {
+		return fmt.Errorf("%w: %w", worker.ErrOption, err)
+	}
 	switch c.baseline {
 	case "", Portable:
 	case Naive:
@@ -186,11 +192,11 @@ func (s *session) checkCase(c *timedCase) error {
 		}
 	}
 	// The pool's options are good or bad whatever the size, so the least will do.
-	torus, err := s.NewTorus(1, s.ranks.Size())
+	grid, err := cells.New(1, s.ranks.Size(), s.ranks)
 	if err != nil {
 		return err
 	}
-	pool, err := worker.New(torus, c.engine)
+	pool, err := worker.New((*tile.Torus)(grid), c.engine)
 	if err == nil {
 		pool.Close()
 	}

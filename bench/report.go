@@ -26,8 +26,14 @@ func (s *session) summarize() *Report {
 	}
 	for _, c := range s.cases {
 		if c.baseline != "" || slices.Contains(s.Workers, c.engine.Workers) {
-			report.Results = append(report.Results, c.result(s.cpus))
+			r := c.result(s.cpus)
+			r.Topology = s.topology.Suffix(r.Width, r.Height)
+			report.Results = append(report.Results, r)
 		}
+	}
+	first := report.Results[0].Topology
+	if !slices.ContainsFunc(report.Results, func(r Result) bool { return r.Topology != first }) {
+		report.Topology = first
 	}
 	return report
 }

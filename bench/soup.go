@@ -1,12 +1,14 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
 
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
 )
@@ -15,7 +17,8 @@ import (
 //
 // Under weak scaling each worker count has another torus, whose digests could
 // not be compared. So that torus holds a copy of one soup for each worker, and
-// must end as copies of what the soup becomes alone.
+// must end as copies of what the soup becomes alone. That holds only on a plain
+// torus, so with other edges each worker count has one large soup of its own.
 const (
 	soupDensity = 0.5
 	soupSeed    = 1
@@ -75,7 +78,7 @@ func (s *session) fill(torus *tile.Torus, c *timedCase) error {
 // fillWith covers a torus with copies of what step makes of the case's soup.
 func (s *session) fillWith(torus *tile.Torus, c *timedCase, step func(soup *tile.Torus) error) error {
 	grid := (*cells.Grid)(torus)
-	if c.copies == 1 {
+	if c.copies == 1 || s.topology != edge.Plain {
 		grid.FillSoup(soupDensity, soupSeed)
 		return step(torus)
 	}
@@ -104,5 +107,5 @@ func (s *session) soup(size Size) (*tile.Torus, error) {
 		return nil, err
 	}
 	torus.SetRule(s.rule)
-	return torus, torus.FillSoup(soupDensity, soupSeed)
+	return torus, cmp.Or((*cells.Grid)(torus).SetTopology(s.topology), torus.FillSoup(soupDensity, soupSeed))
 }

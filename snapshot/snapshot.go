@@ -1,4 +1,4 @@
-// Package snapshot stores a torus, with its rule and generation, in one file.
+// Package snapshot stores a torus, with its rule, edges and generation, in one file.
 //
 // A snapshot is all that is needed to go on with a run, on any machine and in
 // any later release. It is a zstd stream, which the stock zstd program turns
@@ -16,6 +16,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/lifebatch/lifebatch/internal/store/golly"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
@@ -43,6 +44,7 @@ type Info struct {
 	Generation    int64
 	Population    int64
 	Digest        string // as [tile.Torus.Digest] gives it
+	Edges         string // as [tile.Torus.Edges] gives it, but empty for a plain torus
 }
 
 // Save writes a snapshot file. Whatever happens, even a power cut, the path
@@ -86,5 +88,5 @@ func infoOf(h snapfile.Header, err error) (Info, error) {
 	if err != nil {
 		return Info{}, err
 	}
-	return Info{h.Width, h.Height, h.Rule, h.Generation, h.Population, h.Digest}, nil
+	return Info{h.Width, h.Height, h.Rule, h.Generation, h.Population, h.Digest, golly.SuffixUnlessPlain(h.Topology, h.Width, h.Height)}, nil
 }

@@ -99,3 +99,18 @@ func BenchmarkLoad(b *testing.B) {
 		}
 	}
 }
+
+func TestGoldenSnapshotWithEdges(t *testing.T) {
+	data, err := os.ReadFile("testdata/format2.life.zst")
+	if err != nil {
+		t.Fatal(err)
+	}
+	rule, _ := tile.ParseRule("B2-a/S12")
+	want := snapshot.Info{Width: 66, Height: 12, Rule: rule, Edges: "K66*+1,12", Population: 247, Digest: "77280bc304a3270b601b4a0ea255de5f"}
+	if got, err := snapshot.Verify(bytes.NewReader(data)); got != want || err != nil {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	if torus, err := snapshot.Read(bytes.NewReader(data)); err != nil || torus.Digest() != want.Digest || torus.Edges() != want.Edges {
+		t.Errorf("another torus was read, or %v", err)
+	}
+}

@@ -18,13 +18,14 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/store/outfile"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
 type benchFlags struct {
 	options   bench.Options
-	rule      tile.Rule
+	rule      ruleFlags
 	baselines []string
 	csv       string
 	json      bool
@@ -33,7 +34,7 @@ type benchFlags struct {
 var allBaselines = []string{string(bench.Naive), string(bench.Portable), string(bench.Golly)}
 
 func (a *app) benchCommand() *cobra.Command {
-	f := benchFlags{rule: tile.Life()}
+	var f benchFlags
 	command := &cobra.Command{
 		Use:   "bench",
 		Short: "Measure throughput, speedup and efficiency over worker counts",
@@ -58,7 +59,7 @@ and all must end with the same cells.`,
 	flags.BoolVar(&f.options.Weak, "weak", false, "weak scaling: give each worker a torus of --size")
 	baselines := slices.Concat(allBaselines, []string{"all"})
 	flags.Var(offering(listOf(&f.baselines, oneOf(baselines...)), baselines...), "baseline", "also time a `LIST` of naive, portable and bgolly, or all")
-	flags.Var(parsed(&f.rule, tile.ParseRule), "rule", "a B/S `RULE` or its name (default B3/S23)")
+	f.rule.add(flags, "")
 	flags.Var(parsed(&f.options.Repeats, units.ParsePositiveInt), "repeats", "time each case `N` times (default 5)")
 	flags.Var(parsed(&f.options.Duration, units.ParseDuration), "time", "take about the wall time `D` in all (default 20s)")
 	flags.Var(parsed(&f.options.Generations, units.ParsePositive), "to", "step each repeat to generation `GEN` (default: to fit --time)")
@@ -100,9 +101,16 @@ func (a *app) bench(ctx context.Context, f benchFlags) error {
 }
 
 func (a *app) measure(ctx context.Context, f benchFlags) (*bench.Report, error) {
+	rule, topology, err := f.rule.forSoups()
+	if err != nil {
+		return nil, err
+	}
+	if size := f.rule.suffixSize(); f.options.Sizes == nil && size != (units.Size{}) {
+		f.options.Sizes = []bench.Size{bench.Size(size)}
+	}
 	line := progress.New(a.stderr)
 	f.options.Baselines = chooseBaselines(f.baselines, line)
-	f.options.NewTorus = func(width, height int) (*tile.Torus, error) { return newBand(a.ranks, width, height, f.rule) }
+	f.options.NewTorus = func(width, height int) (*tile.Torus, error) { return newBand(a.ranks, width, height, rule, topology) }
 
 	var status atomic.Pointer[string]
 	status.Store(new("warming up"))
@@ -121,8 +129,11 @@ func (a *app) measure(ctx context.Context, f benchFlags) (*bench.Report, error) 
 }
 
 // newBand returns this rank's part of an empty torus. It is collective.
-func newBand(ranks comm.Comm, width, height int, rule tile.Rule) (*tile.Torus, error) {
+func newBand(ranks comm.Comm, width, height int, rule tile.Rule, topology edge.Topology) (*tile.Torus, error) {
 	grid, err := cells.New(width, height, ranks)
+	if err == nil {
+		err = grid.SetTopology(topology)
+	}
 	if err := comm.FirstError(ranks, err); err != nil {
 		return nil, err
 	}

@@ -25,7 +25,7 @@ func printBench(out io.Writer, report *bench.Report) error {
 	for _, r := range report.Results {
 		if r.Series != series {
 			series = r.Series
-			fmt.Fprintf(table, "\n%s, %s\n", describeSeries(report, r), countOf(r.Generations, "generation"))
+			fmt.Fprintf(table, "\n%s, %s\n", describeSeries(report, r)+describeEdges(r), countOf(r.Generations, "generation"))
 			fmt.Fprint(table, "workers\tseconds\tspread\tGcells/s\tspeedup\tefficiency\tserial\twaiting\t\n")
 		}
 		var serial *float64
@@ -54,6 +54,13 @@ func describeSeries(report *bench.Report, r bench.Result) string {
 		return fmt.Sprintf("%dx%d for each worker, kernel %s, halo %s", r.Width, r.Height/r.Workers/report.Ranks, r.Kernel, seriesHalo(report, r))
 	}
 	return fmt.Sprintf("%dx%d, kernel %s, halo %s", r.Width, r.Height, r.Kernel, seriesHalo(report, r))
+}
+
+func describeEdges(r bench.Result) string {
+	if !hasOtherEdges(r.Topology) {
+		return ""
+	}
+	return ", edges :" + r.Topology
 }
 
 // seriesHalo gives a range if the tuned depth varies with the workers.
@@ -104,6 +111,12 @@ func writeBenchCSV(out io.Writer, report *bench.Report) error {
 			report.Rule, fmt.Sprint(report.Weak), fmt.Sprint(report.Repeats), fmt.Sprint(report.Ranks), fmt.Sprint(report.CPUs),
 			report.CPU, report.Platform, report.Version, report.GoVersion,
 		})
+	}
+	if hasOtherEdges(report.Results[0].Topology) {
+		rows[0] = append(rows[0], "topology")
+		for i, r := range report.Results {
+			rows[i+1] = append(rows[i+1], r.Topology)
+		}
 	}
 	return csv.NewWriter(out).WriteAll(rows)
 }

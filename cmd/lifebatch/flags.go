@@ -14,7 +14,6 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
-	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
 )
 
@@ -34,15 +33,10 @@ type singleValue struct {
 
 // parsed stores a flag in target, which keeps its value if the flag is absent.
 func parsed[T any](target *T, parse func(string) (T, error)) pflag.Value {
-	return applied(func(value T) { *target = value }, parse)
-}
-
-// applied is parsed for a flag that sets more than one variable.
-func applied[T any](apply func(T), parse func(string) (T, error)) pflag.Value {
 	set := func(text string) error {
 		value, err := parse(text)
 		if err == nil {
-			apply(value)
+			*target = value
 		}
 		return err
 	}
@@ -84,30 +78,19 @@ type sourceFlags struct {
 	size   units.Size // zero if not given
 	soup   *float64
 	seed   *uint64
-	rule   *tile.Rule
+	rule   ruleFlags
 	invert bool
 }
 
 // addFileFlags declares the flags that say how a file is read.
 func (s *sourceFlags) addFileFlags(flags *pflag.FlagSet) {
 	flags.Var(parsed(&s.size, units.ParseSize), "size", "the torus, as `WxH`, or one number for a square")
-	flags.Var(applied(s.setRule, parseSizedRule), "rule", "a B/S `RULE` or its name (default: the file's, else B3/S23)")
+	s.rule.add(flags, "the file's, else ")
 	flags.BoolVar(&s.invert, "invert", false, "swap alive and dead in a picture that is read")
 }
 
-// A sizedRule is a rule with the size in Golly's :T suffix, if it has one.
-type sizedRule struct {
-	rule tile.Rule
-	size units.Size
-}
-
-func parseSizedRule(text string) (r sizedRule, err error) {
-	r.rule, r.size.Width, r.size.Height, err = pattern.ParseRule(text)
-	return r, err
-}
-
-// setRule takes the rule's size, unless --size is given too.
-func (s *sourceFlags) setRule(r sizedRule) { s.rule, s.size = &r.rule, cmp.Or(s.size, r.size) }
+// gridSize returns --size, or else the size in the rule's suffix, or else zero.
+func (s *sourceFlags) gridSize() units.Size { return cmp.Or(s.size, s.rule.suffixSize()) }
 
 // addSoupFlags declares the flags that make a soup in place of a file.
 func (s *sourceFlags) addSoupFlags(flags *pflag.FlagSet) {
@@ -118,7 +101,7 @@ func (s *sourceFlags) addSoupFlags(flags *pflag.FlagSet) {
 // fileSource returns the source for a path and the flags of addFileFlags.
 func (a *app) fileSource(path string, flags *sourceFlags) gridfile.Source {
 	return gridfile.Source{
-		Path: path, Stdin: a.stdin, Size: flags.size, Rule: flags.rule, Invert: flags.invert, Comm: a.ranks,
+		Path: path, Stdin: a.stdin, Size: flags.gridSize(), Rule: flags.rule.rule, Edges: flags.rule.edges(), Invert: flags.invert, Comm: a.ranks,
 		Note: func(message string) { a.notef("%s", message) },
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -44,12 +45,12 @@ Nothing is changed, so it is safe on a run that is under way.`,
 
 func printReport(out io.Writer, report *gridfile.Report) error {
 	var text fields
-	shape := "torus"
+	size := describeGrid(report.Width, report.Height, report.Topology)
 	if !report.Torus {
-		shape = "box; the pattern states no torus"
+		size = fmt.Sprintf("%dx%d box; the pattern states no torus", report.Width, report.Height)
 	}
 	text.add("format", "%s", report.Format)
-	text.add("size", "%dx%d %s", report.Width, report.Height, shape)
+	text.add("size", "%s", size)
 	text.add("rule", "%s", report.Rule)
 	text.add("generation", "%d", report.Generation)
 	text.add("population", "%d", report.Population)

@@ -112,7 +112,11 @@ func printSummary(out io.Writer, s *job.Summary) error {
 	default:
 		text.add("status", "%s", s.Status)
 	}
-	text.add("torus", "%dx%d", s.Width, s.Height)
+	if hasOtherEdges(s.Topology) {
+		text.add("size", "%s", describeGrid(s.Width, s.Height, s.Topology))
+	} else {
+		text.add("torus", "%dx%d", s.Width, s.Height)
+	}
 	text.add("rule", "%s", s.Rule)
 	text.add("generation", "%d", s.Generation)
 	text.add("population", "%d (density %.4g)", s.Population, s.Density)

@@ -19,16 +19,33 @@ const (
 )
 
 func TestFirstReleasesWorkGoesOn(t *testing.T) {
-	for name, c := range map[string]struct{ line, note, results string }{
+	goOn(t, "testdata/first-release", map[string]storedWork{
 		"snapshot":     {"run lone.life.zst --to 400000 -o out.rle", "", "out.rle"},
 		"resumed run":  {"resume run", "from generation 139128", "run/out.rle run/stats.csv"},
 		"repeated run": {releasedRun, "from generation 139128", "run/out.rle run/stats.csv"},
 		"sweep":        {releasedSweep, "of 40 soups already done", "sweep.csv"},
-	} {
+	})
+}
+
+// These are the first formats that hold edges: 3 for a run, and 2 for a sweep.
+func TestStoredWorkWithEdgesGoesOn(t *testing.T) {
+	goOn(t, "testdata/with-edges", map[string]storedWork{
+		"resumed run":  {"resume run --to 300 -o out.rle", "from generation 100", "out.rle"},
+		"repeated run": {"run --soup .4 --rule HighLife:T40+3,30 --to 300 --dir run -o out.rle", "from generation 100", "out.rle"},
+		"sweep":        {"sweep --size 24 --edges dead --seeds 1-8 --until-stable -o sweep.csv", "3 of 8 soups already done", "sweep.csv"},
+	})
+}
+
+// A storedWork is a command that finishes a run or a sweep, what it says, and the
+// files that must then equal those in the folder unbroken.
+type storedWork struct{ line, note, results string }
+
+func goOn(t *testing.T, stored string, cases map[string]storedWork) {
+	for name, c := range cases {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
-			if err := os.CopyFS(dir, os.DirFS("testdata/first-release")); err != nil {
+			if err := os.CopyFS(dir, os.DirFS(stored)); err != nil {
 				t.Fatal(err)
 			}
 			command := exec.CommandContext(t.Context(), "lifebatch", strings.Fields(c.line)...)

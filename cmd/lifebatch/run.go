@@ -59,12 +59,12 @@ func startOf(source *sourceFlags, file string) (*job.Start, error) {
 	if err := source.checkSoup(file); err != nil {
 		return nil, err
 	}
-	start := &job.Start{Source: gridfile.Source{Path: file, Size: source.size, Rule: source.rule, Invert: source.invert}}
+	start := &job.Start{Source: gridfile.Source{Path: file, Size: source.gridSize(), Rule: source.rule.rule, Edges: source.rule.edges(), Invert: source.invert}}
 	switch {
 	case file != "":
 	case source.soup == nil:
 		return nil, exit.Inputf("nothing to run: give a file, or --size and --soup; to go on with a run's folder, use lifebatch resume")
-	case source.size == units.Size{}:
+	case source.gridSize() == units.Size{}:
 		return nil, errSoupNeedsSize
 	default:
 		start.Soup = &rundir.Soup{Density: *source.soup, Seed: source.seedOrDefault()}

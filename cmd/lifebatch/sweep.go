@@ -19,11 +19,11 @@ import (
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/store/outfile"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
-	"github.com/lifebatch/lifebatch/tile"
 )
 
 type sweepFlags struct {
 	plan    sweep.Plan
+	rule    ruleFlags
 	engine  engineFlags
 	out     string
 	maxTime time.Duration
@@ -31,7 +31,7 @@ type sweepFlags struct {
 }
 
 func (a *app) sweepCommand() *cobra.Command {
-	f := sweepFlags{plan: sweep.Plan{Rule: tile.Life(), To: sweep.NoLimit}}
+	f := sweepFlags{plan: sweep.Plan{To: sweep.NoLimit}}
 	command := &cobra.Command{
 		Use:   "sweep --size LIST -o FILE",
 		Short: "Run many soups over sizes, densities and seeds into one CSV",
@@ -46,7 +46,13 @@ file by the folder FILE.sweep beside it.`,
 		Args:              exactArgs("only flags; a list is separated by commas, and the CSV goes after -o", 0),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		Annotations:       map[string]string{sharesRanks: "yes"},
-		RunE: func(command *cobra.Command, _ []string) error {
+		RunE: func(command *cobra.Command, _ []string) (err error) {
+			if f.plan.Rule, f.plan.Topology, err = f.rule.forSoups(); err != nil {
+				return err
+			}
+			if size := f.rule.suffixSize(); f.plan.Sizes == nil && size != (units.Size{}) {
+				f.plan.Sizes = []units.Size{size}
+			}
 			switch {
 			case f.plan.Sizes == nil:
 				return exit.Inputf("give the sizes to sweep, as in --size 64,128")
@@ -64,7 +70,7 @@ file by the folder FILE.sweep beside it.`,
 	flags.Var(listOf(&f.plan.Seeds, sweep.ParseSeedRange), "seeds", "a `LIST` of seeds and ranges, such as 1-1000,5000 (default 1-100)")
 	flags.Var(listOf(&f.plan.Seeds, sweep.ParseSeedRange), "seed", "the same as --seeds")
 	flags.Lookup("seed").Hidden = true
-	flags.Var(parsed(&f.plan.Rule, tile.ParseRule), "rule", "a B/S `RULE` or its name (default B3/S23)")
+	f.rule.add(flags, "")
 	flags.Var(parsed(&f.plan.To, units.ParseCount), "to", "the generation `GEN` to reach, or the limit with --until-stable")
 	flags.BoolVar(&f.plan.UntilStable, "until-stable", false, "end each soup at the first generation that later recurs")
 	flags.StringVarP(&f.out, "out", "o", "", "the CSV `FILE` to write or continue; - is standard output")

@@ -11,19 +11,21 @@ import (
 )
 
 type sweepReport struct {
-	Status  string       `json:"status"`
-	Rule    string       `json:"rule"`
-	Soups   int64        `json:"soups"`
-	Done    int64        `json:"done"`
-	Ran     int64        `json:"ran"`
-	Seconds float64      `json:"seconds"`
-	Groups  []sweepGroup `json:"groups"`
+	Status   string       `json:"status"`
+	Rule     string       `json:"rule"`
+	Topology string       `json:"topology,omitempty"` // that of every group, if there is one size
+	Soups    int64        `json:"soups"`
+	Done     int64        `json:"done"`
+	Ran      int64        `json:"ran"`
+	Seconds  float64      `json:"seconds"`
+	Groups   []sweepGroup `json:"groups"`
 }
 
 // A sweepGroup has null for a figure that its soups are too few to give.
 type sweepGroup struct {
 	Width           int      `json:"width"`
 	Height          int      `json:"height"`
+	Topology        string   `json:"topology"`
 	Soup            float64  `json:"soup"`
 	Soups           int64    `json:"soups"`
 	Settled         int64    `json:"settled"`
@@ -35,7 +37,10 @@ type sweepGroup struct {
 }
 
 func newSweepReport(summary *sweep.Summary, plan sweep.Plan, first, last sweep.Progress, took time.Duration) sweepReport {
-	report := sweepReport{"done", plan.Rule.String(), last.Total, last.Done, last.Done - first.Done, took.Seconds(), []sweepGroup{}}
+	report := sweepReport{"done", plan.Rule.String(), "", last.Total, last.Done, last.Done - first.Done, took.Seconds(), []sweepGroup{}}
+	if len(plan.Sizes) == 1 {
+		report.Topology = plan.Topology.Suffix(plan.Sizes[0].Width, plan.Sizes[0].Height)
+	}
 	if last.Done < last.Total {
 		report.Status = "stopped"
 	}
@@ -47,7 +52,7 @@ func newSweepReport(summary *sweep.Summary, plan sweep.Plan, first, last sweep.P
 	}
 	for _, g := range summary.Groups {
 		report.Groups = append(report.Groups, sweepGroup{
-			g.Size.Width, g.Size.Height, g.Density, g.Soups(), g.SettledAt.Count,
+			g.Size.Width, g.Size.Height, plan.Topology.Suffix(g.Size.Width, g.Size.Height), g.Density, g.Soups(), g.SettledAt.Count,
 			known(g.FinalDensity.Mean()), known(g.FinalDensity.StandardError()),
 			known(g.SettledAt.Mean()), known(g.SettledAt.StandardError()), known(g.MedianSettledAt()),
 		})

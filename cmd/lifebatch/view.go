@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/lifebatch/lifebatch/internal/base/units"
+	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 	"github.com/lifebatch/lifebatch/internal/view/raster"
 	"github.com/lifebatch/lifebatch/tile"
@@ -80,15 +81,17 @@ func (a *app) loadView(args []string, source *sourceFlags, planeUntil *int64) (*
 		file.To = planeUntil
 		return gridfile.Load(file)
 	}
-	if source.size == (units.Size{}) {
-		return nil, gridfile.Facts{}, errSoupNeedsSize
+	rule, topology, err := source.rule.forSoups()
+	size := source.gridSize()
+	if err == nil && size == (units.Size{}) {
+		err = errSoupNeedsSize
 	}
-	t, err := tile.New(source.size.Width, source.size.Height)
 	if err != nil {
 		return nil, gridfile.Facts{}, err
 	}
-	if source.rule != nil {
-		t.SetRule(*source.rule)
+	t, err := newBand(comm.Solo{}, size.Width, size.Height, rule, topology)
+	if err != nil {
+		return nil, gridfile.Facts{}, err
 	}
 	return t, gridfile.Facts{}, t.FillSoup(*source.soup, source.seedOrDefault())
 }

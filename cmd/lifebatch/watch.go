@@ -59,7 +59,7 @@ func (a *app) watch(ctx context.Context, args []string, f *watchFlags) error {
 	}
 	window := watch.Fill(a.stdout, f.style, f.scale)
 	if f.source.soup != nil {
-		f.source.size = cmp.Or(f.source.size, units.Size{Width: window.X, Height: window.Y})
+		f.source.size = cmp.Or(f.source.gridSize(), units.Size{Width: window.X, Height: window.Y})
 	}
 	t, facts, err := a.loadView(args, &f.source, nil)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 
+	"github.com/lifebatch/lifebatch/internal/store/golly"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
@@ -12,19 +13,20 @@ import (
 // for both passes.
 type canvas struct {
 	options Options
+	asked   golly.Bounds // from options.Edges
 
 	// What the file says.
-	whole       bool            // the box is the whole torus
-	box         image.Rectangle // the frame, dead margins included
-	live        image.Rectangle // the bounds of the live cells, unless whole
-	positioned  bool            // the coordinates are Golly's, not only relative
-	rule        *tile.Rule
-	hasRule     bool // even one that the options replace
-	mentioned   ruleMention
-	statedTorus image.Point
-	history     bool   // odd states are alive
-	boundary    bool   // a cell has LifeHistory's state 6
-	alphabet    string // the characters of a drawing's cells
+	whole      bool            // the box is the whole torus
+	box        image.Rectangle // the frame, dead margins included
+	live       image.Rectangle // the bounds of the live cells, unless whole
+	positioned bool            // the coordinates are Golly's, not only relative
+	rule       *tile.Rule
+	hasRule    bool // even one that the options replace
+	mentioned  ruleMention
+	stated     golly.Bounds
+	history    bool   // the rule ends in History or Super, so odd states are alive
+	boundary   bool   // a cell has their state 6
+	alphabet   string // the characters of a drawing's cells
 
 	zerosAndOnes bool // a grey picture has only those values
 	repaint      bool // the pass that found this out painted it wrongly
@@ -70,7 +72,7 @@ func (c *canvas) finish() error {
 // begin is for a decoder that knows from its header where the cells go, which
 // saves the second pass.
 func (c *canvas) begin() error {
-	if c.whole || c.positioned && (c.hasSizeOption() || c.statedTorus != image.Point{}) {
+	if size, _ := c.size(); c.whole || c.positioned && (size != image.Point{}) {
 		return c.place()
 	}
 	return nil

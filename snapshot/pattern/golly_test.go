@@ -96,7 +96,7 @@ func compareWithGolly(t *testing.T, path string, mostCells float64) (outcome str
 		t.Fatal(err)
 	}
 	info, err := pattern.Inspect(strings.NewReader(string(file)), pattern.Options{})
-	to := info.Generation + 100
+	to := info.Generation + 100 // even, when Golly holds the true cells of the collection's B0 pattern
 	var torus *tile.Torus
 	if err == nil {
 		torus, err = pattern.Load(path, pattern.Options{To: to, New: atMost(mostCells)})
@@ -111,15 +111,20 @@ func compareWithGolly(t *testing.T, path string, mostCells float64) (outcome str
 	}
 	stepped(t, torus, to)
 
-	// Golly shows a complement under B0, and counts LifeHistory's dead states.
-	if torus.Rule().Next(false, 0) || strings.Contains(string(file), "rule = LifeHistory") {
-		return "counted differently"
-	}
 	var flags []string
 	if info.Format == pattern.Macrocell {
 		flags = []string{"-h"}
 	}
-	if rleCells(write(t, torus, pattern.WriteOptions{Format: pattern.RLE})) != rleCells(bgolly(t, path, to, "end.rle", flags...)) {
+	history := strings.Contains(string(file), " LifeHistory")
+	if history {
+		flags = []string{"-a", "RuleLoader", "-s", gollyHome + "/Rules/"}
+	}
+	theirs := bgolly(t, path, to, "end.rle", flags...)
+	if history {
+		twoStates, _ := read(t, theirs, pattern.Options{})
+		theirs = write(t, twoStates, pattern.WriteOptions{Format: pattern.RLE})
+	}
+	if rleCells(write(t, torus, pattern.WriteOptions{Format: pattern.RLE})) != rleCells(theirs) {
 		t.Fatalf("the cells differ at generation %d", to)
 	}
 	return "matches"

@@ -18,6 +18,7 @@ import (
 	"os"
 
 	"github.com/lifebatch/lifebatch/internal/store/atomicfile"
+	"github.com/lifebatch/lifebatch/internal/store/golly"
 	"github.com/lifebatch/lifebatch/internal/store/spool"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 	"github.com/lifebatch/lifebatch/tile"
@@ -32,8 +33,14 @@ var ErrInvalid = errors.New("invalid pattern")
 // decides, and a pattern that states no torus gets its own bounding box.
 type Options struct {
 	// Width and Height set the torus for a pattern, whatever topology it
-	// states. A matrix, array or picture of another size is an error.
+	// states: without Edges it is a plain one. A matrix, array or picture of
+	// another size is an error.
 	Width, Height int
+
+	// Edges, if set, replaces the file's edges. It is "wrap", "dead", or a suffix
+	// as for [tile.Torus.SetEdges], whose size is used unless Width and Height
+	// are set. "T0,0" makes a pattern one of the plane, whatever size it states.
+	Edges string
 
 	// To, if above 0, is the generation that the torus will be stepped to. If
 	// nothing else gives a size, the torus is made so large that it behaves as
@@ -62,8 +69,8 @@ type Sizing int
 
 // The ways in which a torus gets its size.
 const (
-	SizedByFile    Sizing = iota // the file is a whole torus, or its rule has a :T suffix
-	SizedByOptions               // Options.Width and Options.Height
+	SizedByFile    Sizing = iota // the file is a whole torus, or its rule has a suffix with a size
+	SizedByOptions               // Options.Width and Options.Height, or Options.Edges
 	SizedForPlane                // nothing can wrap before generation Options.To
 	SizedToBox                   // the pattern's own box, which is for looking at, not for stepping
 )
@@ -75,6 +82,9 @@ type Info struct {
 	Rule          tile.Rule
 	Generation    int64
 	Sizing        Sizing
+
+	// Edges is as [tile.Torus.Edges] gives it, but empty for a plain torus.
+	Edges string
 
 	// Corner is where the torus's top left cell lies in the pattern's own
 	// coordinates. It is (-Width/2, -Height/2) except for a pattern's own box,
@@ -122,7 +132,10 @@ func Inspect(r io.Reader, options Options) (Info, error) {
 
 // decode measures the file and paints it. One pass does both if the header is
 // enough to place the cells.
-func decode(r io.Reader, c *canvas) error {
+func decode(r io.Reader, c *canvas) (err error) {
+	if c.asked, err = golly.ParseBounds(c.options.Edges); err != nil {
+		return invalid("%w", err)
+	}
 	data, err := spool.New(r)
 	if err != nil {
 		return err
@@ -157,7 +170,7 @@ type WriteOptions struct {
 	Format Format
 
 	// Corner, if set, writes the cells as a box of the plane whose top left
-	// cell is there, not as a torus: RLE then has no :T suffix. It is the way
+	// cell is there, not as a torus: RLE then has no suffix. It is the way
 	// back for a pattern that was [SizedToBox].
 	Corner *image.Point
 }
@@ -172,7 +185,7 @@ func Save(path string, t *tile.Torus) error {
 	return atomicfile.Write(vfs.OS{}, path, func(w io.Writer) error { return Write(w, t, WriteOptions{Format: format}) })
 }
 
-// Write writes t to w. Only RLE keeps the rule and the generation.
+// Write writes t to w. Only RLE keeps the rule, the edges and the generation.
 func Write(w io.Writer, t *tile.Torus, options WriteOptions) error {
 	encode, ok := encoders[options.Format]
 	if !ok {

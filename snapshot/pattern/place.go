@@ -5,6 +5,7 @@ import (
 	"image"
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/store/golly"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
@@ -12,9 +13,13 @@ import (
 // far, and makes the torus if there is to be one.
 func (c *canvas) place() error {
 	view, sizing, err := c.view()
+	if err == nil {
+		err = c.checkEdges(view, sizing)
+	}
 	if err != nil {
 		return err
 	}
+	c.info.Edges = golly.SuffixUnlessPlain(c.topology(), view.Dx(), view.Dy())
 	c.info.Width, c.info.Height, c.info.Corner, c.info.Sizing = view.Dx(), view.Dy(), view.Min, sizing
 	switch {
 	case c.options.Rule != nil:
@@ -51,19 +56,17 @@ func (c *canvas) makeTorus() (err error) {
 	}
 	c.torus.SetRule(c.info.Rule)
 	c.torus.SetGeneration(c.info.Generation)
-	return nil
+	return (*cells.Grid)(c.torus).SetTopology(c.topology())
 }
-
-func (c *canvas) hasSizeOption() bool { return c.options.Width != 0 || c.options.Height != 0 }
 
 // view returns the part of the plane that becomes the torus. A pattern with no
 // position is centred first.
 func (c *canvas) view() (image.Rectangle, Sizing, error) {
-	size, sizing := c.statedTorus, SizedByFile
-	if c.hasSizeOption() {
-		size, sizing = image.Pt(c.options.Width, c.options.Height), SizedByOptions
-	}
+	size, sizing := c.size()
 	if c.whole {
+		if c.asked.IsPlane {
+			return image.Rectangle{}, 0, invalid("the file is a whole grid of %dx%d, not a pattern of the plane; convert it to .cells first", c.box.Dx(), c.box.Dy())
+		}
 		if sizing == SizedByOptions && size != c.box.Size() {
 			return image.Rectangle{}, 0, invalid("the file is a whole torus of %dx%d, not %dx%d; leave the size out, or convert the file to .cells to put it on another torus",
 				c.box.Dx(), c.box.Dy(), size.X, size.Y)

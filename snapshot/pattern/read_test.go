@@ -153,9 +153,9 @@ func TestRuleAndGeneration(t *testing.T) {
 
 func TestOptionsReplaceOnlyTheirOwnPartOfARule(t *testing.T) {
 	seeds, _ := tile.ParseRule("Seeds")
-	const file = "x = 1, y = 1, rule = B2-a/S12:K8*,8\no!"
-	refuses(t, file, pattern.Options{Rule: &seeds}, "Klein bottle")
-	refuses(t, file, sized(5, 5), "Hensel")
+	const file = "x = 1, y = 1, rule = 345/2/4:T0,8\no!"
+	refuses(t, file, pattern.Options{Rule: &seeds}, "tube")
+	refuses(t, file, sized(5, 5), "Generations")
 	if torus, _ := read(t, file, pattern.Options{Rule: &seeds, Width: 5, Height: 4}); torus.Rule() != seeds || torus.Height() != 4 {
 		t.Errorf("got %v on %d rows", torus.Rule(), torus.Height())
 	}

@@ -68,6 +68,7 @@ type rleBody struct {
 	atComment, ended bool
 	last             byte // the character before a cell that otherState reads
 	sawA, sawB       bool
+	prefixed         bool // the p of Super's state pA has come; that is 25, and so alive like A
 	proseRule        string
 	proseRuleLine    int
 }
@@ -82,7 +83,9 @@ func (b *rleBody) readHeader(in *input) error {
 		case isTagged(line):
 			err = b.readComment(in.line+1, line)
 		case rleHeaderLine.Match(line):
-			size, err = b.readSizeAndRule(line)
+			if size, err = b.readSizeAndRule(line); !b.positioned {
+				b.origin, b.positioned = b.gollysOrigin(size)
+			}
 		default:
 			// Even without a header, the dead cells before the first live one count.
 			b.box = image.Rect(0, 0, max(size.X, 1), max(size.Y, 1)).Add(b.origin)
@@ -145,7 +148,7 @@ func (b *rleBody) readSizeAndRule(line []byte) (size image.Point, err error) {
 // after the ! or the mark that starts a comment.
 func (b *rleBody) read(chunk []byte, line *int) (used int, err error) {
 	for i := 0; i < len(chunk); i++ {
-		if !b.counting {
+		if !b.counting && !b.prefixed {
 			i += b.readShortRuns(chunk[i:])
 		}
 		char := chunk[i]
@@ -167,11 +170,16 @@ func (b *rleBody) read(chunk []byte, line *int) (used int, err error) {
 		case char == '!':
 			b.ended = true
 			return i + 1, nil
+		case char == 'p' && b.history && !b.prefixed:
+			b.prefixed = true
+			continue
+		case b.prefixed && char != 'A':
+			return i, errors.New("a state is past pA, the last that Super has")
 		case b.counting && b.count == 0:
 			return i, errors.New("a count is 0")
 		}
 		n := max(b.count, 1)
-		b.count, b.counting = 0, false
+		b.count, b.counting, b.prefixed = 0, false, false
 		alive := char == 'o'
 		if char == '$' {
 			b.x, b.y = 0, b.y+n
@@ -226,7 +234,7 @@ func (b *rleBody) otherState(text []byte) (alive bool, err error) {
 	b.sawA, b.sawB = b.sawA || char == 'A', b.sawB || char == 'B'
 	switch {
 	case (b.last == 'x' || b.last == 'y') && 'A' <= char && char <= 'X':
-		return false, fmt.Errorf("a cell has the state %c%c; only two-state patterns and LifeHistory are supported", b.last, char)
+		return false, fmt.Errorf("a cell has the state %c%c; only two-state patterns, History and Super are supported", b.last, char)
 	case b.sawA && b.sawB && !b.history:
 		return b.alive(2) // beside A, B is a state and not a capital b
 	case char == '.' || char == 'B':

@@ -12,7 +12,7 @@ func encodeRLE(out *output) {
 	t := out.torus
 	box, rule := image.Rect(0, 0, t.Width(), t.Height()), t.Rule().String()
 	if !out.plane {
-		box, rule = out.liveBounds(), fmt.Sprintf("%s:T%d,%d", rule, t.Width(), t.Height())
+		box, rule = out.liveBounds(), rule+":"+t.Edges()
 	}
 	position := out.corner.Add(box.Min)
 	fmt.Fprintf(out, "#CXRLE Pos=%d,%d Gen=%d\nx = %d, y = %d, rule = %s\n",

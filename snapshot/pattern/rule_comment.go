@@ -17,6 +17,7 @@ var (
 	labelledRule = regexp.MustCompile(`(?i)^[!#]\s*rule\s*[:=]\s*(\S+)$`)
 	possibleRule = regexp.MustCompile(`(?i)^[!#]\s*r(?:ules?)?\s*[:=]?\s*(\S.+)$`)
 	ruleNotation = regexp.MustCompile(`(?i)^(?:[bs]?(?:\d[-\w]*)?/[bs\d/]|[bs]?\d+/$|b\d[-\w]*s\d|map[\w+/]{22}|r\d+,c\d)`)
+	barelyRule   = regexp.MustCompile(`(?i)^(?:[\d_]+|[bs]+[hv])$`) // parses, but is likelier a label such as R_2
 	twoNumbers   = regexp.MustCompile(`^[-+]?\d+[\s,]+[-+]?\d+$`)
 )
 
@@ -41,8 +42,8 @@ func likelyRule(line []byte) (rule string, ok bool) {
 		return "", false // "r/spaceships" is a forum
 	}
 	name, _, _ := strings.Cut(rule, ":")
-	_, err := tile.ParseRule(name)
-	return rule, err == nil || ruleNotation.MatchString(name)
+	_, _, err := parseFileRule(name)
+	return rule, err == nil && !barelyRule.MatchString(name) || ruleNotation.MatchString(name)
 }
 
 // A ruleMention is the first rule other than Life that a comment or a title names.
@@ -51,7 +52,7 @@ type ruleMention struct {
 	line int // 0 if there is none
 }
 
-var ruleInProse = regexp.MustCompile(`(?i)\b(B[0-8]+/S[0-8]*)(?:$|[^-\w/])`)
+var ruleInProse = regexp.MustCompile(`(?i)\b(B[0-8][-0-8a-z]*/S[-0-8a-z]*)(?:$|[^-\w/])`)
 
 // noteMentionedRule looks for a rule in prose. It may be about another pattern,
 // so it is never used, but it casts doubt on a file that states no rule.
@@ -59,9 +60,12 @@ func (c *canvas) noteMentionedRule(number int, line []byte) {
 	if c.hasRule || c.mentioned.line > 0 || bytes.IndexByte(line, '/') < 0 {
 		return
 	}
-	if match := ruleInProse.FindSubmatch(line); match != nil {
-		if rule, err := tile.ParseRule(string(match[1])); err == nil && rule != tile.Life() {
-			c.mentioned = ruleMention{rule, number}
+	for _, match := range ruleInProse.FindAllSubmatch(line, -1) {
+		if rule, err := tile.ParseRule(string(match[1])); err == nil {
+			if rule != tile.Life() {
+				c.mentioned = ruleMention{rule, number}
+			}
+			return
 		}
 	}
 }

@@ -115,7 +115,7 @@ func warnIfStalled(env Env, err error) error {
 func (e ending) summarize(stepper *stepper) *Summary {
 	t, pool := stepper.torus, stepper.status()
 	s := &Summary{
-		Width: t.Width(), Height: t.Height(), Rule: t.Rule().String(),
+		Width: t.Width(), Height: t.Height(), Rule: t.Rule().String(), Topology: t.Edges(),
 		Generation: t.Generation(), Population: t.Population(), Digest: t.Digest(), Status: e.status(),
 		StepSeconds: pool.Stepping.Seconds(),
 		Workers:     pool.Workers, Kernel: pool.Kernel, Halo: pool.Halo, Ranks: stepper.env.Comm.Size(),

@@ -16,6 +16,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/batch/stats"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
+	"github.com/lifebatch/lifebatch/internal/store/snapfile"
 	"github.com/lifebatch/lifebatch/internal/store/vfs/vfstest"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
@@ -164,12 +165,12 @@ func TestNewerSnapshotIsLeftAlone(t *testing.T) {
 	fsys := finishedDisk(t, 35)
 	path := snapshotPath(t, fsys, 35)
 	data := []byte(fsys.Files()[path])
-	data[24]++ // the version, which the checksum at the header's end covers
+	data[24] = snapfile.Version + 1 // the version, which the checksum at the header's end covers
 	end := binary.LittleEndian.Uint32(data[4:])
 	binary.LittleEndian.PutUint64(data[end:], xxh3.Hash(data[8:end]))
 	fsys.Put(path, string(data))
 	before := fsys.Files()
-	run(fsys, resume(50)).mustEnd(t, 2, "newer format: version 2")
+	run(fsys, resume(50)).mustEnd(t, 2, fmt.Sprint("newer format: version ", snapfile.Version+1))
 	if !maps.Equal(fsys.Files(), before) {
 		t.Error("the files changed")
 	}

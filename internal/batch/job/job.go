@@ -23,6 +23,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/progress"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/engine/checkpoint"
+	"github.com/lifebatch/lifebatch/internal/store/golly"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 )
 
@@ -118,7 +119,11 @@ func Run(ctx context.Context, env Env, request Request) (*Summary, error) {
 			return nil, err
 		}
 	}
-	return end.finish(ctx, stepper, store, outputs)
+	summary, err := end.finish(ctx, stepper, store, outputs)
+	if summary != nil && start.origin.IsPlaneAt(summary.Generation) {
+		summary.Topology = golly.Plane
+	}
+	return summary, err
 }
 
 // step takes the torus as far as the plan asks. A failure that leaves it whole

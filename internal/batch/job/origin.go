@@ -12,7 +12,9 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/store/atomicfile"
+	"github.com/lifebatch/lifebatch/internal/store/golly"
 	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
@@ -91,7 +93,9 @@ func openOrigin(env Env, requested *Start, input *gridfile.Input, plan rundir.Pl
 	case requested == nil:
 		o = &origin{Origin: stored.Origin}
 	case requested.Soup != nil:
-		o = soupOrigin(*requested)
+		if o, err = soupOrigin(*requested); err != nil {
+			return nil, nil, err
+		}
 	default:
 		if o, t, err = readOrigin(input, requested.Source.Path, plan, stored); err != nil {
 			return nil, nil, err
@@ -108,6 +112,9 @@ func openOrigin(env Env, requested *Start, input *gridfile.Input, plan rundir.Pl
 		return o, t, nil
 	}
 	grid, err := cells.New(o.Width, o.Height, env.Comm)
+	if err == nil && o.Topology != "" {
+		err = (*tile.Torus)(grid).SetEdges(o.Topology)
+	}
 	if err := comm.FirstError(env.Comm, err); err != nil {
 		return nil, nil, err
 	}
@@ -120,9 +127,16 @@ func openOrigin(env Env, requested *Start, input *gridfile.Input, plan rundir.Pl
 	return o, t, nil
 }
 
-func soupOrigin(requested Start) *origin {
+func soupOrigin(requested Start) (*origin, error) {
 	size, rule := requested.Source.Size, cmp.Or(requested.Source.Rule, new(tile.Life()))
-	return &origin{Origin: rundir.Origin{Width: size.Width, Height: size.Height, Rule: rule.String(), Soup: requested.Soup}}
+	topology, err := requested.Source.Topology(edge.Plain)
+	if err == nil && topology != edge.Plain {
+		err = topology.Check(size.Width, size.Height, 1) // else its suffix would not say what it is
+	}
+	return &origin{Origin: rundir.Origin{
+		Width: size.Width, Height: size.Height, Rule: rule.String(), Soup: requested.Soup,
+		Topology: golly.SuffixUnlessPlain(topology, size.Width, size.Height),
+	}}, err
 }
 
 // readOrigin reads the file that the command names.
@@ -147,7 +161,7 @@ func readOrigin(input *gridfile.Input, path string, plan rundir.Plan, stored *ru
 		return nil, nil, err
 	}
 	o := &origin{input: input, Origin: rundir.Origin{
-		Width: t.Width(), Height: t.Height(), Rule: t.Rule().String(), Generation: t.Generation(),
+		Width: t.Width(), Height: t.Height(), Rule: t.Rule().String(), Topology: facts.Edges, Generation: t.Generation(),
 		Population: t.Population(), Digest: t.Digest(), File: path,
 	}}
 	if facts.Sizing == pattern.SizedForPlane {

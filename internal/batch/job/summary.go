@@ -14,6 +14,7 @@ type Summary struct {
 	Width      int     `json:"width"`
 	Height     int     `json:"height"`
 	Rule       string  `json:"rule"`
+	Topology   string  `json:"topology"`
 	Generation int64   `json:"generation"`
 	Population int64   `json:"population"`
 	Density    float64 `json:"density"`

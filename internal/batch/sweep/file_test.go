@@ -114,7 +114,7 @@ func TestRecordOfFormat1(t *testing.T) {
 	record := filepath.Join(job.Path+".sweep", "sweep.json")
 	write(t, job.Path, header)
 	for text, words := range map[string]string{
-		`{"format":2,"settings":[]}`:                                      "newer lifebatch",
+		`{"format":9,"settings":[]}`:                                      "newer lifebatch",
 		`{"format":1,"sett`:                                               "damaged",
 		`{"format":1,` + settings + `,"ahead":[{"index":24}]}`:            "damaged",
 		`{"format":1,` + settings + `,"ahead":[{"index":3},{"index":3}]}`: "damaged",

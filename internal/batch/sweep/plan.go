@@ -13,6 +13,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
@@ -29,6 +30,7 @@ type Plan struct {
 	Densities   []float64
 	Seeds       []SeedRange
 	Rule        tile.Rule
+	Topology    edge.Topology
 	To          int64
 	UntilStable bool
 }
@@ -76,7 +78,7 @@ func newOrder(plan Plan) (*order, error) {
 		return nil, err
 	}
 	for _, size := range plan.Sizes {
-		if err := cells.CheckSize(size.Width, size.Height, 1); err != nil {
+		if err := cmp.Or(cells.CheckSize(size.Width, size.Height, 1), plan.Topology.Check(size.Width, size.Height, 1)); err != nil {
 			return nil, err
 		}
 	}
@@ -158,12 +160,24 @@ func (o *order) settings() []setting {
 	}
 	return []setting{
 		{flag: "rule", value: o.Rule.String()},
+		{flag: "edges", value: o.edges(), implied: "wrap", format: edgesFormat},
 		{flag: "seeds", value: joinList(o.Seeds)},
 		{flag: "size", value: joinList(o.Sizes)},
 		{flag: "soup", value: joinList(o.Densities)},
 		{flag: "to", value: to},
 		{flag: "until-stable", value: strconv.FormatBool(o.UntilStable)},
 	}
+}
+
+// edges spells the topology as --edges does, or else as the first size's suffix.
+func (o *order) edges() string {
+	switch o.Topology {
+	case edge.Plain:
+		return "wrap"
+	case edge.Dead:
+		return "dead"
+	}
+	return o.Topology.Suffix(o.Sizes[0].Width, o.Sizes[0].Height)
 }
 
 func joinList[T any](values []T) string {

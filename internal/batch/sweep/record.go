@@ -13,8 +13,11 @@ import (
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 )
 
-// newestFormat is the latest version of the record that this release reads.
-const newestFormat = 1
+// These are the versions of the record after the first.
+const (
+	edgesFormat  = 2 // the soups are not on plain tori
+	newestFormat = edgesFormat
+)
 
 // A record ties a CSV to its plan. Readers ignore keys that they do not know,
 // so a key that an older release must not ignore needs a higher Format.

@@ -166,6 +166,9 @@ func (r *runner) prepare(index int64) (err error) {
 			return err
 		}
 		r.torus.SetRule(r.order.Rule)
+		if err := (*cells.Grid)(r.torus).SetTopology(r.order.Topology); err != nil {
+			return err
+		}
 	}
 	return r.fill(r.torus)
 }

@@ -50,6 +50,8 @@ var namedRules = map[string]string{
 	"tlife":             "b3/s2-i34q",
 }
 
+const noSuchName = "it is no known name, and named rule tables are not read"
+
 // otherFamilies are told apart only once a text has failed to parse.
 var otherFamilies = []struct {
 	form   *regexp.Regexp
@@ -61,7 +63,5 @@ var otherFamilies = []struct {
 	{regexp.MustCompile(`^w\d+$`), "it is a one-dimensional Wolfram rule"},
 	{regexp.MustCompile(`^[bs\d][^/]*/[^/]*/[cg]?\d+[vh]?$|^/[^/]*/\d+[vh]?$|^g\d+/?b\d|^map(.{86}|.{22}|.{6})(==)?/\d+$`), "it is a Generations rule"},
 	{regexp.MustCompile(`^[-bs\d/_]*\d-?[omp][-bs\d/_omp]*h$`), "it is an isotropic hexagonal rule, which Golly does not read either"},
+	{regexp.MustCompile(`^[a-z]{2}[-\w]*$`), noSuchName},
 }
-
-// word matches what is meant as a name, and not as notation with a slip in it.
-var word = regexp.MustCompile(`^([ac-rt-z][a-z]|[bs][ac-rt-z])[-\w]*$`)

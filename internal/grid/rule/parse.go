@@ -23,12 +23,10 @@ func Parse(text string) (r Rule, err error) {
 		return r, nil
 	}
 	for _, family := range otherFamilies {
-		if family.form.MatchString(lower) {
+		// A slip in a MAP's digits is better told by its own error.
+		if family.form.MatchString(lower) && !(isMap && family.reason == noSuchName) {
 			return Rule{}, fmt.Errorf("rule %.100q is not supported: %s; %s", text, family.reason, wayOut)
 		}
-	}
-	if !isMap && word.MatchString(lower) {
-		return Rule{}, fmt.Errorf("rule %.100q is not supported: it is no known name, and named rule tables are not read; %s", text, wayOut)
 	}
 	if errors.Is(err, errNoParts) {
 		return Rule{}, fmt.Errorf("unknown rule %.100q: %s", text, wayOut)
@@ -84,6 +82,10 @@ func splitParts(text string) (parts [2]string, err error) {
 		first, second = text[:at], text[at+1:]
 	} else if at := strings.LastIndexAny(text, "bs"); at >= 0 {
 		first, second = text[:at], text[at:]
+		if first != "" && isDigit(first[0]) {
+			// Golly 3 reads 23B3 as B23/S, and later versions read it as B3/S23.
+			return parts, fmt.Errorf("%.20q could be births or survivals; put B or S before it", first)
+		}
 	} else {
 		return parts, errNoParts
 	}

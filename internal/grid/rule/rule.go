@@ -1,6 +1,8 @@
 // Package rule says what a rule is, and reads and writes its notation, which is Golly's.
 package rule
 
+import "strings"
+
 // A Rule is a function of the 3x3 neighbourhood, and the way it is written. Two
 // rules are equal if they print alike; compare their tables to learn whether they
 // act alike. Under the zero Rule everything dies.
@@ -47,11 +49,10 @@ func (r Rule) Next(isAlive bool, neighbours int) bool {
 // HasB0 reports whether cells are born in empty space.
 func (r Rule) HasB0() bool { return r.table.Next(0) }
 
-// IsBS reports whether the rule is written as counts of all eight neighbours and
-// nothing more, as in B3/S23.
-func (r Rule) IsBS() bool {
-	_, _, totalistic := r.table.Counts()
-	return totalistic && r.lattice == moore && !r.mapped
+// IsBS reports whether a canonical notation is counts of all eight neighbours and
+// nothing more, as in B3/S23. The first release knew no other.
+func IsBS(notation string) bool {
+	return !strings.HasPrefix(notation, mapPrefix) && strings.Trim(notation, "BS/012345678") == ""
 }
 
 // String returns the rule in Golly's canonical form.

@@ -18,7 +18,7 @@ func mustParse(t testing.TB, text string) Rule {
 }
 
 var spellings = map[string][]string{
-	"B3/S23":             {"23B3", "3S23", "3B/23S", "B3aceijknqry/S2-3", "B2-aceikn3/S23"},
+	"B3/S23":             {"3B/23S", "B3aceijknqry/S2-3", "B2-aceikn3/S23"},
 	"B2-a/S12":           {"B2cekin/S12", "b2-as12", "12/2-a", "B2-a_S12", "S12/B2-A", "B2ce2ikn/S1ce2", "Just Friends"},
 	"B3/S2-i34q":         {"tlife", "b3s2-i34q", "B3/S4q32-i"},
 	"B2-ac/S1e":          {"B2-a2-c/S1-c"},
@@ -51,6 +51,7 @@ var faults = map[string]string{
 	"B3/S2é":         "'é' is out of place",
 	"B3/S2a-c":       "'-' is out of place",
 	"B-a/S2":         `"-a" stands where a count`,
+	"23B3":           `"23" could be`,
 	"B3/B2":          "B twice",
 	"B22a/S":         `"2a" contradicts`,
 	"B2a2-c/S":       `"2-c" contradicts`,
@@ -65,6 +66,7 @@ var faults = map[string]string{
 	"B2-a/S12/3":     "Generations",
 	"B3/S23History":  "leave that word out",
 	"BriansBrain":    "rule tables",
+	"BBM-Margolus":   "rule tables",
 	"W30":            "Wolfram",
 }
 
@@ -111,8 +113,8 @@ func TestKindsOfRule(t *testing.T) {
 		"B3/S23": {true, true}, "B2-a/S12": {true, false}, "B2/S013V": {true, false}, "B2/S34H": {false, false},
 		"B/SH": {true, false}, lifeAsMap: {true, false}, "MAPAAD//w": {false, false},
 	} {
-		if r := mustParse(t, text); r.Table().Isotropic() != want[0] || r.IsBS() != want[1] {
-			t.Errorf("%s: isotropic %v, B/S %v", text, r.Table().Isotropic(), r.IsBS())
+		if r := mustParse(t, text); r.Table().Isotropic() != want[0] || IsBS(text) != want[1] {
+			t.Errorf("%s: isotropic %v, B/S %v", text, r.Table().Isotropic(), IsBS(text))
 		}
 	}
 	if mustParse(t, lifeAsMap).Table() != Life.Table() {

@@ -37,7 +37,12 @@ func Convert(source Source, target Target) error {
 	if err := out.write(context.Background(), t, corner); err != nil {
 		return err
 	}
-	if t.Rule() != tile.Life() && out.format != pattern.RLE && out.format != Snapshot {
+	if out.format == pattern.RLE || out.format == Snapshot {
+		return nil
+	}
+	if facts.Edges != "" {
+		source.notef("the %s format does not keep the rule or the edges; give --rule '%v:%s' when you run the file", out.format, t.Rule(), facts.Edges)
+	} else if t.Rule() != tile.Life() {
 		source.notef("the %s format does not keep the rule; give --rule %v when you run the file", out.format, t.Rule())
 	}
 	return nil

@@ -6,6 +6,7 @@
 package gridfile
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -14,6 +15,8 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
+	"github.com/lifebatch/lifebatch/internal/store/golly"
 	"github.com/lifebatch/lifebatch/internal/store/spool"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
@@ -29,6 +32,7 @@ type Source struct {
 	Stdin  io.Reader
 	Size   units.Size // --size, or zero
 	Rule   *tile.Rule // --rule
+	Edges  string     // --edges, or the suffix of --rule, as for [golly.ParseBounds]
 	Invert bool       // --invert; an error unless the file is a picture
 
 	// To is --to. A pattern with no torus gets one that acts as the infinite
@@ -49,6 +53,19 @@ func (s Source) notef(format string, args ...any) {
 	}
 }
 
+// Topology returns the edges for a soup or a snapshot: those that the flags give,
+// or else its own.
+func (s Source) Topology(own edge.Topology) (edge.Topology, error) {
+	if s.Edges == "" {
+		return own, nil
+	}
+	bounds, err := golly.ParseBounds(s.Edges)
+	if bounds.IsPlane {
+		return own, exit.Inputf("the suffix :%s is the infinite plane, and a soup or a snapshot fills a grid that has edges; leave the suffix out", s.Edges)
+	}
+	return bounds.Topology, err
+}
+
 // Facts describe an input and the torus that it becomes. A Sizing of
 // [pattern.SizedForPlane] means that it acts as the plane until *Source.To.
 type Facts struct {
@@ -58,6 +75,14 @@ type Facts struct {
 	// Unsteppable, if set, is the error for a command that goes on to step the
 	// torus without having said so in Source.To or Source.Stepped.
 	Unsteppable error
+}
+
+// Topology returns what reports give under that name.
+func (f Facts) Topology() string {
+	if f.Sizing == pattern.SizedToBox || f.Sizing == pattern.SizedForPlane {
+		return golly.Plane
+	}
+	return cmp.Or(f.Edges, edge.Plain.Suffix(f.Width, f.Height))
 }
 
 // An Input is an opened source. It can be read more than once, even if it is

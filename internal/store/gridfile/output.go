@@ -93,7 +93,7 @@ func (out *Output) IsStream() bool { return out.dest.IsStream() }
 // Check refuses a text that would be enormous. A run calls it on its first
 // generation, so that no result is refused once it has been computed.
 func (out *Output) Check(t *tile.Torus) error {
-	out.warnOfB0(t.Rule())
+	out.warnOfB0(t)
 	if out.target.Force {
 		return nil
 	}

@@ -14,7 +14,9 @@ import (
 
 // This file reads the formats of package pattern, and words its errors in terms of flags.
 
-var errBoundaryCells = exit.Inputf("%w; give --rule B3/S23 to step the pattern without them", golly.ErrBoundaryCells)
+func boundaryCellsError(rule tile.Rule) error {
+	return exit.Inputf("%w; give --rule %v to step the pattern without them", golly.ErrBoundaryCells, rule)
+}
 
 // A patternResult is what one reading of a pattern gives.
 type patternResult struct {
@@ -45,7 +47,7 @@ func (in *Input) loadPattern() (*tile.Torus, Facts, error) {
 func (in *Input) readPattern(newTorus func(width, height int) (*tile.Torus, error)) (found patternResult, err error) {
 	source := in.source
 	options := pattern.Options{
-		Width: source.Size.Width, Height: source.Size.Height, Rule: source.Rule, Invert: source.Invert, New: newTorus,
+		Width: source.Size.Width, Height: source.Size.Height, Edges: source.Edges, Rule: source.Rule, Invert: source.Invert, New: newTorus,
 		Warn: func(warning error) { found.warnings = append(found.warnings, warning) },
 	}
 	if source.To != nil {
@@ -59,14 +61,20 @@ func (in *Input) readPattern(newTorus func(width, height int) (*tile.Torus, erro
 		}
 		return err
 	}
-	if err = read(); errors.Is(err, golly.ErrBoundaryCells) && *source.To == 0 {
+	if err = read(); errors.Is(err, golly.ErrBoundaryCells) {
+		// Unstepped, the file can be read for its rule.
+		if found.Info, err = pattern.Inspect(in.data.Reader(), pattern.Options{Width: options.Width, Height: options.Height, Edges: options.Edges}); err == nil {
+			err = golly.ErrBoundaryCells
+		}
+	}
+	if errors.Is(err, golly.ErrBoundaryCells) && *source.To == 0 {
 		// The step that was refused is one that --to 0 does not take.
-		options.Rule, found.warnings = new(tile.Life()), []error{golly.ErrBoundaryCells}
+		options.Rule, found.warnings = new(found.Rule), []error{golly.ErrBoundaryCells}
 		err = read()
 	}
 	found.File = source.Path
 	if errors.Is(errors.Join(found.warnings...), golly.ErrBoundaryCells) {
-		found.Unsteppable = in.blame(errBoundaryCells)
+		found.Unsteppable = in.blame(boundaryCellsError(found.Rule))
 	}
 	return found, comm.FirstError(source.Comm, in.blame(source.checkPattern(found.Facts, err)))
 }
@@ -75,7 +83,7 @@ func (in *Input) readPattern(newTorus func(width, height int) (*tile.Torus, erro
 func (s Source) checkPattern(facts Facts, err error) error {
 	switch {
 	case errors.Is(err, golly.ErrBoundaryCells):
-		return errBoundaryCells
+		return boundaryCellsError(facts.Rule)
 	case errors.Is(err, pattern.ErrInvalid):
 		return exit.Input(err)
 	case errors.Is(err, tile.ErrSize) && s.To != nil:
@@ -87,7 +95,7 @@ func (s Source) checkPattern(facts Facts, err error) error {
 	case s.Stepped && facts.Sizing == pattern.SizedToBox:
 		return exit.Inputf("the pattern states no torus; give --size, or give --to for a torus that acts as the infinite plane until then")
 	case s.Stepped && s.To == nil && facts.Unsteppable != nil:
-		return errBoundaryCells
+		return boundaryCellsError(facts.Rule)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package gridfile
 
 import (
+	"cmp"
 	"io"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
@@ -16,11 +17,12 @@ func (in *Input) IsSnapshot() bool { return in.snapshot != notSnapshot }
 // so that no second grid is needed. The file may have changed since.
 func (in *Input) Reload(t *tile.Torus) error {
 	if in.IsSnapshot() {
-		defer t.SetRule(t.Rule())
+		rule, edges := t.Rule(), t.Edges() // flags may have replaced the snapshot's
 		_, err := in.withSnapshot(
 			func(path string) error { return snapfile.Restore(in.source.FS, path, t) },
 			func(r io.Reader) error { return snapfile.ReadInto(r, t) })
-		return err
+		t.SetRule(rule)
+		return cmp.Or(err, t.SetEdges(edges))
 	}
 	_, err := in.readPattern(func(width, height int) (*tile.Torus, error) {
 		if width != t.Width() || height != t.Height() {

@@ -17,6 +17,7 @@ type Report struct {
 	Density    float64        `json:"density"`
 	Digest     string         `json:"digest"`
 	Verified   bool           `json:"verified"` // every byte was checked, on request, and is good
+	Topology   string         `json:"topology"`
 
 	Run *RunReport `json:"run,omitempty"`
 }
@@ -65,7 +66,7 @@ func (in *Input) snapshotReport(header snapfile.Header, file string, verified bo
 func newReport(facts Facts, population int64, digest string, verified bool) *Report {
 	return &Report{
 		Format: facts.Format, Width: facts.Width, Height: facts.Height, Torus: facts.Sizing != pattern.SizedToBox,
-		Rule: facts.Rule.String(), Generation: facts.Generation, Population: population,
+		Topology: facts.Topology(), Rule: facts.Rule.String(), Generation: facts.Generation, Population: population,
 		Density: float64(population) / (float64(facts.Width) * float64(facts.Height)), Digest: digest, Verified: verified,
 	}
 }

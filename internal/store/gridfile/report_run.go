@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 
+	"github.com/lifebatch/lifebatch/internal/store/golly"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
@@ -40,7 +41,7 @@ func (in *Input) examineRun(verify bool) (*Report, error) {
 		return nil, err
 	}
 	report.Run = &RunReport{}
-	settingsErr := report.Run.addSettings(in.source.FS, in.source.Path)
+	settingsErr := report.addSettings(in.source.FS, in.source.Path)
 	if settingsErr != nil && !verify {
 		in.source.notef("%v", settingsErr)
 	}
@@ -57,13 +58,17 @@ func (in *Input) examineRun(verify bool) (*Report, error) {
 	return report, nil
 }
 
-func (r *RunReport) addSettings(fsys vfs.FS, dir string) error {
+func (report *Report) addSettings(fsys vfs.FS, dir string) error {
 	settings, err := rundir.ReadSettings(fsys, dir)
 	if errors.Is(err, rundir.ErrNoRun) {
 		return nil // snapshots are of use without settings
 	} else if err != nil {
 		return err
 	}
+	if settings.Origin.IsPlaneAt(report.Generation) {
+		report.Topology = golly.Plane
+	}
+	r := report.Run
 	r.Start, r.PlaneUntil, r.To = settings.Origin.Source(), settings.Origin.PlaneUntil, settings.Plan.To
 	if verdict := settings.Verdict; verdict != nil && verdict.Period > 0 {
 		r.SettledAt, r.Period = &verdict.Generation, verdict.Period

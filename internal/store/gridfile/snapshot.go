@@ -9,6 +9,8 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/store/golly"
 	"github.com/lifebatch/lifebatch/internal/store/gunzip"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
@@ -68,7 +70,7 @@ func (in *Input) withSnapshot(fromFile func(path string) error, fromStream func(
 
 func (in *Input) loadSnapshot() (t *tile.Torus, facts Facts, err error) {
 	// The header is enough to refuse these flags, before a large grid is read.
-	if in.source.Invert || in.source.Size != (units.Size{}) {
+	if in.source.Invert || in.source.Edges != "" || in.source.Size != (units.Size{}) {
 		if _, err := in.Describe(); err != nil {
 			return nil, facts, err
 		}
@@ -79,12 +81,12 @@ func (in *Input) loadSnapshot() (t *tile.Torus, facts Facts, err error) {
 	if err != nil {
 		return nil, facts, err
 	}
-	header := snapfile.Header{Width: t.Width(), Height: t.Height(), Rule: t.Rule(), Generation: t.Generation()}
+	header := snapfile.Header{Width: t.Width(), Height: t.Height(), Rule: t.Rule(), Topology: (*cells.Grid)(t).Topology(), Generation: t.Generation()}
 	if facts, err = in.snapshotFacts(header, file); err != nil {
 		return nil, facts, err
 	}
 	t.SetRule(facts.Rule)
-	return t, facts, nil
+	return t, facts, t.SetEdges(facts.Topology())
 }
 
 func (in *Input) snapshotHeader(verify bool) (header snapfile.Header, file string, err error) {
@@ -109,8 +111,16 @@ func (in *Input) snapshotFacts(header snapfile.Header, file string) (Facts, erro
 	if in.source.Rule != nil {
 		header.Rule = *in.source.Rule
 	}
+	topology, err := in.source.Topology(header.Topology)
+	if err == nil {
+		err = topology.Check(header.Width, header.Height, in.source.Comm.Size())
+	}
+	if err != nil {
+		return Facts{}, in.blame(err)
+	}
 	return Facts{File: file, Info: pattern.Info{
 		Format: Snapshot, Width: header.Width, Height: header.Height, Rule: header.Rule, Generation: header.Generation,
 		Sizing: pattern.SizedByFile, Corner: image.Pt(-header.Width/2, -header.Height/2),
+		Edges: golly.SuffixUnlessPlain(topology, header.Width, header.Height),
 	}}, nil
 }

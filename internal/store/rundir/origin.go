@@ -1,9 +1,12 @@
 package rundir
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 )
 
 // An Origin is where a run began. It never changes.
@@ -11,6 +14,7 @@ type Origin struct {
 	Width      int    `json:"width"`
 	Height     int    `json:"height"`
 	Rule       string `json:"rule"`
+	Topology   string `json:"topology,omitempty"` // Golly's suffix, unless it is a plain torus
 	Generation int64  `json:"generation"`
 	Population int64  `json:"population"`
 
@@ -37,7 +41,17 @@ func (o Origin) RunID() uint64 {
 	if o.Soup != nil {
 		cells = fmt.Sprintf("%x %d", o.Soup.Density, o.Soup.Seed)
 	}
+	if o.Topology != "" {
+		cells += " " + o.Topology
+	}
 	return xxh3.HashString(fmt.Sprintf("%d %d %s %d %s", o.Width, o.Height, o.Rule, o.Generation, cells)) | 1
+}
+
+func (o Origin) suffix() string { return cmp.Or(o.Topology, edge.Plain.Suffix(o.Width, o.Height)) }
+
+// IsPlaneAt reports whether the grid stands for the infinite plane at a generation.
+func (o Origin) IsPlaneAt(generation int64) bool {
+	return o.PlaneUntil != nil && generation <= *o.PlaneUntil
 }
 
 // Source names what the run began with.
@@ -58,6 +72,9 @@ func (o Origin) Differences(other Origin) (list []string) {
 	compare("size", fmt.Sprintf("%dx%d", o.Width, o.Height), fmt.Sprintf("%dx%d", other.Width, other.Height))
 	resized := len(list) > 0
 	compare("rule", o.Rule, other.Rule)
+	if o.Topology != other.Topology {
+		compare("edges", o.suffix(), other.suffix())
+	}
 	switch {
 	case o.Soup != nil && other.Soup != nil:
 		compare("soup density", fmt.Sprint(o.Soup.Density), fmt.Sprint(other.Soup.Density))

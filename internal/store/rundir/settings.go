@@ -14,6 +14,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 )
 
@@ -23,7 +24,8 @@ import (
 const (
 	firstFormat     = 1
 	pathBytesFormat = 2 // an output is named in path_bytes
-	newestFormat    = pathBytesFormat
+	topologyFormat  = 3 // the origin has a topology, or a rule that is not B/S
+	newestFormat    = topologyFormat
 )
 
 // ErrNoRun is matched by the error for a folder that has no settings.
@@ -66,6 +68,9 @@ func (s *Settings) InputPath(fsys vfs.FS) string {
 
 // format returns the lowest version that can hold the settings.
 func (s *Settings) format() int {
+	if s.Origin.Topology != "" || !rule.IsBS(s.Origin.Rule) {
+		return topologyFormat
+	}
 	if !utf8.ValidString(s.Plan.Out) || !utf8.ValidString(s.Plan.Stats) {
 		return pathBytesFormat
 	}

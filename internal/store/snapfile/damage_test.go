@@ -73,7 +73,7 @@ func TestNewerFormatIsNamed(t *testing.T) {
 	payload := append(le.AppendUint32([]byte(signature), Version+1), "fields of the future"...)
 	data := checkedFrame(headerMagic, payload)
 	_, err := Verify(bytes.NewReader(data))
-	if !Sniff(data) || !errors.Is(err, ErrNewer) || errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), "version 2") {
+	if !Sniff(data) || !errors.Is(err, ErrNewer) || errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), fmt.Sprint("version ", Version+1)) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -9,13 +9,15 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
+	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
 const (
 	// Version is the newest format that this release reads. A file is written in
 	// the lowest that can hold it: see [Header.version].
-	Version = 1
+	Version = 2
 
 	// SniffSize is how many bytes [Sniff] wants.
 	SniffSize = prefixSize + len(signature)
@@ -29,6 +31,7 @@ const (
 type Header struct {
 	Width, Height int
 	Rule          tile.Rule
+	Topology      edge.Topology
 	Generation    int64
 	Population    int64
 	Digest        string // as [tile.Torus.Digest] gives it
@@ -102,23 +105,25 @@ func parseFields(b []byte) (Header, error) {
 	if min(width, height) < 1 || max(width, height) > cells.MaxSide || generation > math.MaxInt64 || population > width*height {
 		return Header{}, errImpossibleHeader
 	}
-	// A later release may know more rules. Taken for damaged, its file would be set aside.
-	notation := string(b[fixedSize:])
-	rule, err := tile.ParseRule(notation)
-	if err != nil || rule.String() != notation {
-		return Header{}, fmt.Errorf("%w: this lifebatch does not know its rule, %.60q; use a newer lifebatch", ErrNewer, notation)
-	}
-	return Header{
-		Width: int(width), Height: int(height), Rule: rule,
+	h := Header{
+		Width: int(width), Height: int(height),
 		Generation: int64(generation), Population: int64(population),
 		Digest: hex.EncodeToString(b[24:40]), Run: le.Uint64(b[40:]),
-	}, nil
+	}
+	err := h.parseDescription(string(b[fixedSize:]))
+	return h, err
 }
 
 // version returns the lowest format that can hold h, so that as many releases as
 // possible read the file. It is part of the header's checksum: for a header that
 // an earlier release could write, the answer must never change.
-func (h Header) version() uint32 { return 1 }
+func (h Header) version() uint32 {
+	// The first release takes a rule that it does not know for damage.
+	if !rule.IsBS(h.Rule.String()) || len(h.properties()) > 0 {
+		return 2
+	}
+	return 1
+}
 
 func (h Header) payload() []byte {
 	digest, _ := hex.DecodeString(h.Digest)
@@ -126,13 +131,14 @@ func (h Header) payload() []byte {
 	b = le.AppendUint32(le.AppendUint32(b, uint32(h.Width)), uint32(h.Height))
 	b = le.AppendUint64(le.AppendUint64(b, uint64(h.Generation)), uint64(h.Population))
 	b = le.AppendUint64(append(b, digest...), h.Run)
-	return append(b, h.Rule.String()...)
+	return append(b, h.description()...)
 }
 
 // headerOf describes a torus. It is collective.
 func headerOf(t *tile.Torus, run uint64) Header {
-	h := Header{Width: t.Width(), Height: t.Height(), Rule: t.Rule(), Generation: t.Generation(), Run: run}
-	return h.withTally((*cells.Grid)(t).Tally())
+	grid := (*cells.Grid)(t)
+	h := Header{Width: t.Width(), Height: t.Height(), Rule: t.Rule(), Topology: grid.Topology(), Generation: t.Generation(), Run: run}
+	return h.withTally(grid.Tally())
 }
 
 func (h Header) withTally(tally cells.Tally) Header {

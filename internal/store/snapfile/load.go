@@ -57,7 +57,7 @@ func load(fsys vfs.FS, path string, ranks comm.Comm, provide gridFor) (*tile.Tor
 		h, err = ReadHeader(file)
 	}
 	if err == nil {
-		g, err = provide(h)
+		g, err = provide.withEdges(h)
 	}
 	if err == nil && ranks.Size() == 1 {
 		err = readBody(file, h, g)

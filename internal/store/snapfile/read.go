@@ -42,12 +42,22 @@ func gridOf(t *tile.Torus) gridFor {
 	}
 }
 
+// withEdges provides the grid, and refuses edges that its ranks cannot share before
+// any row is read.
+func (provide gridFor) withEdges(h Header) (*cells.Grid, error) {
+	g, err := provide(h)
+	if err != nil {
+		return nil, err
+	}
+	return g, g.SetTopology(h.Topology)
+}
+
 func read(source io.Reader, provide gridFor) (*tile.Torus, error) {
 	h, err := ReadHeader(source)
 	if err != nil {
 		return nil, err
 	}
-	g, err := provide(h)
+	g, err := provide.withEdges(h)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/lifebatch/lifebatch/internal/store/golly"
 )
 
 // traits are the words that describe a series, each empty if it is not known.
@@ -13,6 +15,7 @@ type traits [traitCount]string
 const (
 	scalingTrait = iota
 	sizeTrait
+	edgesTrait
 	ruleTrait
 	kernelTrait
 	haloTrait
@@ -61,6 +64,12 @@ func readSpeedup(t *table, _ Options) (*Chart, error) {
 
 func readTraits(t *table, workers float64) traits {
 	words := traits{ruleTrait: t.words("rule"), kernelTrait: t.words("kernel"), cpuTrait: t.words("cpu")}
+	if t.filled("topology") {
+		// Only the kind is a trait, since under weak scaling the size varies within a series.
+		if bounds, err := golly.ParseSuffix(t.text("topology")); err == nil {
+			words[edgesTrait] = bounds.Topology.String()
+		}
+	}
 	ranks := 1.0
 	if t.filled("ranks") && t.whole("ranks") > 1 {
 		ranks = t.whole("ranks")

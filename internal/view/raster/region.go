@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strconv"
 
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
@@ -57,5 +59,21 @@ func CheckRegion(t *tile.Torus, region image.Rectangle) error {
 	if !region.Min.In(image.Rect(-width, -height, width, height)) {
 		return fmt.Errorf("the region starts at %d,%d, outside the torus of %dx%d", region.Min.X, region.Min.Y, width, height)
 	}
+	if corner := region.Min.Mod(Whole(t)); !Wraps(t) && !region.Add(corner.Sub(region.Min)).In(Whole(t)) {
+		return fmt.Errorf("the region lies over an edge of the %v of %dx%d; only a plain torus is shown across its edges", (*cells.Grid)(t).Topology(), width, height)
+	}
 	return nil
+}
+
+// Wraps reports whether a region may lie across the edges, as on a plain torus alone.
+func Wraps(t *tile.Torus) bool { return (*cells.Grid)(t).Topology() == edge.Plain }
+
+// Confine moves a region by the least that keeps it from lying across an edge that it may not.
+func Confine(t *tile.Torus, region image.Rectangle) image.Rectangle {
+	if Wraps(t) {
+		return region
+	}
+	last := Whole(t).Max.Sub(region.Size())
+	corner := image.Pt(min(max(region.Min.X, 0), last.X), min(max(region.Min.Y, 0), last.Y))
+	return region.Add(corner.Sub(region.Min))
 }

@@ -1,7 +1,7 @@
 // Package raster turns a region of a torus into dots, for pictures and for the
 // terminal.
 //
-// A region is an [image.Rectangle] of cells. It may lie across the torus's
+// A region is an [image.Rectangle] of cells. It may lie across a plain torus's
 // edges, but is no larger than the torus.
 package raster
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
@@ -109,13 +110,9 @@ func (tr *Tracker) markReach(reached []bool) bool {
 	reach := int(min(elapsed, cells.MaxSide))
 	marksLeft := 64 * len(reached)
 	for _, s := range tr.sectors {
-		grown := s.box.Inset(-reach)
-		// Cells that leave by one edge come back by the other.
-		for _, dy := range []int{-whole.Dy(), 0, whole.Dy()} {
-			for _, dx := range []int{-whole.Dx(), 0, whole.Dx()} {
-				if part := grown.Add(image.Pt(dx, dy)).Intersect(whole); !part.Empty() {
-					marksLeft -= tr.mark(reached, part)
-				}
+		for _, part := range tr.landings(s.box.Inset(-reach), reach) {
+			if part = part.Intersect(whole); !part.Empty() {
+				marksLeft -= tr.mark(reached, part)
 			}
 		}
 		if marksLeft < 0 {
@@ -123,6 +120,28 @@ func (tr *Tracker) markReach(reached []bool) bool {
 		}
 	}
 	return true
+}
+
+// landings returns where the cells of a box that has grown by reach may be, once
+// those that left by one edge have come back by another.
+func (tr *Tracker) landings(grown image.Rectangle, reach int) []image.Rectangle {
+	whole, parts := Whole(tr.torus), []image.Rectangle{grown}
+	width, height := whole.Dx(), whole.Dy()
+	switch topology := (*cells.Grid)(tr.torus).Topology(); {
+	case grown.In(whole) || topology == edge.Dead:
+	case topology == edge.Plain:
+		parts = nil
+		for _, dy := range []int{-height, 0, height} {
+			for _, dx := range []int{-width, 0, width} {
+				parts = append(parts, grown.Add(image.Pt(dx, dy)))
+			}
+		}
+	default: // however the edges are joined, such cells are still near one
+		parts = append(parts,
+			image.Rect(0, 0, width, reach), image.Rect(0, height-reach, width, height),
+			image.Rect(0, 0, reach, height), image.Rect(width-reach, 0, width, height))
+	}
+	return parts
 }
 
 // mark notes the sectors that some cells lie in, and returns how many they are.

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
@@ -63,5 +64,27 @@ func TestCopyStaysWithinItsRoom(t *testing.T) {
 	}
 	if _, err := tracker.Copy(1599); !errors.Is(err, exit.ErrInput) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestTrackingFollowsCellsAcrossEveryEdge(t *testing.T) {
+	for _, edges := range []string{"P2100,300", "T2100+1000,300", "T2100,300-150", "K2100*,300", "K2100,300*", "C2100,300", "S1100"} {
+		_, width, height, _ := edge.Parse(edges)
+		torus := tiletest.Soup(width, height, 0, 1)
+		torus.SetRule(tiletest.Must(tile.ParseRule("B1/S")))
+		if err := torus.SetEdges(edges); err != nil {
+			t.Fatal(err)
+		}
+		torus.Set(200, 1, true)
+		torus.Set(1, 20, true)
+		tracker := Track(torus)
+		for _, to := range []int64{0, 1, 2, 3, 9} {
+			if err := worker.Run(t.Context(), torus, to, worker.Options{}); err != nil {
+				t.Fatal(err)
+			}
+			if tracker.Box() != LiveBox(torus) || tracker.Population() != torus.Population() {
+				t.Fatalf("%s: lost track at generation %d", edges, to)
+			}
+		}
 	}
 }

@@ -34,6 +34,8 @@ func newCamera(t *tile.Torus, options Options) *camera {
 	}
 	if c.subject.Empty() {
 		c.subject = raster.Whole(t)
+	} else if corner := c.subject.Min; !raster.Wraps(t) {
+		c.subject = c.subject.Add(corner.Mod(raster.Whole(t)).Sub(corner))
 	}
 	return c
 }
@@ -55,15 +57,16 @@ func (c *camera) focus(room image.Point) {
 // view returns the cells that fill the room. None is shown twice.
 func (c *camera) view(room image.Point) image.Rectangle {
 	size := c.cells(room)
-	return raster.Centred(c.centre, image.Pt(min(size.X, c.torus.Width()), min(size.Y, c.torus.Height())))
+	return raster.Confine(c.torus, raster.Centred(c.centre, image.Pt(min(size.X, c.torus.Width()), min(size.Y, c.torus.Height()))))
 }
 
 // pan moves by an eighth of the view. It moves by whole dots, so that the
 // picture shifts without changing.
 func (c *camera) pan(direction, room image.Point) {
 	block, _ := c.ratio()
-	stride := times(raster.Blocks(c.view(room).Size(), block.Mul(8)), block)
-	c.centre = c.centre.Add(times(direction, stride)).Mod(raster.Whole(c.torus))
+	view := c.view(room)
+	stride := times(raster.Blocks(view.Size(), block.Mul(8)), block)
+	c.centre = raster.Centre(raster.Confine(c.torus, view.Add(times(direction, stride)))).Mod(raster.Whole(c.torus))
 	c.panned = true
 }
 

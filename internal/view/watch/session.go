@@ -197,7 +197,11 @@ func (s *session) statusLine(view image.Rectangle, width int) []rune {
 		corner := view.Min.Mod(raster.Whole(s.torus))
 		facts = append(facts, fmt.Sprintf("at %d,%d", corner.X, corner.Y))
 	}
-	facts = append(facts, fmt.Sprintf("%dx%d", s.torus.Width(), s.torus.Height()), s.torus.Rule().String())
+	grid := s.torus.Edges()
+	if raster.Wraps(s.torus) {
+		grid = fmt.Sprintf("%dx%d", s.torus.Width(), s.torus.Height())
+	}
+	facts = append(facts, grid, s.torus.Rule().String())
 
 	generation, population := humanize.Comma(s.torus.Generation()), humanize.Comma(s.camera.live.Population())
 	text := "generation " + generation + "  population " + population

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
+	"github.com/lifebatch/lifebatch/internal/view/raster"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
 )
@@ -69,6 +70,20 @@ func TestKeysChangeTheWindow(t *testing.T) {
 		if got := press(t, s, keys); got != strings.Join(want, "\n")+"\n" {
 			t.Errorf("after %q:\n%s", keys, got)
 		}
+	}
+}
+
+func TestPanningStopsAtDeadEdges(t *testing.T) {
+	torus := tiletest.Glider(40, 30, 0, 0)
+	if err := torus.SetEdges("dead"); err != nil {
+		t.Fatal(err)
+	}
+	s, _ := startSession(t, torus, image.Pt(90, 8), Options{To: Forever, Paused: true, Scale: raster.OneToOne})
+	if got := press(t, s, strings.Repeat("hk", 40)); !strings.Contains(got, "at 0,0  P40,30") || !strings.Contains(got, "***") {
+		t.Errorf("in the corner:\n%s", got)
+	}
+	if got := press(t, s, "j"); !strings.Contains(got, "at 0,1 ") {
+		t.Errorf("a step back from it:\n%s", got)
 	}
 }
 

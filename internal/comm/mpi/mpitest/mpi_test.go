@@ -21,7 +21,7 @@ func TestUnderMPI(t *testing.T) {
 			for name, test := range map[string]func(cluster){
 				"uneven bands": unevenBands, "gliders": glidersWakeRanks, "resume": resumeOnOtherRanks,
 				"signal": signalStopsAll, "kill": killedRank, "refusals": refusals, "measure": sweepAndBench,
-				"other launcher": otherLauncher,
+				"other launcher": otherLauncher, "dead edges": deadEdges,
 			} {
 				t.Run(name, func(t *testing.T) { test(cluster{t, mpi, plain, linked, t.TempDir()}) })
 			}
@@ -98,6 +98,16 @@ func refusals(c cluster) {
 	c.expectRefusal(c.launch(2, c.plain, smallJob), "built without MPI")
 	c.expectRefusal(c.launch(2, c.linked, "run missing.rle --to 1"), "missing.rle")
 	c.expectRefusal(c.launch(2, c.linked, smallJob+" -o out.rle"), "pbm")
+	c.run(0, "run --soup .4 --rule Life:K64*,64 --to 1 --dir klein -o klein.rle")
+	for _, job := range []string{"run --soup .4 --rule Life:K64*,64 --to 9", "run klein.rle --to 9", "run klein --to 9", "resume klein --to 9", "bench --rule Life:K64*,64"} {
+		c.expectRefusal(c.launch(2, c.linked, job), "MPI cannot share a Klein bottle")
+	}
+}
+
+func deadEdges(c cluster) {
+	const job = "run --size 301x203 --soup 0.4 --rule tlife --edges dead"
+	c.run(2, job+" --to 100 --dir dead")
+	c.expectSummary(c.summary(3, "resume dead --to 333"), c.summary(0, job+" --to 333"))
 }
 
 // otherLauncher is the one test that needs both implementations.

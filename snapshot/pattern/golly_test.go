@@ -66,7 +66,7 @@ func rleCells(file string) string { return rlePreamble.ReplaceAllString(file, ""
 func TestGollysCollection(t *testing.T) {
 	needGolly(t)
 	if testing.Short() {
-		t.Skip("steps some 170 patterns")
+		t.Skip("steps some 190 patterns")
 	}
 	outcomes := map[string]int{}
 	err := filepath.WalkDir(gollyHome+"/Patterns", func(path string, entry fs.DirEntry, err error) error {
@@ -85,8 +85,8 @@ func TestGollysCollection(t *testing.T) {
 		})
 		return nil
 	})
-	if t.Log(outcomes); err != nil || outcomes["Life matches"] < 157 {
-		t.Errorf("%d Life patterns match, want at least 157; %v", outcomes["Life matches"], err)
+	if t.Log(outcomes); err != nil || outcomes["Life matches"] < 163 || outcomes["other matches"] < 31 {
+		t.Errorf("want at least 163 Life patterns to match, and 31 others; %v", err)
 	}
 }
 

@@ -15,21 +15,49 @@ const (
 	base64Digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 )
 
-// mapBytes returns the size of a lattice's table.
-func (l lattice) mapBytes() int { return 2 << l.size() / 8 }
+// A cellOrder lists the cells that make up a neighbourhood's number, from the top bit.
+type cellOrder []Neighbourhood
 
-// mapBit returns where a neighbourhood lies in a lattice's table.
-func (l lattice) mapBit(n Neighbourhood) (index int, mask byte) {
+var (
+	mapOrders = [...]cellOrder{
+		moore: {NorthWest, North, NorthEast, West, Centre, East, SouthWest, South, SouthEast},
+		// QuickLife and HashLife take the rows of this lattice alone from the bottom up.
+		hexagonal:  {South, SouthEast, West, Centre, East, NorthWest, North},
+		vonNeumann: {North, West, Centre, East, South},
+	}
+	// Golly's algorithm for History and Super takes them from the top down.
+	markedHexagonalOrder = cellOrder{NorthWest, North, West, Centre, East, South, SouthEast}
+)
+
+// tableBytes returns the size of a packed table.
+func (o cellOrder) tableBytes() int { return 1 << len(o) / 8 }
+
+// bit returns where a neighbourhood lies in a packed table.
+func (o cellOrder) bit(n Neighbourhood) (index int, mask byte) {
 	number := 0
-	for cell := NorthWest; cell != 0; cell >>= 1 {
-		if cell&(lattices[l].neighbours|Centre) == 0 {
-			continue
-		}
+	for _, cell := range o {
 		if number <<= 1; n&cell != 0 {
 			number |= 1
 		}
 	}
 	return number / 8, 0x80 >> (number % 8)
+}
+
+func (o cellOrder) pack(table Table) []byte {
+	packed := make([]byte, o.tableBytes())
+	for n := range Neighbourhood(Neighbourhoods) {
+		if index, mask := o.bit(n); table.Next(n) {
+			packed[index] |= mask
+		}
+	}
+	return packed
+}
+
+func (o cellOrder) unpack(packed []byte) Table {
+	return TableOf(func(n Neighbourhood) bool {
+		index, mask := o.bit(n)
+		return packed[index]&mask != 0
+	})
 }
 
 // parseMap reads what follows the prefix.
@@ -40,28 +68,27 @@ func parseMap(digits string) (Rule, error) {
 			return Rule{}, fmt.Errorf("%q, character %d after MAP, is no base-64 digit", digit, i+1)
 		}
 	}
-	for l := range lattice(len(lattices)) {
-		if len(digits) != base64.RawStdEncoding.EncodedLen(l.mapBytes()) {
+	for l, order := range mapOrders {
+		if len(digits) != base64.RawStdEncoding.EncodedLen(order.tableBytes()) {
 			continue
 		}
 		packed, err := base64.RawStdEncoding.DecodeString(digits)
 		if err != nil {
 			return Rule{}, err
 		}
-		return Rule{lattice: l, mapped: true, table: TableOf(func(n Neighbourhood) bool {
-			index, mask := l.mapBit(n)
-			return packed[index]&mask != 0
-		})}, nil
+		return Rule{table: order.unpack(packed), lattice: lattice(l), mapped: true}, nil
 	}
 	return Rule{}, fmt.Errorf("MAP is followed by %d base-64 digits; it needs 86, or 22 for a hexagonal rule, or 6 for a von Neumann rule", len(digits))
 }
 
 func (r Rule) mapNotation() string {
-	packed := make([]byte, r.lattice.mapBytes())
-	for n := range Neighbourhood(Neighbourhoods) {
-		if index, mask := r.lattice.mapBit(n); r.table.Next(n) {
-			packed[index] |= mask
-		}
+	return mapPrefix + base64.RawStdEncoding.EncodeToString(mapOrders[r.lattice].pack(r.table))
+}
+
+// asMarked returns what a rule's notation means before History or Super.
+func (r Rule) asMarked() Rule {
+	if r.mapped && r.lattice == hexagonal {
+		r.table = markedHexagonalOrder.unpack(mapOrders[hexagonal].pack(r.table))
 	}
-	return mapPrefix + base64.RawStdEncoding.EncodeToString(packed)
+	return r
 }

@@ -44,7 +44,7 @@ func ParseMarked(text string) (r Rule, marked bool, err error) {
 	for _, word := range []string{"History", "Super"} {
 		if end := len(text) - len(word); end > 0 && strings.EqualFold(text[end:], word) {
 			r, err = Parse(text[:end])
-			return r, true, err
+			return r.asMarked(), true, err
 		}
 	}
 	return r, false, err

@@ -91,6 +91,15 @@ func TestMarkedRules(t *testing.T) {
 	}
 }
 
+func TestTopBitOfAHexagonalMap(t *testing.T) {
+	const topBit = "MAPAAAAAAAAAAD//////////w"
+	for text, cell := range map[string]Neighbourhood{topBit: South, topBit + "Super": NorthWest} {
+		if r, _, err := ParseMarked(text); err != nil || r.Table() != TableOf(func(n Neighbourhood) bool { return n&cell != 0 }) {
+			t.Errorf("%s is read as %v, %v", text, r, err)
+		}
+	}
+}
+
 func TestLettersDivideEachCount(t *testing.T) {
 	for state := range 2 {
 		for count := 1; count < 8; count++ {

@@ -18,7 +18,8 @@ const (
 	// MostLeafLanes bounds [Board.LeafLanes].
 	MostLeafLanes = widest / 8
 
-	leafSquareSize = 2 * LeafSide * widest
+	// The half page is for the reason given at planeStride.
+	leafSquareSize = 2*LeafSide*widest + 2048
 )
 
 // A Leaf has the cell (x, y) in bit x of word y.

@@ -67,7 +67,7 @@ func newEngine(r rule.Rule, options Options, load func(*Engine) error) (*Engine,
 	e.limit = min(cmp.Or(options.Memory, memory.Limit()/2), memory.Limit())
 
 	// The workers' reserve may take a sixteenth of the memory.
-	const leastBatch, mostBatch = 2, 128
+	const leastBatch, mostBatch = 2, 512
 	problems := e.limit / 16 / size{10, 10}.bytes()
 	cpus := runtime.GOMAXPROCS(0)
 	e.mostWorkers = int(min(int64(cmp.Or(options.Workers, cpus)), int64(cpus), problems/leastBatch))

@@ -3,6 +3,8 @@ package hashlife
 import (
 	"slices"
 	"sync/atomic"
+
+	"github.com/lifebatch/lifebatch/internal/base/memory"
 )
 
 // These methods find the id of a square, and add the square if it is new. Between two
@@ -10,46 +12,57 @@ import (
 
 // intern finds the nodes with these keys.
 func (w *worker) intern(keys []key, ids []id) {
-	hashes := sized(&w.hashes, len(keys))
-	for i, k := range keys {
-		hashes[i] = k.hash()
+	for len(keys) > 0 {
+		count := min(len(keys), probeSize)
+		w.correct(keys, ids, guessNodes(&w.nodes, keys[:count], ids[:count], &w.probe))
+		keys, ids = keys[count:], ids[count:]
 	}
-	ids = ids[:len(keys)]
-	w.nodes.guess(hashes, ids)
+}
 
-	// The wrong guesses are listed without a branch, for the same reason as in guess.
-	nodes, wrong, count := w.nodes.Items, sized(&w.places, len(keys)), 0
-	for i, k := range keys {
-		found := nodes[ids[i]].key()
-		wrong[count] = uint32(i)
-		count += oneIf((found.north^k.north)|(found.south^k.south) != 0)
-	}
-	for _, i := range wrong[:count] {
-		ids[i] = w.internOne(keys[i])
+// correct replaces the wrong guesses. Most are of new nodes whose bucket has room,
+// and adding those takes one branch where a search would take one for each slot.
+func (w *worker) correct(keys []key, ids []id, wrong int) {
+	t, p, free := &w.nodes, &w.probe, &w.freeNodes
+	for _, i := range p.wrong[:wrong] {
+		home, tag := p.homes[i], p.tags[i]
+		bucket := t.slots.Items[home:][:bucketSize]
+		a, b, c := atomic.LoadUint32(&bucket[0]), atomic.LoadUint32(&bucket[1]), atomic.LoadUint32(&bucket[2])
+		if isNew := min(a^tag, b^tag, c^tag) >= t.places && atomic.LoadUint32(&bucket[3]) == 0; isNew && free.next != free.end && keys[i] != (key{}) {
+			t.Items[free.next].set(keys[i])
+			if t.take(home+uint32(oneIf(a != 0)+oneIf(b != 0)+oneIf(c != 0)), tag|free.next, w.isShared) {
+				ids[i] = free.next
+				free.next++
+				continue
+			}
+		}
+		ids[i] = w.search(keys[i], home, tag)
 	}
 }
 
 func (w *worker) internOne(k key) id {
+	home, tag := w.nodes.locate(k.hash())
+	return w.search(k, home, tag)
+}
+
+func (w *worker) search(k key, slot, tag uint32) id {
 	if k == (key{}) {
 		return 0
 	}
-	t, hash := &w.nodes, k.hash()
-	tag := t.tag(hash)
-	for slot := home(hash, len(t.slots.Items)); ; slot = t.after(slot) {
+	for t := &w.nodes; ; slot = t.after(slot) {
 		entry := atomic.LoadUint32(&t.slots.Items[slot])
 		if entry == 0 {
 			free := &w.freeNodes
 			if free.next == free.end && !t.allot(free, w.batchSize, w.reserve) {
 				w.askForRoom()
 			}
-			t.Items[free.next] = node{k.quadrants(), unsolved}
+			t.Items[free.next].set(k)
 			if t.take(slot, tag|free.next, w.isShared) {
 				free.next++
 				return free.next - 1
 			}
 			entry = atomic.LoadUint32(&t.slots.Items[slot])
 		}
-		if item := entry ^ tag; item>>(t.itemBits&31) == 0 && t.Items[item].key() == k {
+		if item := entry ^ tag; item < t.places && t.Items[item].key() == k {
 			return item
 		}
 	}
@@ -57,23 +70,26 @@ func (w *worker) internOne(k key) id {
 
 // internLeaves finds these leaves.
 func (w *worker) internLeaves(leaves []leaf, ids []id) {
-	hashes := sized(&w.hashes, len(leaves))
-	for i := range leaves {
-		hashes[i] = hashOfLeaf(&leaves[i])
-	}
-	w.leaves.guess(hashes, ids)
-	for i := range leaves {
-		ids[i] = w.internLeaf(&leaves[i], hashes[i])
+	p, ids := &w.probe, ids[:len(leaves)]
+	for len(leaves) > 0 {
+		count := min(len(leaves), probeSize)
+		for i := range count {
+			p.homes[i], p.tags[i] = w.leaves.locate(hashOfLeaf(&leaves[i]))
+		}
+		w.leaves.guess(p, ids[:count])
+		memory.Prefetch(w.leaves.Items, ids[:count])
+		for i := range count {
+			ids[i] = w.searchLeaves(&leaves[i], p.homes[i], p.tags[i])
+		}
+		leaves, ids = leaves[count:], ids[count:]
 	}
 }
 
-func (w *worker) internLeaf(l *leaf, hash uint32) id {
-	if *l == (leaf{}) {
+func (w *worker) searchLeaves(l *leaf, slot, tag uint32) id {
+	if *l == w.leaves.Items[0] {
 		return 0
 	}
-	t := &w.leaves
-	tag := t.tag(hash)
-	for slot := home(hash, len(t.slots.Items)); ; slot = t.after(slot) {
+	for t := &w.leaves; ; slot = t.after(slot) {
 		entry := atomic.LoadUint32(&t.slots.Items[slot])
 		if entry == 0 {
 			free := &w.freeLeaves
@@ -87,7 +103,7 @@ func (w *worker) internLeaf(l *leaf, hash uint32) id {
 			}
 			entry = atomic.LoadUint32(&t.slots.Items[slot])
 		}
-		if item := entry ^ tag; item>>(t.itemBits&31) == 0 && t.Items[item] == *l {
+		if item := entry ^ tag; item < t.places && t.Items[item] == *l {
 			return leafBit | item
 		}
 	}

@@ -56,6 +56,13 @@ func (n *node) key() key {
 	return key{uint64(q[nw]) | uint64(q[ne])<<32, uint64(q[sw]) | uint64(q[se])<<32}
 }
 
+// set makes an unsolved node. It writes each field in place, since a wide copy of
+// narrow values that were just written stalls the CPU.
+func (n *node) set(k key) {
+	q := &n.quadrants
+	q[nw], q[ne], q[sw], q[se], n.result = id(k.north), id(k.north>>32), id(k.south), id(k.south>>32), unsolved
+}
+
 func (k key) quadrants() [4]id {
 	return [4]id{id(k.north), id(k.north >> 32), id(k.south), id(k.south >> 32)}
 }
@@ -68,9 +75,10 @@ func across(west, east key) key {
 // down returns the square that lies half in each of two, one above the other.
 func down(north, south key) key { return key{north.south, south.north} }
 
-func (k key) hash() uint32 {
-	return uint32((k.north*0x9e3779b97f4a7c15 + k.south*0xd6e8feb86659fd93) >> 32)
-}
+// Any large odd numbers with well-mixed bits would do.
+const northFactor, southFactor = 0x9e3779b97f4a7c15, 0xd6e8feb86659fd93
+
+func (k key) hash() uint32 { return uint32((k.north*northFactor + k.south*southFactor) >> 32) }
 
 type leaf = kernel.Leaf
 

@@ -63,7 +63,8 @@ func (l *loader) addLeaf(cells *leaf) id {
 	if !l.hasRoom() {
 		return 0
 	}
-	return l.internLeaf(cells, hashOfLeaf(cells))
+	home, tag := l.leaves.locate(hashOfLeaf(cells))
+	return l.searchLeaves(cells, home, tag)
 }
 
 func (l *loader) node(n plane.Node, known map[plane.Node]id) id {

@@ -3,6 +3,7 @@ package hashlife
 import (
 	"sync/atomic"
 
+	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
@@ -17,9 +18,10 @@ type worker struct {
 	mailbox
 
 	// Scratch space, which holds nothing across a call of checkIn.
-	keys           []key
-	hashes, places []uint32
-	centres        []leaf
+	keys    []key
+	probe   probe
+	results []id
+	centres []leaf
 }
 
 // A frame has the ids that a worker holds at one level. A collection keeps them,
@@ -30,6 +32,8 @@ type frame struct {
 	given    []id // what another worker claimed and handed over
 	// For the batch in hand, its nine and its four squares of the level below, and their results.
 	nine, four, results []id
+
+	unknown []uint32 // the places, among those asked for, whose results are yet to come
 }
 
 func (f *frame) lists() [6]*[]id {
@@ -53,47 +57,46 @@ func (w *worker) solve(level int, squares, results []id) bool {
 		problems = sized(&f.problems, len(squares))
 		w.intern(keys, problems)
 	}
-	if w.readResults(problems, results) {
-		f.problems = f.problems[:0]
-		return true
-	}
-	w.claim(problems, results, &f.mine)
-	if !w.work(level, f.mine) {
-		return false
-	}
-	for !w.readResults(problems, results) {
-		if !w.await(level, problems, results) {
+	if unknown := readResults(w.nodes.Items, problems, results, sized(&f.unknown, len(problems))); len(unknown) > 0 {
+		w.claim(problems, unknown, &f.mine)
+		if !w.work(level, f.mine) {
 			return false
+		}
+		for _, i := range unknown {
+			if results[i] = w.resultOf(problems[i]); results[i] >= firstMark {
+				if !w.await(level, &problems[i]) {
+					return false
+				}
+				results[i] = w.resultOf(problems[i])
+			}
 		}
 	}
 	f.problems, f.mine = f.problems[:0], f.mine[:0]
 	return true
 }
 
-// readResults reports whether all are known. The others are marks.
-func (w *worker) readResults(problems, results []id) bool {
-	nodes, greatest := w.nodes.Items, id(0)
-	results = results[:len(problems)]
+func (s *store) resultOf(problem id) id { return atomic.LoadUint32(&s.nodes.Items[problem].result) }
+
+// readResults lists the places of those that are marks. Inlined, it would run out of registers.
+//
+//go:noinline
+func readResults(nodes []node, problems, results []id, unknown []uint32) []uint32 {
+	count, results := 0, results[:len(problems)]
 	for i, problem := range problems {
 		result := atomic.LoadUint32(&nodes[problem].result)
-		results[i], greatest = result, max(greatest, result)
+		results[i], unknown[count] = result, uint32(i)
+		count += oneIf(result >= firstMark)
 	}
-	return greatest < firstMark
+	return unknown[:count]
 }
 
 // claim lists the unsolved problems, once each, and marks them so that no other
 // worker takes them too.
-func (w *worker) claim(problems, results []id, mine *[]id) {
-	nodes, list, count := w.nodes.Items, sized(mine, len(problems)), 0
-	for i, problem := range problems {
-		list[count] = problem
-		count += oneIf(results[i] == unsolved)
-	}
-	candidates := list[:count]
-	count = 0
-	for _, problem := range candidates {
-		list[count] = problem
-		if result := &nodes[problem].result; w.isShared {
+func (w *worker) claim(problems []id, unknown []uint32, mine *[]id) {
+	nodes, list, count := w.nodes.Items, sized(mine, len(unknown)), 0
+	for _, i := range unknown {
+		list[count] = problems[i]
+		if result := &nodes[problems[i]].result; w.isShared {
 			count += oneIf(atomic.CompareAndSwapUint32(result, unsolved, claimed))
 		} else {
 			count += oneIf(*result == unsolved)
@@ -180,6 +183,7 @@ func (w *worker) splitInNine(level int, batch, corners []id) {
 	for i, problem := range batch {
 		*(*[4]id)(corners[4*i:]) = w.squareOf(level, problem).quadrants
 	}
+	memory.Prefetch(nodes, corners[:4*len(batch)])
 	for i := range batch {
 		q, k := (*[4]id)(corners[4*i:]), (*[5]key)(keys[5*i:])
 		a, b, c, d := nodes[q[nw]].key(), nodes[q[ne]].key(), nodes[q[sw]].key(), nodes[q[se]].key()
@@ -235,7 +239,7 @@ func (w *worker) solveBase(batch []id) {
 		}
 		w.board.StepLeaves(squares[:len(group)], 1<<min(w.step, baseLevel-2), centres[first:])
 	}
-	results := sized(&w.places, len(batch))
+	results := sized(&w.results, len(batch))
 	w.internLeaves(centres, results)
 	w.publish(batch, results)
 }

@@ -28,21 +28,21 @@ type table[T node | leaf] struct {
 // which slots are tried in order, and its low bits are kept in the slot as a tag.
 // So a search seldom reads an item other than the one that it wants.
 //
-//	 31                itemBits             0
+//	 31                                     0
 //	+------------------+--------------------+
 //	| low bits of hash | place of the item  |   or 0, if the slot is free
 //	+------------------+--------------------+
 type index struct {
-	slots    memory.Array[uint32]
-	itemBits uint8
-	isStale  bool // whether the slots have yet to be filled
+	slots   memory.Array[uint32]
+	places  uint32 // the power of two that multiplies a hash to make its tag
+	isStale bool   // whether the slots have yet to be filled
 }
 
 // resize changes how many items there is room for, and leaves the index stale.
 func (t *table[T]) resize(capacity int) error {
 	capacity = (capacity + bucketSize - 1) &^ (bucketSize - 1)
-	t.isStale, t.itemBits = true, uint8(bits.Len(uint(capacity-1)))
-	t.slots.Release()
+	t.isStale, t.places = true, 1<<bits.Len(uint(capacity-1))
+	clear(t.slots.Items)
 	if err := t.Resize(capacity); err != nil {
 		return err
 	}
@@ -54,22 +54,20 @@ func (t *table[T]) release() {
 	t.slots.Release()
 }
 
-// home returns the first slot to try for a hash, of so many.
-func home(hash uint32, slots int) int {
-	return int(uint64(hash)*uint64(slots)>>32) &^ (bucketSize - 1)
+// locate returns the first slot to try for a hash, and its tag.
+func (x *index) locate(hash uint32) (home, tag uint32) {
+	return uint32(uint64(hash)*uint64(len(x.slots.Items))>>32) &^ (bucketSize - 1), hash * x.places
 }
 
-func (x *index) tag(hash uint32) uint32 { return hash << (x.itemBits & 31) }
-
-func (x *index) after(slot int) int {
-	if slot++; slot == len(x.slots.Items) {
+func (x *index) after(slot uint32) uint32 {
+	if slot++; int(slot) == len(x.slots.Items) {
 		return 0
 	}
 	return slot
 }
 
 // take fills a free slot, unless another worker is first.
-func (x *index) take(slot int, entry uint32, isShared bool) bool {
+func (x *index) take(slot, entry uint32, isShared bool) bool {
 	if isShared {
 		return atomic.CompareAndSwapUint32(&x.slots.Items[slot], 0, entry)
 	}
@@ -77,43 +75,34 @@ func (x *index) take(slot int, entry uint32, isShared bool) bool {
 	return true
 }
 
-// guess gives each hash the item in its bucket that has its tag, or 0. It has no
-// branch that depends on a slot, so the CPU waits for many of them at once.
-func (x *index) guess(hashes []uint32, items []id) {
-	slots, shift := x.slots.Items, x.itemBits&31
-	items = items[:len(hashes)]
-	for i, hash := range hashes {
-		bucket, tag := (*[bucketSize]uint32)(slots[home(hash, len(slots)):]), hash<<shift
-		// Taking the tag off leaves the place alone, or else a greater number.
-		item := min(atomic.LoadUint32(&bucket[0])^tag, atomic.LoadUint32(&bucket[1])^tag,
-			atomic.LoadUint32(&bucket[2])^tag, atomic.LoadUint32(&bucket[3])^tag)
-		if item>>shift != 0 {
-			item = 0
-		}
-		items[i] = item
-	}
-}
-
 // refill indexes the items [first, end).
 func (t *table[T]) refill(first, end int, hashOf func(*T) uint32, isShared bool) {
-	var hashes, fetched [256]uint32
+	var p probe
 	var empty T
-	for ; first < end; first += len(hashes) {
-		items := t.Items[first:min(first+len(hashes), end)]
+	_, tagOfEmpty := t.locate(hashOf(&empty))
+	for ; first < end; first += probeSize {
+		items := t.Items[first:min(first+probeSize, end)]
 		for i := range items {
-			hashes[i] = hashOf(&items[i])
+			p.homes[i], p.tags[i] = t.locate(hashOf(&items[i]))
 		}
-		t.guess(hashes[:len(items)], fetched[:])
-		for i, hash := range hashes[:len(items)] {
-			if hash == hashOf(&empty) && items[i] == empty {
+		memory.Prefetch(t.slots.Items, p.homes[:len(items)])
+		for i, tag := range p.tags[:len(items)] {
+			if tag == tagOfEmpty && items[i] == empty {
 				continue
 			}
-			slot, entry := home(hash, len(t.slots.Items)), t.tag(hash)|uint32(first+i)
-			for atomic.LoadUint32(&t.slots.Items[slot]) != 0 || !t.take(slot, entry, isShared) {
+			slot := t.firstFree(p.homes[i])
+			for atomic.LoadUint32(&t.slots.Items[slot]) != 0 || !t.take(slot, tag|uint32(first+i), isShared) {
 				slot = t.after(slot)
 			}
 		}
 	}
+}
+
+// firstFree skips the slots of a bucket that are taken, but for its last, without a branch.
+func (x *index) firstFree(home uint32) uint32 {
+	bucket := (*[bucketSize]uint32)(x.slots.Items[home:])
+	isTaken := func(i int) int { return oneIf(atomic.LoadUint32(&bucket[i]) != 0) }
+	return home + uint32(isTaken(0)+isTaken(1)+isTaken(2))
 }
 
 // An allotment is the items [next, end), which one worker may fill.

@@ -95,15 +95,9 @@ func (w *worker) share(level int, problems []id) []id {
 	return problems
 }
 
-// await helps other workers until they have solved the problems whose results are marks.
-func (w *worker) await(level int, problems, results []id) bool {
-	next := 0
-	return w.helpUntil(level, func() bool {
-		for next < len(problems) && (results[next] < firstMark || atomic.LoadUint32(&w.nodes.Items[problems[next]].result) < firstMark) {
-			next++
-		}
-		return next == len(problems)
-	})
+// await helps other workers until one has solved a problem, which is in a frame.
+func (w *worker) await(level int, problem *id) bool {
+	return w.helpUntil(level, func() bool { return w.resultOf(*problem) < firstMark })
 }
 
 // helpUntil takes problems of up to some level from other workers.

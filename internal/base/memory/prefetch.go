@@ -1,0 +1,11 @@
+package memory
+
+import "unsafe"
+
+// Prefetch asks the CPU to bring some items into its cache, and does not wait. It
+// fetches each one's first and last bytes, which is all of an item no larger than a
+// cache line. Go has no way to say this but assembly; without that it does nothing.
+func Prefetch[T any](items []T, places []uint32) {
+	var item T
+	prefetch(unsafe.Pointer(unsafe.SliceData(items)), unsafe.Sizeof(item), places)
+}

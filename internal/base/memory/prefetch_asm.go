@@ -1,0 +1,8 @@
+//go:build (amd64 || arm64) && !purego
+
+package memory
+
+import "unsafe"
+
+//go:noescape
+func prefetch(items unsafe.Pointer, size uintptr, places []uint32)

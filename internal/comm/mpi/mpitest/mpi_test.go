@@ -98,7 +98,8 @@ func refusals(c cluster) {
 	c.expectRefusal(c.launch(2, c.plain, smallJob), "built without MPI")
 	c.expectRefusal(c.launch(2, c.linked, "run missing.rle --to 1"), "missing.rle")
 	c.expectRefusal(c.launch(2, c.linked, smallJob+" -o out.rle"), "pbm")
-	c.run(0, "run --soup .4 --rule Life:K64*,64 --to 1 --dir klein -o klein.rle")
+	c.run(0, "run --soup .4 --rule Life:K64*,64 --to 1 --dir klein")
+	c.run(0, "convert klein klein.rle")
 	for _, job := range []string{"run --soup .4 --rule Life:K64*,64 --to 9", "run klein.rle --to 9", "run klein --to 9", "resume klein --to 9", "bench --rule Life:K64*,64"} {
 		c.expectRefusal(c.launch(2, c.linked, job), "MPI cannot share a Klein bottle")
 	}

@@ -51,7 +51,7 @@ func (a *app) rootCommand() *root {
 	cobra.EnableCommandSorting = false
 	r := &root{ranks: a.ranks, Command: &cobra.Command{
 		Use:     "lifebatch",
-		Short:   "Run Life, or any other B/S rule, on a torus of any size",
+		Short:   "Run Life, or any other two-state rule, on a grid of any size",
 		Example: rootExamples,
 		Long: `Exit codes: 0 done, 1 a failure of the system, 2 bad flags or input,
 3 a damaged snapshot with none to fall back on, 75 stopped early and resumable.`,

@@ -1,4 +1,4 @@
-// Lifebatch runs Life, or any other B/S rule, on a torus of any size.
+// Lifebatch runs Life, or any other two-state rule, on a grid of any size.
 //
 // Run "lifebatch --help" for its commands.
 package main

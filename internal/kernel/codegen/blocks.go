@@ -56,15 +56,18 @@ func (b *body) stepWindows(rule ruleGates) {
 		b.update(carried.ones, next.ones)
 		b.update(carried.twos, next.twos)
 	}
-	top, near := carry(sumOf(0)), carry(sumOf(1))
+	first, second := sumOf(0), sumOf(1)
+	change := b.xor(first.ones, second.ones)
+	top, near := flank{carry(first), b.carry(change), true}, carry(second)
 
 	far := sumOf(2)
 	finish := rule(b, near, far)
 	b.store(b.windowRow(target, 1), finish(top, around(1)))
-	bottom := sumOf(3)
+	bottom := b.flankAfter(sumOf(3), far)
 	b.store(b.windowRow(target, 2), finish(bottom, around(2)))
-	update(top, far)
-	update(near, bottom)
+	update(top.sum, far)
+	update(near, bottom.sum)
+	b.update(top.change, bottom.change)
 }
 
 // scatterBlocks writes the middles of the windows at source to the blocks at

@@ -26,23 +26,42 @@ func (b *body) adderOf(y, z *value) func(x *value) sum {
 	return func(x *value) sum { return sum{b.xor(differ, x), b.or(b.and(differ, x), both)} }
 }
 
+// A flank is the line on one side of a pair of lines.
+type flank struct {
+	sum
+	// change is the exclusive or of its ones and those of the line beside it. The
+	// next pair has the same two lines the other way round, so it shares this gate.
+	change *value
+	before bool // whether it is beside near, or beside far
+}
+
+// flankBefore returns the line before a pair. Change is what the pair before had after it, or nil.
+func (b *body) flankBefore(line, near sum, change *value) flank {
+	if change == nil {
+		change = b.xor(line.ones, near.ones)
+	}
+	return flank{line, change, true}
+}
+
+func (b *body) flankAfter(line, far sum) flank { return flank{line, b.xor(line.ones, far.ones), false} }
+
 // A neighbourhood gives the cell so far east and south of the one being stepped.
 type neighbourhood func(dx, dy int) *value
 
 // ruleGates step two neighbouring cells. Both have the lines near and far in
 // their neighbourhoods; the function returned finishes one of them, given the
 // third line on its side.
-type ruleGates func(b *body, near, far sum) func(outer sum, cells neighbourhood) *value
+type ruleGates func(b *body, near, far sum) func(outer flank, cells neighbourhood) *value
 
 // gatesOf uses a circuit that was found for one rule.
 func gatesOf(c circuit.Circuit) ruleGates {
 	shared := c.Shared()
-	return func(b *body, near, far sum) func(sum, neighbourhood) *value {
+	return func(b *body, near, far sum) func(flank, neighbourhood) *value {
 		signals := make([]*value, len(shared))
 		signals[circuit.NearOnes], signals[circuit.NearTwos] = near.ones, near.twos
 		signals[circuit.FarOnes], signals[circuit.FarTwos] = far.ones, far.twos
 		signals[circuit.Dead], signals[circuit.Alive] = load(slot(slotDead)), load(slot(slotAlive))
-		return func(outer sum, cells neighbourhood) *value {
+		return func(outer flank, cells neighbourhood) *value {
 			clear(signals[:circuit.Cells])
 			signals[circuit.OuterOnes], signals[circuit.OuterTwos] = outer.ones, outer.twos
 			read := func(s circuit.Signal) *value {
@@ -76,14 +95,14 @@ func (b *body) gate(g circuit.Gate, read func(circuit.Signal) *value) *value {
 	return b.table(g.Table, x, y, read(g.Inputs[2]))
 }
 
-// life is B3/S23: 16 two-input gates a cell with the line sums, or 7.5
+// life is B3/S23: 15.5 two-input gates a cell with the line sums, or 7.5
 // three-input gates.
-func life(b *body, near, far sum) func(sum, neighbourhood) *value {
+func life(b *body, near, far sum) func(flank, neighbourhood) *value {
 	if b.ternary {
 		e := b.table(0x17, far.twos, near.twos, near.ones)
 		f := b.table(0x96, e, far.twos, near.twos)
 		g := b.table(0x81, f, far.ones, near.ones)
-		return func(outer sum, cells neighbourhood) *value {
+		return func(outer flank, cells neighbourhood) *value {
 			t := b.table(0x69, far.ones, near.ones, outer.ones)
 			u := b.table(0xCA, g, t, f)
 			v := b.table(0x6B, e, u, outer.twos)
@@ -94,9 +113,12 @@ func life(b *body, near, far sum) func(sum, neighbourhood) *value {
 	y := b.xor(near.twos, far.twos)
 	z := b.and(near.twos, far.twos)
 	w := b.xor(near.ones, y)
-	return func(outer sum, cells neighbourhood) *value {
+	return func(outer flank, cells neighbourhood) *value {
 		t := b.xor(outer.ones, x)
-		m := b.or(b.xor(near.ones, t), x)
+		if outer.before { // which lets go of outer.ones sooner
+			t = b.xor(outer.change, far.ones)
+		}
+		m := b.or(outer.change, x)
 		alive := b.and(b.or(t, cells(0, 0)), b.xor(b.or(m, w), z))
 		return b.andNot(alive, b.parity(m, y, outer.twos))
 	}
@@ -106,7 +128,7 @@ func life(b *body, near, far sum) func(sum, neighbourhood) *value {
 // polynomial over GF(2) in the bits of that total. Each of the ten terms is one
 // of the four functions of the cell itself. The circuit writes those to memory
 // and the rule aims a pointer at one of them, so choosing costs no gate.
-func totalistic(b *body, near, far sum) func(sum, neighbourhood) *value {
+func totalistic(b *body, near, far sum) func(flank, neighbourhood) *value {
 	ones := b.xor(near.ones, far.ones)
 	upper := b.add3(b.and(near.ones, far.ones), near.twos, far.twos)
 	term := func(total int) *value {
@@ -118,7 +140,7 @@ func totalistic(b *body, near, far sum) func(sum, neighbourhood) *value {
 		}
 		return load(at(firstTerm+cursor(total-1), 0))
 	}
-	return func(outer sum, cells neighbourhood) *value {
+	return func(outer flank, cells neighbourhood) *value {
 		cell := cells(0, 0)
 		b.store(slot(slotCell), cell)
 		b.store(slot(slotNotCell), b.xor(cell, load(slot(slotAlive))))

@@ -60,20 +60,26 @@ func (b *body) stepPlanesAnd(rule ruleGates, after func(address)) {
 			sums[odd][summed] = add(load(plane(below, even, summed-1)))
 		}
 	}
+	var changes [2]*value
 	for j := 0; j < 8; j += 2 {
 		for parity := range 2 {
 			sumUpTo(j + 1)
-			finish := rule(b, sums[parity][j+1], sums[parity][j+2])
-			for i, outer := range []int{j, j + 3} {
-				sumUpTo(outer - 1)
-				b.store(plane(target, parity, j+i), finish(sums[parity][outer], func(dx, dy int) *value {
+			line := sums[parity][j:] // from plane j-1
+			finish := rule(b, line[1], line[2])
+			stepCell := func(j int, outer flank) {
+				b.store(plane(target, parity, j), finish(outer, func(dx, dy int) *value {
 					if dx == 0 && dy == 0 {
-						return cells[parity][j+i+1]
+						return cells[parity][j+1]
 					}
-					return load(inRow(parity+dy, j+i+dx))
+					return load(inRow(parity+dy, j+dx))
 				}))
-				after(plane(source, parity, j+i))
+				after(plane(source, parity, j))
 			}
+			stepCell(j, b.flankBefore(line[0], line[1], changes[parity]))
+			sumUpTo(j + 2)
+			east := b.flankAfter(line[3], line[2])
+			stepCell(j+1, east)
+			changes[parity] = east.change
 		}
 	}
 }
@@ -97,12 +103,14 @@ func (b *body) stepLines() {
 	centre := func(y int) neighbourhood { return func(_, _ int) *value { return cells[y] } } // all that Life asks for
 	sumRow(0)
 	sumRow(1)
+	var below flank
 	for y := 0; y < 8; y += 2 {
 		sumRow(y + 2)
 		finish := life(b, sums[y+1], sums[y+2])
-		b.store(layer(y), finish(sums[y], centre(y+1)))
+		b.store(layer(y), finish(b.flankBefore(sums[y], sums[y+1], below.change), centre(y+1)))
 		sumRow(y + 3)
-		b.store(layer(y+1), finish(sums[y+3], centre(y+2)))
+		below = b.flankAfter(sums[y+3], sums[y+2])
+		b.store(layer(y+1), finish(below, centre(y+2)))
 		b.prefetch(layer(y))
 		b.prefetch(layer(y + 1))
 	}

@@ -22,17 +22,20 @@ func (b *body) stepSoups(rule ruleGates) {
 		}
 	}
 	changes := load(slot(slotChanges))
+	var east [2]flank
 	for x := 1; x <= soupColumns; x += 2 {
 		for row := range 2 {
 			sumUpTo(x + 1)
 			finish := rule(b, sums[row][x], sums[row][x+1])
-			for i, outer := range []int{x - 1, x + 2} {
-				sumUpTo(outer)
-				next := finish(sums[row][outer], func(dx, dy int) *value { return load(inRow(row+dy, x+i+dx)) })
-				to := cell(target, row, x+i)
-				changes = b.noteChange(changes, next, load(to))
-				b.store(to, next)
+			stepCell := func(x int, outer flank) {
+				next := finish(outer, func(dx, dy int) *value { return load(inRow(row+dy, x+dx)) })
+				changes = b.noteChange(changes, next, load(cell(target, row, x)))
+				b.store(cell(target, row, x), next)
 			}
+			stepCell(x, b.flankBefore(sums[row][x-1], sums[row][x], east[row].change))
+			sumUpTo(x + 2)
+			east[row] = b.flankAfter(sums[row][x+2], sums[row][x+1])
+			stepCell(x+1, east[row])
 		}
 	}
 	b.store(slot(slotChanges), changes)

@@ -9,3 +9,10 @@ func Prefetch[T any](items []T, places []uint32) {
 	var item T
 	prefetch(unsafe.Pointer(unsafe.SliceData(items)), unsafe.Sizeof(item), places)
 }
+
+// PrefetchToWrite is [Prefetch] for items that are about to be written, and that other
+// CPUs may have cached. It fetches only their last bytes.
+func PrefetchToWrite[T any](items []T, places []uint32) {
+	var item T
+	prefetchToWrite(unsafe.Pointer(unsafe.SliceData(items)), unsafe.Sizeof(item), places)
+}

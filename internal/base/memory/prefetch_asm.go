@@ -6,3 +6,6 @@ import "unsafe"
 
 //go:noescape
 func prefetch(items unsafe.Pointer, size uintptr, places []uint32)
+
+//go:noescape
+func prefetchToWrite(items unsafe.Pointer, size uintptr, places []uint32)

@@ -5,3 +5,5 @@ package memory
 import "unsafe"
 
 func prefetch(unsafe.Pointer, uintptr, []uint32) {}
+
+func prefetchToWrite(unsafe.Pointer, uintptr, []uint32) {}

@@ -36,6 +36,7 @@ type Engine struct {
 	rule       rule.Rule
 	kernel     string
 	generation int64
+	everSolved int64
 	level      int // of the root, which is roots[0]
 	isTorus    bool
 	torus      torus
@@ -70,8 +71,8 @@ func newEngine(r rule.Rule, options Options, load func(*Engine) error) (*Engine,
 	const leastBatch, mostBatch = 2, 512
 	problems := e.limit / 16 / size{10, 10}.bytes()
 	cpus := runtime.GOMAXPROCS(0)
-	e.mostWorkers = int(min(int64(cmp.Or(options.Workers, cpus)), int64(cpus), problems/leastBatch))
-	e.batchSize = int(min(problems/int64(e.mostWorkers), mostBatch))
+	e.staffing = newStaffing(int(min(int64(cmp.Or(options.Workers, cpus)), int64(cpus), problems/leastBatch)))
+	e.batchSize = int(min(problems/int64(e.staffing.most), mostBatch))
 	e.newBoard = func() *kernel.Board { return k.NewBoard(r) }
 	e.addWorker()
 	e.nodes.used.Store(1)
@@ -113,9 +114,8 @@ type Counters struct {
 
 // Counters may not be called during a step.
 func (e *Engine) Counters() Counters {
-	c := Counters{Kernel: e.kernel, Workers: len(e.workers), Collections: e.collections, Bytes: e.used().bytes(), Limit: e.limit}
+	c := Counters{Kernel: e.kernel, Workers: len(e.workers), Solved: e.everSolved, Collections: e.collections, Bytes: e.used().bytes(), Limit: e.limit}
 	for _, w := range e.workers {
-		c.Solved += w.solved
 		c.Stepped += w.stepped
 	}
 	return c

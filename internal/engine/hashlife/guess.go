@@ -17,6 +17,7 @@ const probeSize = 256
 type probe struct {
 	homes, tags [probeSize]uint32
 	wrong       [probeSize]uint32 // which of them were guessed wrongly
+	wanted      [probeSize]uint32 // the homes of those
 }
 
 // guess finds the item in each home bucket that has the right tag, or 0.

@@ -23,6 +23,12 @@ func (w *worker) intern(keys []key, ids []id) {
 // and adding those takes one branch where a search would take one for each slot.
 func (w *worker) correct(keys []key, ids []id, wrong int) {
 	t, p, free := &w.nodes, &w.probe, &w.freeNodes
+	if w.isShared {
+		for j, i := range p.wrong[:wrong] {
+			p.wanted[j] = p.homes[i]
+		}
+		memory.PrefetchToWrite(t.slots.Items, p.wanted[:wrong])
+	}
 	for _, i := range p.wrong[:wrong] {
 		home, tag := p.homes[i], p.tags[i]
 		bucket := t.slots.Items[home:][:bucketSize]

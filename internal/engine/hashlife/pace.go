@@ -19,8 +19,9 @@ type pace struct {
 }
 
 const (
-	mostStride  = 62
-	leastStride = baseLevel - 2 // a smaller step takes no less time
+	mostStride   = 62
+	leastStride  = baseLevel - 2 // a smaller step takes no less time
+	longestSlice = 24 * time.Hour
 )
 
 // Run steps the pattern to a generation. If the context ends first, it returns the
@@ -39,7 +40,7 @@ func (e *Engine) Advance(ctx context.Context, to int64, slice time.Duration) err
 	if to < e.generation {
 		return fmt.Errorf("%w to go back from generation %d to %d", ErrOption, e.generation, to)
 	}
-	slice = min(max(slice, time.Microsecond), 24*time.Hour)
+	slice = min(max(slice, time.Microsecond), longestSlice)
 	for began := time.Now(); e.generation < to; {
 		step := min(e.stride, bits.Len64(uint64(to-e.generation))-1)
 		stepBegan := time.Now()

@@ -115,7 +115,7 @@ func reindex[T node | leaf](s *store, t *table[T], hashOf func(*T) uint32) error
 		return nil
 	}
 	used := int(t.used.Load())
-	goroutines := min(s.mostWorkers, used/part+1)
+	goroutines := min(s.staffing.most, used/part+1)
 	var taken atomic.Int64
 	refill := func() {
 		for first := 0; first < used && s.ctx.Err() == nil; {

@@ -94,9 +94,13 @@ func readResults(nodes []node, problems, results []id, unknown []uint32) []uint3
 // worker takes them too.
 func (w *worker) claim(problems []id, unknown []uint32, mine *[]id) {
 	nodes, list, count := w.nodes.Items, sized(mine, len(unknown)), 0
-	for _, i := range unknown {
-		list[count] = problems[i]
-		if result := &nodes[problems[i]].result; w.isShared {
+	for j, i := range unknown {
+		list[j] = problems[i]
+	}
+	w.prepareToWrite(list)
+	for _, problem := range list {
+		list[count] = problem
+		if result := &nodes[problem].result; w.isShared {
 			count += oneIf(atomic.CompareAndSwapUint32(result, unsolved, claimed))
 		} else {
 			count += oneIf(*result == unsolved)
@@ -170,6 +174,7 @@ func (w *worker) solveBatch(level int, batch []id) bool {
 		q := (*[4]id)(results[4*i:])
 		keys[i] = keyOf(q[nw], q[ne], q[sw], q[se])
 	}
+	w.prepareToWrite(batch)
 	w.intern(keys, results)
 	w.publish(batch, results)
 	f.nine, f.four, f.results = nine[:0], four[:0], results[:0]
@@ -240,6 +245,7 @@ func (w *worker) solveBase(batch []id) {
 		w.board.StepLeaves(squares[:len(group)], 1<<min(w.step, baseLevel-2), centres[first:])
 	}
 	results := sized(&w.results, len(batch))
+	w.prepareToWrite(batch)
 	w.internLeaves(centres, results)
 	w.publish(batch, results)
 }
@@ -252,5 +258,13 @@ func (w *worker) publish(batch, results []id) {
 		} else {
 			nodes[problem].result = results[i]
 		}
+	}
+}
+
+// prepareToWrite lets the waits for other CPUs' cache lines overlap. An atomic write
+// would wait for each in turn.
+func (w *worker) prepareToWrite(problems []id) {
+	if w.isShared {
+		memory.PrefetchToWrite(w.nodes.Items, problems)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"sync"
 	"time"
 
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
@@ -14,30 +13,25 @@ var errOverrun = errors.New("the step ran out of time")
 
 // A report says what a step did, even if it was cut short.
 type report struct {
-	solved, short int64
-	highest       int
+	solved, short int64 // all problems, and the short ones
+	highest       int   // the greatest level at which a batch of full problems has ended
 }
 
 // takeStep advances by 2^step generations, or not at all.
-func (e *Engine) takeStep(ctx context.Context, step int, allowed time.Duration) (report, error) {
-	if err := ctx.Err(); err != nil {
-		return report{}, err
+func (e *Engine) takeStep(ctx context.Context, step int, allowed time.Duration) (r report, err error) {
+	e.ctx, e.step, e.failure = ctx, step, nil
+	defer func() { e.ctx, e.roots = context.Background(), e.roots[:1] }()
+	level, isDone := 0, false
+	for deadline := time.Now().Add(allowed); !isDone; {
+		if err := cmp.Or(e.failure, ctx.Err()); err != nil {
+			return r, err
+		}
+		if r.solved > 0 && time.Now().After(deadline) {
+			return r, errOverrun
+		}
+		level, isDone = e.attempt(time.Until(deadline), &r)
 	}
-	before := e.report()
-	end := e.begin(ctx, step, allowed)
-	var level int
-	var isDone bool
-	if e.isTorus {
-		level, isDone = e.level, e.stepTorus()
-	} else {
-		level, isDone = e.stepPlane()
-	}
-	end()
-	root, r := e.roots[len(e.roots)-1], e.report()
-	e.roots, r.solved, r.short = e.roots[:1], r.solved-before.solved, r.short-before.short
-	if !isDone {
-		return r, cmp.Or(e.failure, ctx.Err(), errOverrun)
-	}
+	root := e.roots[len(e.roots)-1]
 	if !e.isTorus && level >= plane.MaxLevel {
 		if _, err := e.export(root, level); err != nil {
 			return r, err
@@ -48,40 +42,34 @@ func (e *Engine) takeStep(ctx context.Context, step int, allowed time.Duration) 
 	return r, nil
 }
 
-func (e *Engine) report() (r report) {
-	for _, w := range e.workers {
-		r = report{r.solved + w.solved, r.short + w.short, max(r.highest, w.highest)}
-	}
-	return r
-}
+// attempt works on the step with one number of workers, and adds to its report. If
+// that is done, the next root is the last of the roots. If not, another attempt
+// soon gets back to where this one was, since it finds every result on the way.
+func (e *Engine) attempt(allowed time.Duration, r *report) (level int, isDone bool) {
+	began := time.Now()
+	workers, length := e.staffing.next()
+	e.wanted, e.deadline, e.paused = workers, began.Add(min(allowed, length)), 0
+	e.signals.And(needsRoom)
+	e.roots = append(e.roots[:1], e.roots[0], 0)
 
-// begin makes the calling goroutine the first worker, until end is called.
-func (s *store) begin(ctx context.Context, step int, allowed time.Duration) (end func()) {
-	s.ctx, s.step, s.failure = ctx, step, nil
-	s.signals.Store(s.signals.Load() & needsRoom)
-	for _, w := range s.workers {
-		w.highest, w.unreviewed = 0, 0
+	e.running.RLock()
+	if e.isTorus {
+		level, isDone = e.level, e.stepTorus()
+	} else {
+		level, isDone = e.stepPlane()
 	}
-	var alarms sync.WaitGroup // a late one must not stop the next step
-	alarms.Add(2)
-	alarm := func() {
-		s.stop()
-		alarms.Done()
+	e.running.RUnlock()
+	e.dismiss()
+	e.clearFrames()
+
+	solved := r.solved
+	for _, w := range e.workers {
+		*r = report{r.solved + w.solved, r.short + w.short, max(r.highest, w.highest)}
+		w.report, w.unpolled, w.unreviewed = report{}, 0, 0
 	}
-	cancels := [...]func() bool{context.AfterFunc(ctx, alarm), time.AfterFunc(allowed, alarm).Stop}
-	s.running.RLock()
-	return func() {
-		s.running.RUnlock()
-		s.dismiss()
-		for _, cancel := range cancels {
-			if cancel() {
-				alarms.Done()
-			}
-		}
-		alarms.Wait()
-		s.ctx = context.Background()
-		s.clearFrames()
-	}
+	e.everSolved += r.solved - solved
+	e.staffing.note(r.solved-solved, time.Since(began)-e.paused)
+	return level, isDone
 }
 
 // clearFrames gives up the problems of a step that was cut short.
@@ -101,10 +89,9 @@ func (s *store) clearFrames() {
 	}
 }
 
-// stepPlane leaves the next root as the last of the roots, and returns its level.
+// stepPlane takes the second root to the third, and returns the level of that.
 func (e *Engine) stepPlane() (level int, isDone bool) {
 	w := e.workers[0]
-	e.roots = append(e.roots, e.roots[0], 0)
 	problem, result := &e.roots[1], &e.roots[2]
 	// Padding twice leaves the pattern room to grow at the speed of light.
 	for level = e.level; level < max(e.level+2, e.step+3); level++ {

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/lifebatch/lifebatch/internal/base/memory"
 )
@@ -24,9 +25,11 @@ type store struct {
 	team
 
 	// These describe the step in hand.
-	ctx     context.Context
-	step    int   // the base-2 logarithm of its generations
-	failure error // why there is no room
+	ctx      context.Context
+	step     int   // the base-2 logarithm of its generations
+	failure  error // why there is no room
+	deadline time.Time
+	paused   time.Duration // for making room
 
 	// Each worker holds running for reading, except to let one make room.
 	running sync.RWMutex
@@ -63,7 +66,9 @@ func (w *worker) heedSignals() bool {
 		w.running.RUnlock()
 		if w.signals.CompareAndSwap(needsRoom, needsRoom|makingRoom) {
 			w.running.Lock()
-			if w.failure = w.makeRoom(); w.failure == nil {
+			began := time.Now()
+			w.failure = w.makeRoom()
+			if w.paused += time.Since(began); w.failure == nil {
 				w.signals.And(stopping)
 			} else {
 				w.stop()

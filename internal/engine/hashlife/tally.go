@@ -1,21 +1,25 @@
 package hashlife
 
-import "math"
+import (
+	"math"
+	"time"
+)
 
 // Effort is counted in problems, each of which takes about a tenth of a microsecond.
 const (
-	defaultGrain = 64
-	reviewEvery  = 64 // grains
+	defaultGrain = 96
+	pollEvery    = 4  // grains
+	reviewEvery  = 32 // grains
 )
 
 // A tally is what one worker has done, and what it concludes from that.
 type tally struct {
-	solved, short, stepped int64 // all problems, the short ones, and those of the base level
-	highest                int   // the greatest level at which a batch of full problems has ended in this step
+	report                     // on the attempt in hand
+	stepped              int64 // problems of the base level, ever
+	unpolled, unreviewed int64
 
 	recent      [levels]int64 // problems by level, with the older ones counting for less
-	unreviewed  int64
-	leastShared [levels]int // the fewest problems of each level that make a grain
+	leastShared [levels]int   // the fewest problems of each level that make a grain
 }
 
 func newTally() (t tally) {
@@ -37,7 +41,13 @@ func (w *worker) record(level, problems int) {
 	} else {
 		w.highest = max(w.highest, level)
 	}
-	if w.unreviewed += count; w.unreviewed >= reviewEvery*w.grain && w.mostWorkers > 1 {
+	// A timer would not do: its function waits for a CPU, and the workers may have all.
+	if w.unpolled += count; w.unpolled >= pollEvery*w.grain {
+		if w.unpolled = 0; w.ctx.Err() != nil || time.Since(w.deadline) > 0 {
+			w.stop()
+		}
+	}
+	if w.unreviewed += count; w.unreviewed >= reviewEvery*w.grain && w.wanted > 1 {
 		w.review()
 	}
 }

@@ -18,13 +18,14 @@ import (
 // A team is the workers. The first is the goroutine that called the engine; the
 // others run only during a step that has proved long.
 type team struct {
-	workers     []*worker
-	mostWorkers int
-	newBoard    func() *kernel.Board
-	grain       int64 // the least effort that is worth handing over
-	isShared    bool  // whether the others are running
-	helpers     sync.WaitGroup
-	dismissed   chan struct{}
+	workers   []*worker
+	staffing  staffing
+	wanted    int // how many may run now
+	newBoard  func() *kernel.Board
+	grain     int64 // the least effort that is worth handing over
+	isShared  bool  // whether the others are running
+	helpers   sync.WaitGroup
+	dismissed chan struct{}
 
 	_    [memory.CacheLine]byte
 	idle atomic.Int32 // about how many mailboxes are open
@@ -47,15 +48,13 @@ func (s *store) addWorker() {
 
 // hire starts the other workers.
 func (s *store) hire() {
-	for len(s.workers) < s.mostWorkers {
+	for len(s.workers) < s.wanted {
 		s.addWorker()
 		s.askForRoom() // for the larger reserve
 	}
 	s.isShared, s.dismissed = true, make(chan struct{})
-	for _, w := range s.workers[1:] {
+	for _, w := range s.workers[1:s.wanted] {
 		w.leastShared = s.workers[0].leastShared
-	}
-	for _, w := range s.workers[1:] {
 		s.helpers.Go(func() {
 			w.running.RLock()
 			defer w.running.RUnlock()
@@ -80,7 +79,7 @@ func (w *worker) share(level int, problems []id) []id {
 		return problems
 	}
 	least := 2 * w.leastShared[level]
-	for _, other := range w.workers {
+	for _, other := range w.workers[:w.wanted] {
 		if len(problems) < least || w.idle.Load() <= 0 {
 			break
 		}

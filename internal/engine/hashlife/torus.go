@@ -102,10 +102,9 @@ func (s *store) drawOnGrid(grid *cells.Grid, square id, level, x, y int) {
 	}
 }
 
-// stepTorus leaves the next root as the last of the roots.
+// stepTorus takes the second root to the third.
 func (e *Engine) stepTorus() bool {
 	w, level := e.workers[0], e.level
-	e.roots = append(e.roots, e.roots[0], 0)
 	problem, result := &e.roots[1], &e.roots[2]
 	for ; level < max(e.level+1, e.step+2); level++ {
 		if !w.checkIn() {

@@ -4,36 +4,24 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
-	"math/bits"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 )
 
-// A retention says what a collection keeps, besides the squares in use and their own results.
-type retention struct {
-	results bool  // of every node that is kept
-	recent  bool  // the newest quarter of the nodes
-	eighths int64 // of the limit, which all of that may fill
-}
-
-// collect keeps as much of what was learnt as leaves room to go on, and closes up
-// the tables. Their order stays, so the newest items are still the last.
-func (s *store) collect() error {
-	return s.collectAllBut(retention{true, true, 5}, retention{true, false, 5}, retention{false, false, 7})
-}
-
-// collectAllBut keeps the first of these that fits.
-func (s *store) collectAllBut(choices ...retention) error {
-	for _, r := range choices {
-		if m := s.mark(r); m != nil {
-			s.compact(m)
-			s.collections++
-			return nil
+// collect keeps the squares in use and their own results, and as much else as leaves
+// room to go on. It closes up the tables in order, so the newest items stay last.
+func (s *store) collect(keepsMore bool) error {
+	m := s.newMarking(keepsMore)
+	if !keepsMore || !m.addHeld(5) || !m.addUseful() {
+		if m = s.newMarking(false); !m.addHeld(7) {
+			return cmp.Or(s.ctx.Err(), s.tooLarge())
 		}
 	}
-	return cmp.Or(s.ctx.Err(), s.tooLarge())
+	s.compact(m)
+	s.collections++
+	return nil
 }
 
 func (s *store) tooLarge() error {
@@ -52,66 +40,6 @@ func (s *store) held() iter.Seq[[]id] {
 			}
 		}
 	}
-}
-
-// A marking has a bit for each item that is kept.
-type marking struct {
-	nodes, leaves bitmap
-	kept          size
-	unread        []id // nodes that are marked, but whose quadrants may not be
-}
-
-func (m *marking) add(square id) {
-	switch {
-	case square >= firstMark:
-	case square >= leafBit:
-		m.kept.leaves += oneIf(m.leaves.add(square - leafBit))
-	case m.nodes.add(square):
-		m.kept.nodes++
-		m.unread = append(m.unread, square)
-	}
-}
-
-// mark returns nil if too much would be kept, or the context ends.
-func (s *store) mark(r retention) *marking {
-	used := s.used()
-	m := &marking{nodes: newBitmap(used.nodes), leaves: newBitmap(used.leaves)}
-	m.add(0)
-	m.add(leafBit)
-	for list := range s.held() {
-		for _, square := range list {
-			if m.add(square); square < leafBit {
-				m.add(s.nodes.Items[square].result)
-			}
-		}
-	}
-	recent := used.nodes - used.nodes/4*oneIf(r.recent)
-	var fetched [64]node // read together, so that the cache misses overlap
-	for len(m.unread) > 0 || recent < used.nodes {
-		for ; len(m.unread) < len(fetched) && recent < used.nodes; recent++ {
-			if s.nodes.Items[recent] != (node{}) {
-				m.add(id(recent))
-			}
-		}
-		rest := max(0, len(m.unread)-len(fetched))
-		group := fetched[:len(m.unread)-rest]
-		for i, square := range m.unread[rest:] {
-			group[i] = s.nodes.Items[square]
-		}
-		m.unread = m.unread[:rest]
-		for _, n := range group {
-			for _, q := range n.quadrants {
-				m.add(q)
-			}
-			if r.results {
-				m.add(n.result)
-			}
-		}
-		if !s.isWithin(m.kept, r.eighths) || s.ctx.Err() != nil {
-			return nil
-		}
-	}
-	return m
 }
 
 func (s *store) compact(m *marking) {
@@ -137,6 +65,7 @@ func (s *store) compact(m *marking) {
 	s.leaves.used.Store(int32(m.kept.leaves))
 	s.nodes.isStale, s.leaves.isStale = true, true
 	s.populations.Release()
+	s.reused = nil
 }
 
 // renumber returns a square's new id, or unsolved if it is not kept.
@@ -148,47 +77,4 @@ func (m *marking) renumber(square id) id {
 		return leafBit | m.leaves.rank(square-leafBit)
 	}
 	return m.nodes.rank(square)
-}
-
-// A bitmap is a set of items that can tell each one's place among them.
-type bitmap []struct{ bits, before uint32 }
-
-func newBitmap(items int) bitmap { return make(bitmap, items/32+1) }
-
-func (b bitmap) add(item id) (isNew bool) {
-	word, bit := &b[item/32].bits, uint32(1)<<(item%32)
-	isNew = *word&bit == 0
-	*word |= bit
-	return isNew
-}
-
-// count prepares for rank.
-func (b bitmap) count() {
-	for i := 1; i < len(b); i++ {
-		b[i].before = b[i-1].before + uint32(bits.OnesCount32(b[i-1].bits))
-	}
-}
-
-// rank returns how many lesser items are in the set, or unsolved if this one is not.
-func (b bitmap) rank(item id) id {
-	word, bit := b[item/32], uint32(1)<<(item%32)
-	if word.bits&bit == 0 {
-		return unsolved
-	}
-	return word.before + uint32(bits.OnesCount32(word.bits&(bit-1)))
-}
-
-// all yields each item after its rank.
-func (b bitmap) all() iter.Seq2[int, int] {
-	return func(yield func(rank, item int) bool) {
-		rank := 0
-		for i, word := range b {
-			for rest := word.bits; rest != 0; rest &= rest - 1 {
-				if !yield(rank, 32*i+bits.TrailingZeros32(rest)) {
-					return
-				}
-				rank++
-			}
-		}
-	}
 }

@@ -30,7 +30,7 @@ func (e *Engine) load(level int, generation int64, build func(*loader) id) error
 	l := &loader{worker: e.workers[0]}
 	root := build(l)
 	if l.err == errFull {
-		if l.err = e.collectAllBut(retention{eighths: 7}); l.err == nil {
+		if l.err = e.collect(false); l.err == nil {
 			root = build(l)
 		}
 	}

@@ -42,10 +42,10 @@ func (s *store) makeRoom() error {
 		return err
 	}
 	before := s.used()
-	if err := s.collect(); err != nil {
+	if err := s.collect(true); err != nil {
 		return err
 	}
-	return s.resize(s.shareOut(before))
+	return s.fillLimit(before)
 }
 
 var errFull = fmt.Errorf("%w", plane.ErrMemory)
@@ -57,9 +57,10 @@ func (s *store) grow() error {
 	wanted := size{grown(used.nodes+s.reserve, capacity.nodes), grown(used.leaves+s.reserve, capacity.leaves)}
 	switch {
 	case wanted.bytes() <= s.limit && max(wanted.nodes, wanted.leaves) <= mostItems:
+		s.reused = nil
 		return s.resize(wanted)
 	case s.isWithin(used, 7):
-		return s.resize(s.shareOut(used))
+		return s.fillLimit(used)
 	}
 	return errFull
 }
@@ -82,15 +83,17 @@ func grown(needed, capacity int) int {
 	return max(capacity, needed+needed/16)
 }
 
-// shareOut divides the free memory between the tables, in the proportion of some demand.
-func (s *store) shareOut(demand size) size {
+// fillLimit divides the free memory between the tables, in the proportion of some demand.
+func (s *store) fillLimit(demand size) error {
 	least := s.used().plus(s.reserve)
 	demand = demand.plus(s.reserve)
 	share := float64(s.limit-least.plus(bucketSize).bytes()) / float64(demand.bytes())
-	return size{
+	to := size{
 		int(min(float64(least.nodes)+share*float64(demand.nodes), mostItems)),
 		int(min(float64(least.leaves)+share*float64(demand.leaves), mostItems)),
 	}
+	s.reused = s.reused.resized(to.nodes + bucketSize)
+	return s.resize(to)
 }
 
 func (s *store) resize(to size) error {

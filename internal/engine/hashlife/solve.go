@@ -57,6 +57,9 @@ func (w *worker) solve(level int, squares, results []id) bool {
 		problems = sized(&f.problems, len(squares))
 		w.intern(keys, problems)
 	}
+	if w.reused != nil {
+		w.noteReuse(problems)
+	}
 	if unknown := readResults(w.nodes.Items, problems, results, sized(&f.unknown, len(problems))); len(unknown) > 0 {
 		w.claim(problems, unknown, &f.mine)
 		if !w.work(level, f.mine) {

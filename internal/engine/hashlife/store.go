@@ -16,7 +16,8 @@ type store struct {
 	leaves table[leaf]
 	// populations has that of some nodes, and 0 for the rest.
 	populations memory.Array[uint32]
-	roots       []id // what the engine holds; a collection renumbers them
+	reused      bitmap // near the limit: the old problems that have come up since the last collection
+	roots       []id   // what the engine holds; a collection renumbers them
 
 	limit       int64 // on the tables' bytes
 	batchSize   int   // the most problems that are solved together

@@ -7,6 +7,8 @@
 // snapshot and pattern store it.
 //
 // Cells are addressed as (x, y), column and row, from the top left. Both wrap.
+//
+// A [Plane] has no edges: it holds a pattern on the infinite plane.
 package tile
 
 import (

@@ -10,5 +10,6 @@
 // of stepping each one, every generation.
 //
 // [Run] and [Settle] do a whole job in one call. Keep a Pool to step a torus in
-// stages, or to follow its progress.
+// stages, or to follow its progress. [RunPlane] and [PlanePool] do the same for a
+// [tile.Plane].
 package worker

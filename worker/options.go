@@ -20,6 +20,14 @@ type Options struct {
 	// have settled are skipped and cycles are jumped over.
 	Dense bool
 
+	// Hashlife steps by that algorithm alone, which suits regular patterns. By
+	// default it is used where it proves the faster.
+	Hashlife bool
+
+	// Memory is the most bytes that Hashlife may hold, at least 64 KiB. Near that
+	// it goes on more slowly. The default is half of what the process may use.
+	Memory int64
+
 	// Kernel is one of [Kernels]. The default, "" or "auto", is the fastest.
 	Kernel string
 

@@ -1,6 +1,7 @@
 package plane
 
 import (
+	"encoding/binary"
 	"math"
 	"math/big"
 	"math/bits"
@@ -43,3 +44,16 @@ func (c Count) String() string {
 
 // MarshalJSON writes the count as a number, with every digit.
 func (c Count) MarshalJSON() ([]byte, error) { return []byte(c.String()), nil }
+
+// ParseCount is the reverse of [Count.String].
+func ParseCount(text string) (c Count, ok bool) {
+	if low, err := strconv.ParseUint(text, 10, 64); err == nil {
+		return Count{Low: low}, true
+	}
+	n, ok := new(big.Int).SetString(text, 10)
+	if !ok || n.Sign() < 0 || n.BitLen() > 128 {
+		return Count{}, false
+	}
+	bytes := n.FillBytes(make([]byte, 16))
+	return Count{binary.BigEndian.Uint64(bytes), binary.BigEndian.Uint64(bytes[8:])}, true
+}

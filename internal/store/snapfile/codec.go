@@ -38,6 +38,13 @@ func newMatcher(concurrency int) (*zstd.Encoder, error) {
 		zstd.WithEncoderConcurrency(concurrency))
 }
 
+func newDecoder(concurrency int) (*zstd.Decoder, error) {
+	return zstd.NewReader(nil,
+		zstd.WithDecoderConcurrency(concurrency),
+		zstd.WithDecoderMaxMemory(2*maxFrameBytes),
+		zstd.WithDecodeAllCapLimit(true))
+}
+
 // appendFrame depends on rows alone, so that a band compresses the same twice.
 func (c *codec) appendFrame(dst, rows []byte) []byte {
 	if len(rows) >= 2*sampleSize {

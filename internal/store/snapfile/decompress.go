@@ -38,10 +38,7 @@ func (fr *frameReader) decompress(top, end int, g *cells.Grid) (cells.Tally, err
 		return fr.decompressLongRows(end, g)
 	}
 	workers := workerCount(rowSize, end-top)
-	decoder, err := zstd.NewReader(nil,
-		zstd.WithDecoderConcurrency(workers),
-		zstd.WithDecoderMaxMemory(2*maxFrameBytes),
-		zstd.WithDecodeAllCapLimit(true))
+	decoder, err := newDecoder(workers)
 	if err != nil {
 		return cells.Tally{}, err
 	}

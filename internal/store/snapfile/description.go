@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/store/golly"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
@@ -13,7 +15,14 @@ import (
 // Whatever in it is unknown means a later release, since the checksum is right.
 // Taken for damaged, that release's file would be set aside.
 
-const topologyKey = "topology"
+const (
+	boxKey        = "box"
+	frameKey      = "frame"
+	populationKey = "population"
+	topologyKey   = "topology"
+
+	rectFormat = "%d,%d,%dx%d"
+)
 
 func (h Header) description() string {
 	return strings.Join(append([]string{h.Rule.String()}, h.properties()...), "\n")
@@ -21,13 +30,26 @@ func (h Header) description() string {
 
 // properties lists the lines, in the order of their keys.
 func (h Header) properties() (lines []string) {
-	if h.Topology != edge.Plain {
+	addRect := func(key string, r plane.Rect) {
+		if !r.IsEmpty() {
+			lines = append(lines, key+"="+fmt.Sprintf(rectFormat, r.X, r.Y, r.Width, r.Height))
+		}
+	}
+	switch {
+	case h.IsPlane():
+		addRect(boxKey, h.Plane.Box)
+		addRect(frameKey, h.Plane.Frame)
+		if _, fits := h.Plane.Population.Int64(); !fits {
+			lines = append(lines, populationKey+"="+h.Plane.Population.String())
+		}
+		lines = append(lines, topologyKey+"="+golly.Plane)
+	case h.Topology != edge.Plain:
 		lines = append(lines, topologyKey+"="+h.Topology.Suffix(h.Width, h.Height))
 	}
 	return lines
 }
 
-// parseDescription fills in a header that has its size.
+// parseDescription fills in a header that has its fixed fields.
 func (h *Header) parseDescription(text string) (err error) {
 	unknown := func(what, text string) error {
 		return fmt.Errorf("%w: this lifebatch does not know its %s, %.60q; use a newer lifebatch", ErrNewer, what, text)
@@ -36,14 +58,39 @@ func (h *Header) parseDescription(text string) (err error) {
 	if h.Rule, err = tile.ParseRule(lines[0]); err != nil || h.Rule.String() != lines[0] {
 		return unknown("rule", lines[0])
 	}
+	if h.IsPlane() {
+		h.Plane.Population = plane.Count{Low: uint64(h.Population)}
+	}
 	for _, line := range lines[1:] {
-		key, value, _ := strings.Cut(line, "=")
-		if key != topologyKey {
+		if key, value, _ := strings.Cut(line, "="); !h.parseProperty(key, value) {
 			return unknown("property", line)
-		}
-		if h.Topology, _, _, err = edge.Parse(value); err != nil || h.Topology.Suffix(h.Width, h.Height) != value {
-			return unknown(topologyKey, value)
 		}
 	}
 	return nil
+}
+
+func (h *Header) parseProperty(key, value string) (known bool) {
+	if !h.IsPlane() {
+		topology, _, _, err := edge.Parse(value)
+		h.Topology = topology
+		return key == topologyKey && err == nil && topology.Suffix(h.Width, h.Height) == value
+	}
+	switch key {
+	case boxKey:
+		h.Plane.Box, known = parseRect(value)
+	case frameKey:
+		h.Plane.Frame, known = parseRect(value)
+	case populationKey:
+		h.Plane.Population, known = plane.ParseCount(value)
+	case topologyKey:
+		known = value == golly.Plane
+	}
+	return known
+}
+
+func parseRect(text string) (r plane.Rect, ok bool) {
+	_, err := fmt.Sscanf(text, rectFormat, &r.X, &r.Y, &r.Width, &r.Height)
+	// A frame may stick out past the last cell that can be alive.
+	bounds := plane.Rect{X: -2 * plane.Limit, Y: -2 * plane.Limit, Width: 4 * plane.Limit, Height: 4 * plane.Limit}
+	return r, err == nil && r.Intersect(bounds) == r
 }

@@ -1,8 +1,9 @@
 // Package snapfile reads and writes snapshots, as docs/snapshot-format.md
 // specifies them.
 //
-// A snapshot is a zstd stream that decompresses to a PBM image. Everything
-// else lies in skippable frames, which zstd passes over:
+// A snapshot is a zstd stream that decompresses to a PBM image, or for the plane
+// to a Macrocell file (see plane.go). Everything else lies in skippable frames,
+// which zstd passes over:
 //
 //	header, PBM header, (label, frame of rows)..., index, end mark
 //

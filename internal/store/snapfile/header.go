@@ -29,13 +29,14 @@ const (
 
 // A Header describes a snapshot.
 type Header struct {
-	Width, Height int
+	Width, Height int // 0 on the plane
 	Rule          tile.Rule
 	Topology      edge.Topology
 	Generation    int64
-	Population    int64
-	Digest        string // as [tile.Torus.Digest] gives it
+	Population    int64  // at most 2^63-1; Plane has a greater one
+	Digest        string // as [tile.Torus.Digest] or [plane.Plane.Digest] gives it
 	Run           uint64 // tells the run whose folder it was saved in; 0 for none
+	Plane         PlaneHeader
 }
 
 // Sniff reports whether a file that starts with these bytes is meant to be a
@@ -102,7 +103,9 @@ func parseFields(b []byte) (Header, error) {
 	}
 	width, height := uint64(le.Uint32(b)), uint64(le.Uint32(b[4:]))
 	generation, population := le.Uint64(b[8:]), le.Uint64(b[16:])
-	if min(width, height) < 1 || max(width, height) > cells.MaxSide || generation > math.MaxInt64 || population > width*height {
+	isPlane := width == 0 && height == 0
+	isTorus := min(width, height) >= 1 && max(width, height) <= cells.MaxSide && population <= width*height
+	if !isPlane && !isTorus || max(generation, population) > math.MaxInt64 {
 		return Header{}, errImpossibleHeader
 	}
 	h := Header{

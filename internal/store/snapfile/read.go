@@ -1,6 +1,7 @@
 package snapfile
 
 import (
+	"cmp"
 	"io"
 
 	"github.com/zeebo/xxh3"
@@ -45,6 +46,9 @@ func gridOf(t *tile.Torus) gridFor {
 // withEdges provides the grid, and refuses edges that its ranks cannot share before
 // any row is read.
 func (provide gridFor) withEdges(h Header) (*cells.Grid, error) {
+	if h.IsPlane() {
+		return nil, ErrPlane
+	}
 	g, err := provide(h)
 	if err != nil {
 		return nil, err
@@ -67,13 +71,18 @@ func read(source io.Reader, provide gridFor) (*tile.Torus, error) {
 	return h.torusOf(g), nil
 }
 
-// Verify reads and checks every byte of a snapshot without holding its cells.
+// Verify reads and checks every byte of a snapshot. It holds none of a torus's
+// cells, and only the distinct nodes of a plane.
 func Verify(source io.Reader) (Header, error) {
 	h, err := ReadHeader(source)
-	if err != nil {
-		return h, err
+	switch {
+	case err != nil:
+	case h.IsPlane():
+		_, err = readPlaneBody(source, h)
+	default:
+		err = readBody(source, h, nil)
 	}
-	return h, readBody(source, h, nil)
+	return h, err
 }
 
 // readBody reads all that follows the header, into g unless that is nil.
@@ -96,9 +105,13 @@ func readBody(source io.Reader, h Header, g *cells.Grid) error {
 	if err := expect(source, endMark(h, int64(len(h.opening()))+frames.length), "end mark"); err != nil {
 		return err
 	}
+	return cmp.Or(expectEnd(source), h.checkTally(tally))
+}
+
+func expectEnd(source io.Reader) error {
 	switch _, err := io.ReadFull(source, make([]byte, 1)); err {
 	case io.EOF:
-		return h.checkTally(tally)
+		return nil
 	case nil:
 		return damaged("there are bytes after its end mark")
 	default:
@@ -137,9 +150,11 @@ func (s *indexSum) add(raw []byte) {
 	s.hash = xxh3.HashSeed(raw, s.hash)
 }
 
+var errWrongCells = damaged("its cells do not match its digest")
+
 func (h Header) checkTally(tally cells.Tally) error {
 	if h.withTally(tally) != h {
-		return damaged("its cells do not match its digest")
+		return errWrongCells
 	}
 	return nil
 }

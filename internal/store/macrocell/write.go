@@ -1,0 +1,62 @@
+// Package macrocell turns a plane into Golly's Macrocell text, node for node, and
+// that text back into the plane. Files from elsewhere are read by package pattern.
+//
+// After its header, a file lists the distinct nodes of a quadtree, children before
+// parents, so the root comes last. Nodes are numbered from 1, and 0 is empty:
+//
+//	.*$..*$***$    a leaf of 8x8 cells; $ ends a row
+//	4 1 0 0 1      a node of 2^4 cells a side, and its quadrants in reading order
+package macrocell
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strconv"
+
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+)
+
+// Write writes a plane with its rule and generation.
+func Write(w io.Writer, p plane.Plane) error {
+	out := bufio.NewWriterSize(w, 64<<10) // its first error sticks until Flush
+	fmt.Fprintf(out, "[M2] (lifebatch)\n#R %v\n", p.Rule)
+	if p.Generation > 0 {
+		fmt.Fprintf(out, "#G %d\n", p.Generation)
+	}
+	var count int64
+	emit := func(line []byte) (number int64) {
+		out.Write(append(line, '\n'))
+		count++
+		return count
+	}
+	leaves := map[uint64]int64{}
+	leaf := func(cells uint64) int64 {
+		number, written := leaves[cells]
+		if !written {
+			number = emit(appendLeaf(out.AvailableBuffer(), cells))
+			leaves[cells] = number
+		}
+		return number
+	}
+	root, _ := p.Root()
+	plane.Fold(root, leaf, func(level int, quadrants [4]int64) int64 {
+		line := strconv.AppendInt(out.AvailableBuffer(), int64(level), 10)
+		for _, number := range quadrants {
+			line = strconv.AppendInt(append(line, ' '), number, 10)
+		}
+		return emit(line)
+	})
+	return out.Flush()
+}
+
+// appendLeaf leaves out the dead cells that end a row, and the empty rows at the bottom.
+func appendLeaf(line []byte, cells uint64) []byte {
+	for ; cells != 0; cells >>= 8 {
+		for row := uint8(cells); row != 0; row >>= 1 {
+			line = append(line, ".*"[row&1])
+		}
+		line = append(line, '$')
+	}
+	return line
+}

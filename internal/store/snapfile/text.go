@@ -1,0 +1,127 @@
+package snapfile
+
+import (
+	"io"
+	"slices"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+// A plane's text is cut into frames, whose labels are those of a grid in which
+// each byte is a row. There is no index, since no reader starts in the middle.
+
+// A textWriter writes a snapshot of the text that it is given.
+type textWriter struct {
+	out     io.Writer
+	header  Header
+	encoder *zstd.Encoder
+
+	pending, labelled []byte
+	done              int64 // the bytes of text in the frames so far
+	offset            int64 // in the file
+}
+
+func newTextWriter(out io.Writer, h Header) (*textWriter, error) {
+	encoder, err := newMatcher(1)
+	if err != nil {
+		return nil, err
+	}
+	w := &textWriter{out: out, header: h, encoder: encoder}
+	return w, w.put(checkedFrame(headerMagic, h.payload()))
+}
+
+func (w *textWriter) put(bytes []byte) error {
+	w.offset += int64(len(bytes))
+	_, err := w.out.Write(bytes)
+	return err
+}
+
+func (w *textWriter) Write(text []byte) (int, error) {
+	for part := range slices.Chunk(text, frameBytes) {
+		if len(w.pending) >= frameBytes {
+			if err := w.flush(); err != nil {
+				return 0, err
+			}
+		}
+		w.pending = append(w.pending, part...)
+	}
+	return len(text), nil
+}
+
+func (w *textWriter) flush() error {
+	w.labelled = w.encoder.EncodeAll(w.pending, slices.Grow(w.labelled[:0], labelSize)[:labelSize])
+	frame := w.labelled[labelSize:]
+	entry{uint32(len(w.pending)), uint32(len(frame)), checksumOf(frame, int(w.done))}.appendLabel(w.labelled[:0])
+	w.done, w.pending = w.done+int64(len(w.pending)), w.pending[:0]
+	return w.put(w.labelled)
+}
+
+// finish writes the last frame, which is never empty, and the end mark.
+func (w *textWriter) finish() error {
+	if err := w.flush(); err != nil {
+		return err
+	}
+	return w.put(endMark(w.header, w.offset))
+}
+
+// A textReader gives the text that follows a header. It gives no byte before its
+// frame is checked, and io.EOF only once the whole file is.
+type textReader struct {
+	source  io.Reader
+	header  Header
+	decoder *zstd.Decoder
+
+	compressed, text []byte
+	unread           []byte // the end of text
+	done, offset     int64  // as in a textWriter
+}
+
+func newTextReader(source io.Reader, h Header) (*textReader, error) {
+	decoder, err := newDecoder(1)
+	return &textReader{source: source, header: h, decoder: decoder, offset: int64(len(checkedFrame(headerMagic, h.payload())))}, err
+}
+
+func (r *textReader) close() { r.decoder.Close() }
+
+func (r *textReader) Read(buffer []byte) (int, error) {
+	if len(r.unread) == 0 {
+		if err := r.nextFrame(); err != nil {
+			return 0, err
+		}
+	}
+	n := copy(buffer, r.unread)
+	r.unread = r.unread[n:]
+	return n, nil
+}
+
+func (r *textReader) nextFrame() error {
+	label := make([]byte, labelSize)
+	if err := readFull(r.source, label); err != nil {
+		return err
+	}
+	if end := endMark(r.header, r.offset); r.done > 0 && string(label) == string(end[:labelSize]) {
+		if err := expect(r.source, end[labelSize:], "end mark"); err != nil {
+			return err
+		} else if err := expectEnd(r.source); err != nil {
+			return err
+		}
+		return io.EOF
+	}
+	e := parseEntry(label[prefixSize:])
+	if string(label) != string(e.appendLabel(nil)) || e.rows == 0 || e.rows > maxFrameBytes || int64(e.length) > maxCompressed(int64(e.rows)) {
+		return damaged("its label or end mark at byte %d is wrong", r.offset)
+	}
+	r.compressed = slices.Grow(r.compressed[:0], int(e.length))[:e.length]
+	if err := readFull(r.source, r.compressed); err != nil {
+		return err
+	}
+	if checksumOf(r.compressed, int(r.done)) != e.checksum {
+		return damaged("the frame at byte %d fails its checksum", r.offset)
+	}
+	var err error
+	if r.text, err = r.decoder.DecodeAll(r.compressed, slices.Grow(r.text[:0], int(e.rows))); err != nil || len(r.text) != int(e.rows) {
+		return damaged("the frame at byte %d cannot be decompressed", r.offset)
+	}
+	r.unread, r.done, r.offset = r.text, r.done+int64(e.rows), r.offset+labelSize+int64(e.length)
+	return nil
+}

@@ -2,7 +2,7 @@ VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo de
 MPICC     ?= mpicc
 LDFLAGS   := -X main.version=$(VERSION)
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
-ENGINE    := ./internal/kernel ./internal/engine/... ./worker
+ENGINE    := ./internal/kernel/... ./internal/engine/... ./worker
 SHA256    := $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
 
 .PHONY: build mpi test race lint generate bench test-neon test-avx512 dist clean

@@ -1,0 +1,62 @@
+package dense
+
+import (
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
+	"github.com/lifebatch/lifebatch/internal/kernel"
+)
+
+// This file says what board a plan's tiles need.
+
+func (p Problem) words() int { return ceilDiv(p.Width, 64) }
+
+func (p Problem) shape(plan Plan) (columns, rows int) {
+	return ceilDiv(p.words(), plan.TileWords), ceilDiv(p.Rows, plan.TileHeight)
+}
+
+// spansWidth reports whether a board holds whole rows, and so needs no halo at the sides.
+func (p Problem) spansWidth(plan Plan) bool {
+	return plan.TileWords == p.words() && p.Edges.StraightSides()
+}
+
+// spansHeight reports whether nobody else reads a tile's top and bottom rows.
+func (p Problem) spansHeight(plan Plan) bool {
+	return p.Ghosts == 0 && plan.TileHeight == p.Rows && p.Edges.StraightEnds()
+}
+
+// fillsBoard reports whether a board's top and bottom are the torus's own, so
+// that it needs no halo there.
+func (p Problem) fillsBoard(plan Plan) bool {
+	return p.spansHeight(plan) && p.Rows%kernel.RowMultiple == 0 && p.Edges != edge.Dead
+}
+
+// hasDeadEnds reports whether a board needs only a dead row above the tile, and one below.
+func (p Problem) hasDeadEnds(plan Plan) bool { return p.spansHeight(plan) && p.Edges == edge.Dead }
+
+// fitsWithoutHalo reports whether a board can hold whole columns, for a pass of any length.
+func (p Problem) fitsWithoutHalo(plan Plan) bool {
+	return (p.fillsBoard(plan) || p.hasDeadEnds(plan)) && p.boardRows(plan, p.Rows) <= p.mostRows(p.rowSize(plan))
+}
+
+func (p Problem) rowSize(plan Plan) int {
+	if p.spansWidth(plan) {
+		return p.Width/8 + 2
+	}
+	return 8 * (plan.TileWords + 2)
+}
+
+func (p Problem) boardRows(plan Plan, height int) int {
+	if p.fillsBoard(plan) {
+		return height
+	} else if p.hasDeadEnds(plan) {
+		return roundUp(height+2, kernel.RowMultiple)
+	}
+	return roundUp(height+2*plan.Halo, kernel.RowMultiple)
+}
+
+func (p Problem) mostRows(rowSize int) int {
+	return min(kernel.MostRows(rowSize), p.CacheSize/rowSize/kernel.RowMultiple*kernel.RowMultiple)
+}
+
+func ceilDiv(a, b int) int { return (a-1)/b + 1 }
+
+func roundUp(a, multiple int) int { return ceilDiv(a, multiple) * multiple }

@@ -1,0 +1,117 @@
+package object
+
+import (
+	"iter"
+
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/grid/rule"
+)
+
+// spreader gives every cell that is alive or has a live neighbour. It keeps no state.
+var spreader = NewStepper(rule.TableOf(func(n rule.Neighbourhood) bool { return n != 0 }))
+
+// A cycle is one period of something that recurs, cut into islands: cells are on one
+// island if they touch in one generation or in successive ones. Islands can then
+// affect each other in only one way, by keeping a dead cell between them dead.
+type cycle struct {
+	phases  [][]plane.Point // the last is the first again, perhaps moved
+	first   []int           // the number of each phase's first cell
+	islands Sets            // of those numbers; an island is known by a cell of phase 0
+}
+
+func cycleOf(phases [][]plane.Point) *cycle {
+	c, count := &cycle{phases: phases}, 0
+	for _, phase := range phases[:len(phases)-1] {
+		c.first, count = append(c.first, count), count+len(phase)
+	}
+	c.first, c.islands = append(c.first, 0), NewSets(count)
+	for t := range len(phases) - 1 {
+		for _, later := range [2]int{t, t + 1} {
+			for i, cell := range phases[later] {
+				for neighbour := range around(phases[t], cell) {
+					c.islands.Join(c.first[later]+i, c.first[t]+neighbour)
+				}
+			}
+		}
+	}
+	return c
+}
+
+// around yields the live cells of a neighbourhood: their indices, and their bits.
+func around(cells Shape, centre plane.Point) iter.Seq2[int, rule.Neighbourhood] {
+	return func(yield func(int, rule.Neighbourhood) bool) {
+		for row := range int64(3) {
+			west := plane.Point{X: centre.X - 1, Y: centre.Y - 1 + row}
+			for i, _ := cells.find(west); i < len(cells) && cells[i].Y == west.Y && cells[i].X <= west.X+2; i++ {
+				if !yield(i, rule.NorthWest>>(3*row+cells[i].X-west.X)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// A strait is a dead cell between islands, which some of them would bring to life
+// without the others. At most four islands fit round a cell without touching.
+type strait struct {
+	count   int
+	islands [4]int
+	shores  [4]rule.Neighbourhood // each island's cells
+}
+
+// straits lists the distinct straits of a whole period.
+func (c *cycle) straits(s *Stepper) (straits []strait) {
+	known := map[strait]bool{}
+	var places Shape
+	for t, phase := range c.phases[:len(c.phases)-1] {
+		places = spreader.Step(places, phase)
+		for _, place := range places {
+			var st strait
+			for i, bit := range around(phase, place) {
+				st.add(c.islands.Find(c.first[t]+i), bit)
+			}
+			if st.count > 1 && s.mayLive(place) && !known[st] && st.matters(s) {
+				known[st], straits = true, append(straits, st)
+			}
+		}
+	}
+	return straits
+}
+
+func (st *strait) add(island int, bit rule.Neighbourhood) {
+	i := 0
+	for i < st.count && st.islands[i] != island {
+		i++
+	}
+	st.islands[i], st.shores[i], st.count = island, st.shores[i]|bit, max(st.count, i+1)
+}
+
+// matters reports whether any choice of the islands would cause a birth.
+func (st *strait) matters(s *Stepper) bool {
+	for choice := range 1 << st.count {
+		var n rule.Neighbourhood
+		for i, shore := range st.shores {
+			n |= shore * rule.Neighbourhood(choice>>i&1)
+		}
+		if s.next[n] {
+			return true
+		}
+	}
+	return false
+}
+
+// staysDead reports whether the cell stays dead when each colour of islands is alone.
+func (st *strait) staysDead(s *Stepper, colours []int) bool {
+	for _, island := range st.islands[:st.count] {
+		var n rule.Neighbourhood
+		for i, other := range st.islands[:st.count] {
+			if colours[other] == colours[island] {
+				n |= st.shores[i]
+			}
+		}
+		if s.next[n] {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,234 @@
+package object
+
+import (
+	"maps"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/lifebatch/lifebatch/internal/grid/apgcode"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/grid/rule"
+	"github.com/lifebatch/lifebatch/internal/reference/naive"
+	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
+	"github.com/lifebatch/lifebatch/tile"
+)
+
+var life = NewStepper(rule.Life.Table())
+
+// drawn reads the body of an RLE.
+func drawn(rle string) (cells Shape) {
+	var at plane.Point
+	var count int64
+	for _, c := range rle {
+		if '0' <= c && c <= '9' {
+			count = 10*count + int64(c-'0')
+			continue
+		}
+		for count = max(count, 1); count > 0; count-- {
+			if c == 'o' {
+				cells = append(cells, at)
+			}
+			if at.X++; c == '$' {
+				at = plane.Point{Y: at.Y + 1}
+			}
+		}
+	}
+	return cells
+}
+
+func after(s *Stepper, cells Shape, generations int) Shape {
+	for range generations {
+		cells = s.Step(nil, cells)
+	}
+	return cells
+}
+
+func turned(cells Shape, turn apgcode.Turn, by plane.Point) (to Shape) {
+	for _, c := range cells {
+		to = append(to, sum(turn.Apply(c), by))
+	}
+	return ShapeOf(to)
+}
+
+// counted also checks that the objects have each cell once.
+func counted(t *testing.T, f *Finder, cells Shape, effort int) map[string]int {
+	t.Helper()
+	f.Clear()
+	f.AddCells(cells)
+	counts := map[string]int{}
+	var all Shape
+	for _, o := range f.Objects(effort) {
+		counts[o.Kind.Code]++
+		all = append(all, o.Cells()...)
+	}
+	if slices.SortFunc(all, ReadingOrder); !slices.Equal(all, cells) {
+		t.Fatalf("the objects have the cells %v, not %v", all, cells)
+	}
+	return counts
+}
+
+func TestObjectsInEveryPhaseAndOrientation(t *testing.T) {
+	type counts = map[string]int
+	f, random := tiletest.Must(NewFinder(rule.Life)), rand.New(rand.NewPCG(1, 1))
+	for name, c := range map[string]struct {
+		rle    string
+		phases int
+		want   counts
+	}{
+		"bi-block":           {"2ob2o$2ob2o!", 1, counts{"xs4_33": 2}},
+		"table on table":     {"o2bo$4o2$4o$o2bo!", 1, counts{"xs12_raar": 1}},
+		"beacon":             {"2o$2o$2b2o$2b2o!", 2, counts{"xp2_318c": 1}},
+		"traffic light":      {"2b3o2$o5bo$o5bo$o5bo2$2b3o!", 2, counts{"xp2_7": 4}},
+		"heavyweight":        {"3b2o$bo4bo$o$o5bo$6o!", 4, counts{"xq4_27deee6": 1}},
+		"pentadecathlon":     {"2bo4bo$2ob4ob2o$2bo4bo!", 15, counts{"xp15_4r4z4r4": 1}},
+		"figure eight":       {"3o$3o$3o$3b3o$3b3o$3b3o!", 8, counts{"xp8_gk2gb3z11": 1}},
+		"queen bee shuttle":  {"9bo$7bobo$6bobo$2o3bo2bo11b2o$2o4bobo11b2o$7bobo$9bo!", 30, counts{"xp30_w33z8kqrqk8zzzw33": 1}},
+		"25 blocks":          {"2ob2ob2ob2ob2o$2ob2ob2ob2ob2o2$2ob2ob2ob2ob2o$2ob2ob2ob2ob2o2$2ob2ob2ob2ob2o$2ob2ob2ob2ob2o2$2ob2ob2ob2ob2o$2ob2ob2ob2ob2o2$2ob2ob2ob2ob2o$2ob2ob2ob2ob2o!", 1, counts{"xs4_33": 25}},
+		"R-pentomino":        {"b2o$2o$bo!", 3, counts{"unsettled": 1}},
+		"blinker on a block": {"3o2$2o$2o!", 1, counts{"unsettled": 1}},
+	} {
+		cells := drawn(c.rle)
+		for phase := range c.phases {
+			for turn := range apgcode.Turn(apgcode.Turns) {
+				placed := turned(cells, turn, plane.Point{X: random.Int64N(40) - 20, Y: random.Int64N(40) - 20})
+				if got := counted(t, f, placed, UsualEffort); !maps.Equal(got, c.want) {
+					t.Fatalf("%s, generation %d, turn %d: %v, want %v", name, phase, turn, got, c.want)
+				}
+			}
+			cells = life.Step(nil, cells)
+		}
+	}
+}
+
+func soup(number int) Shape {
+	return tiletest.Must(apgcode.ParseSymmetry("C1")).Soup(nil, []byte("benchseed"+strconv.Itoa(number)))
+}
+
+func TestTheAshOfACatagolueSoup(t *testing.T) {
+	want := map[string]int{"xp2_7": 30, "xs4_33": 19, "xs6_696": 14, "xq4_153": 8, "xs5_253": 4, "xs7_2596": 4, "xs6_356": 1}
+	if got := counted(t, tiletest.Must(NewFinder(rule.Life)), after(life, soup(0), 6000), UsualEffort); !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestBothSteppersAgreeWithNaive(t *testing.T) {
+	for seed, name := range []string{"B3/S23", "B36/S0235678", "B2n3-q/S2-a3i4", "B1e2-a8/S1c4", "B3678/S34678"} {
+		torus := tiletest.WithEdges(tiletest.Soup(100, 70, 0.1+0.15*float64(seed), uint64(seed)), "dead")
+		torus.SetRule(tiletest.Must(tile.ParseRule(name)))
+		listed := func() (cells Shape) {
+			for i := range 100 * 70 {
+				if torus.Alive(i%100, i/100) {
+					cells = append(cells, plane.Point{X: int64(i % 100), Y: int64(i / 100)})
+				}
+			}
+			return cells
+		}
+		before, board := listed(), naive.From(torus)
+		board.Step(1)
+		board.CopyTo(torus)
+
+		f := tiletest.Must(NewFinder(tiletest.Must(rule.Parse(name))))
+		f.fence = plane.Rect{Width: 100, Height: 70}
+		f.stepper.fence = f.fence
+		if !slices.Equal(f.stepper.Step(nil, before), listed()) {
+			t.Errorf("%s: the list differs", name)
+		}
+		f.AddCells(before)
+		var next Shape
+		for _, corner := range []plane.Point{{}, {X: side}, {Y: side}, {X: side, Y: side}} {
+			q := f.stepped(corner)
+			for y, row := range q.next {
+				for ; row != 0; row &= row - 1 {
+					next = append(next, word{q, y, row}.first())
+				}
+			}
+		}
+		if !slices.Equal(ShapeOf(next), listed()) {
+			t.Errorf("%s: the squares differ", name)
+		}
+	}
+}
+
+func TestRowsMayLieAnywhere(t *testing.T) {
+	f := tiletest.Must(NewFinder(rule.Life))
+	for at := int64(-70); at < 70; at++ {
+		f.Clear()
+		f.AddRows(at, -at, []uint64{0b11 | 0b111<<61, 0b11})
+		objects := f.Objects(0)
+		slices.SortFunc(objects, func(a, b Object) int { return int(a.Box.X - b.Box.X) })
+		if len(objects) != 2 || objects[0].Box != (plane.Rect{X: at, Y: -at, Width: 2, Height: 2}) || objects[1].Kind.Code != "xp2_7" {
+			t.Fatalf("at %d: %v", at, objects)
+		}
+	}
+}
+
+func BenchmarkAshOfASoup(b *testing.B) {
+	type rows struct {
+		corner plane.Point
+		cells  plane.Square
+	}
+	f := tiletest.Must(NewFinder(rule.Life))
+	ashes := make([][]rows, 200)
+	for i := range ashes {
+		f.Clear()
+		f.AddCells(after(life, soup(i), 3000))
+		for _, q := range f.squares {
+			ashes[i] = append(ashes[i], rows{q.corner, q.cells})
+		}
+		if slices.ContainsFunc(f.Objects(0), func(o Object) bool { return o.Kind == Unsettled }) {
+			ashes[i] = nil
+		}
+	}
+	b.ReportAllocs()
+	for i := 0; b.Loop(); i++ {
+		f.Clear()
+		for j := range ashes[i%len(ashes)] {
+			r := &ashes[i%len(ashes)][j]
+			f.AddRows(r.corner.X, r.corner.Y, r.cells[:])
+		}
+		f.Objects(UsualEffort)
+	}
+}
+
+// A glider is sent down every lane near a block, a pulsar and another glider.
+func TestGlidersThatPassAndGlidersThatHit(t *testing.T) {
+	f, glider := tiletest.Must(NewFinder(rule.Life)), drawn("bo$2bo$3o!")
+	pulsar := tiletest.Must(apgcode.Decode("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401"))
+	for _, target := range []Shape{drawn("2o$2o!"), pulsar, turned(glider, 3, plane.Point{})} {
+		outcomes := map[bool]int{}
+		for lane := int64(-24); lane <= 24; lane++ {
+			parts := []Shape{target, glider.moved(plane.Point{X: lane - 30, Y: -30})}
+			f.Clear()
+			f.AddCells(slices.Concat(parts...))
+			got, want := life.Apart(f.Objects(0)), life.independent(parts, 240)
+			if outcomes[want]++; got != want {
+				t.Errorf("%v, lane %d: apart is %v", target, lane, got)
+			}
+			cells := ShapeOf(slices.Concat(parts...))
+			census := counted(t, f, cells, UsualEffort)
+			for generation := 1; want && generation < 200; generation++ { // however closely it passes
+				if cells = life.Step(nil, cells); !maps.Equal(counted(t, f, cells, UsualEffort), census) {
+					t.Fatalf("%v, lane %d, generation %d: %v", target, lane, generation, counted(t, f, cells, UsualEffort))
+				}
+			}
+		}
+		if len(outcomes) != 2 {
+			t.Errorf("%v: only %v", target, outcomes)
+		}
+	}
+}
+
+// These are the objects of the first 200,000 soups of a search by apgsearch 5.43, as
+// published in LuveelVoom/APGsmooshed, and a few more from Catagolue.
+func TestPublishedCodesDecodeAndEncodeBack(t *testing.T) {
+	f := tiletest.Must(NewFinder(rule.Life))
+	for code := range strings.FieldsSeq(string(tiletest.Must(os.ReadFile("testdata/codes.txt")))) {
+		if got := counted(t, f, tiletest.Must(apgcode.Decode(code)), UsualEffort); !maps.Equal(got, map[string]int{code: 1}) {
+			t.Errorf("%s is %v", code, got)
+		}
+	}
+}

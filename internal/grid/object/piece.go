@@ -1,0 +1,106 @@
+package object
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+)
+
+// A Piece is some linked cells of one tile, which belong to a very large cluster.
+type Piece struct {
+	Population int64
+	Box        plane.Rect
+	Period     int           // 1 or 2 if its cells recur so soon, and otherwise 0
+	Ports      []plane.Point // one of its own cells, and enough of the others' that it is linked to
+}
+
+func (f *Finder) pieceAt(start word) Piece {
+	f.flood(inPiece, start, math.MaxInt)
+	p := Piece{Period: f.periodOf(f.words)}
+	var beyond Shape
+	for _, w := range f.words {
+		p.Population += int64(bits.OnesCount64(w.live()))
+		first := w.first()
+		if holds(f.tile, grown(plane.Rect{X: first.X, Y: first.Y, Width: int64(bits.Len64(w.bits) - bits.TrailingZeros64(w.bits)), Height: 1}, linkDistance)) {
+			continue
+		}
+		f.eachLinked(w, func(q *square, y int, linked uint64) {
+			linked &= (q.cells[y] | q.next[y]) &^ (columnsIn(f.tile, q.corner.X) & rowIn(f.tile, q.corner.Y+int64(y)))
+			for ; linked != 0; linked &= linked - 1 {
+				beyond = append(beyond, word{q, y, linked}.first())
+			}
+		})
+	}
+	if p.Population > 0 {
+		p.Box = boxOf(f.words)
+	}
+	beyond = ShapeOf(beyond)
+	for i, c := range beyond {
+		beyond[i] = f.world.Home(c)
+	}
+	p.Ports = append(thin(ShapeOf(beyond)), start.first())
+	return p
+}
+
+// thin drops each cell that is linked to an earlier one of the same square, and so of the same piece.
+func thin(cells Shape) (kept []plane.Point) {
+	for _, c := range cells {
+		linked := slices.ContainsFunc([]plane.Point{{X: -1}, {Y: -1}, {X: -2}, {Y: -2}, {X: -1, Y: -1}, {X: 1, Y: -1}}, func(by plane.Point) bool {
+			_, listed := cells.find(sum(c, by))
+			return listed && cornerAt(sum(c, by)) == cornerAt(c)
+		})
+		if !linked {
+			kept = append(kept, c)
+		}
+	}
+	return kept
+}
+
+// periodOf returns 1 or 2 if so many generations on nothing has changed at or beside some words' cells.
+func (f *Finder) periodOf(words []word) int {
+	if !slices.ContainsFunc(words, func(w word) bool { return w.bits&(w.square.cells[w.y]^w.square.next[w.y]) != 0 }) {
+		return 1
+	}
+	later := map[*square]*plane.Square{}
+	period := 2
+	compare := func(q *square, y int, cells uint64) {
+		if later[q] == nil {
+			later[q] = new(plane.Square)
+			f.step(later[q], q.corner, f.nextAt)
+		}
+		if (later[q][y]^q.cells[y])&cells != 0 {
+			period = 0
+		}
+	}
+	for i := 0; i < len(words) && period != 0; i++ {
+		for w, dy := words[i], -1; dy <= 1; dy++ {
+			f.eachInRow(w.square, w.y+dy, [3]uint64{w.bits << 63, within1(w.bits), w.bits >> 63}, compare)
+		}
+	}
+	return period
+}
+
+// Label gives the same number to those ports in the tile that are in the same piece:
+// the index of the first of them. It needs a tile that has just been opened.
+func (f *Finder) Label(ports []plane.Point) []int {
+	labels, done := make([]int, len(ports)), make([]bool, len(ports))
+	words := make([]word, len(ports))
+	for i, port := range ports {
+		words[i] = f.wordAt(port)
+	}
+	for i, start := range words {
+		if done[i] {
+			continue
+		}
+		f.words = f.words[:0]
+		f.flood(inPiece, start, math.MaxInt)
+		for j := i; j < len(words); j++ {
+			if w := words[j]; !done[j] && w.square.marks[inPiece][w.y]&w.bits != 0 {
+				labels[j], done[j] = i, true
+			}
+		}
+	}
+	return labels
+}

@@ -49,12 +49,12 @@ func (s *store) compact(m *marking) {
 		s.leaves.Items[to] = s.leaves.Items[from]
 	}
 	for to, from := range m.nodes.all() {
-		n := s.nodes.Items[from]
-		for i, q := range n.quadrants {
+		n := &s.nodes.Items[to]
+		*n = s.nodes.Items[from]
+		for i, q := range n.squares() {
 			n.quadrants[i] = m.renumber(q)
 		}
 		n.result = m.renumber(n.result)
-		s.nodes.Items[to] = n
 	}
 	for list := range s.held() {
 		for i, square := range list {

@@ -28,6 +28,7 @@
 // and grow without renumbering (room.go). At the memory limit the workers pause in
 // mid-step, and what they hold is kept with as much else as fits (collect.go).
 //
-// Any number of generations is a sum of steps of 2^n. A step that is cut short leaves
-// the pattern as it was, and keeps its results for the next (pace.go).
+// A step may have any number of generations: at each level it is a full step of the
+// level below, or none, and then the rest. A step that is cut short leaves the pattern
+// as it was, and keeps its results for the next (pace.go).
 package hashlife

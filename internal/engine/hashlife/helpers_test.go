@@ -68,8 +68,11 @@ func planeOf(grid *cells.Grid, corner plane.Point) plane.Plane {
 }
 
 func randomRule(random *rand.Rand) rule.Rule {
-	if random.IntN(3) == 0 {
+	switch random.IntN(8) {
+	case 0, 1, 2:
 		return rule.Life
+	case 3: // no symmetry at all, so that a square turned or mirrored shows
+		return rule.FromTable(rule.TableOf(func(n rule.Neighbourhood) bool { return n != 0 && random.IntN(3) == 0 }))
 	}
 	return rule.FromCounts(uint16(random.IntN(256))<<1, uint16(random.IntN(512)))
 }

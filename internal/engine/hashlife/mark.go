@@ -107,7 +107,7 @@ func (m *marking) complete(eighths int64) bool {
 		memory.Prefetch(s.nodes.Items, group)
 		for _, square := range group {
 			n := &s.nodes.Items[square]
-			for _, q := range &n.quadrants {
+			for _, q := range n.squares() {
 				m.add(q)
 			}
 			if m.withResults {

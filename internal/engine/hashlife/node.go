@@ -26,8 +26,9 @@ type id = uint32
 const (
 	leafBit id = 1 << 31
 
-	firstMark id = 1<<32 - 128 // and the next 62 are the steps of short problems
-	claimed   id = 1<<32 - 2   // as a result: some worker is solving the node
+	firstMark id = 1<<32 - 3
+	shortMark id = firstMark // as a quadrant: the node is a short problem
+	claimed   id = 1<<32 - 2 // as a result: some worker is solving the node
 	unsolved  id = 1<<32 - 1
 )
 
@@ -35,14 +36,42 @@ const (
 // after as many generations as a quarter of its side.
 //
 // A shorter step of a square has a node of its own, a short problem, whose quadrants
-// are the square's id, firstMark plus the step's logarithm, and two zeros. So steps
-// of all sizes are remembered side by side.
+// are the square's id, shortMark, and the two halves of the number of generations.
+// So steps of all sizes are remembered side by side.
 type node struct {
 	quadrants [4]id
 	result    id
 }
 
 const nw, ne, sw, se = 0, 1, 2, 3
+
+// squares returns those quadrants that are ids.
+func (n *node) squares() []id {
+	if n.quadrants[ne] == shortMark {
+		return n.quadrants[:1]
+	}
+	return n.quadrants[:]
+}
+
+// A step is how far squares of some level are taken.
+type step struct {
+	level       int
+	generations int64 // from 1 to a full step's
+}
+
+func fullStep(level int) step { return step{level, 1 << (level - 2)} }
+
+func (s step) isShort() bool { return uint64(s.generations) < 1<<(s.level-2) }
+
+// halves returns the steps of the level below that make this one. The first is full,
+// or else has no generations.
+func (s step) halves() (first, second step) {
+	first = step{level: s.level - 1}
+	if s.generations > fullStep(first.level).generations {
+		first = fullStep(first.level)
+	}
+	return first, step{first.level, s.generations - first.generations}
+}
 
 // A key is a node's quadrants in two words, each with its western one in the low half.
 type key struct{ north, south uint64 }

@@ -42,27 +42,27 @@ func (e *Engine) Advance(ctx context.Context, to int64, slice time.Duration) err
 	}
 	slice = min(max(slice, time.Microsecond), longestSlice)
 	for began := time.Now(); e.generation < to; {
-		step := min(e.stride, bits.Len64(uint64(to-e.generation))-1)
-		stepBegan := time.Now()
-		report, err := e.takeStep(ctx, step, slice<<e.overruns)
+		generations := min(1<<e.stride, to-e.generation)
+		stride, stepBegan := log2(generations), time.Now()
+		report, err := e.takeStep(ctx, generations, slice<<e.overruns)
 		// Short problems cost the same for a step of any size, so if they are much of
 		// the work, smaller steps would only be slower.
 		isTooSmall := report.short > report.solved/4
 		switch {
-		case errors.Is(err, errOverrun) && (isTooSmall || step <= leastStride):
+		case errors.Is(err, errOverrun) && (isTooSmall || stride <= leastStride):
 			e.overruns++
 			return nil
 		case errors.Is(err, errOverrun):
-			e.stride = max(min(step-1, report.highest-2), leastStride)
+			e.stride = max(min(stride-1, report.highest-2), leastStride)
 			return nil
-		case errors.Is(err, plane.ErrMemory) && step > 0:
-			e.stride = step / 2 // which holds the pattern at fewer times at once
+		case errors.Is(err, plane.ErrMemory) && stride > 0:
+			e.stride = stride / 2 // which holds the pattern at fewer times at once
 			continue
 		case err != nil:
 			return err
 		}
-		if step == e.stride && (isTooSmall || time.Since(stepBegan) < slice/3) {
-			e.stride = min(step+1, mostStride)
+		if stride == e.stride && (isTooSmall || time.Since(stepBegan) < slice/3) {
+			e.stride = min(stride+1, mostStride)
 		}
 		if e.overruns = 0; time.Since(began) > slice/2 {
 			break
@@ -70,3 +70,6 @@ func (e *Engine) Advance(ctx context.Context, to int64, slice time.Duration) err
 	}
 	return nil
 }
+
+// log2 rounds up.
+func log2(generations int64) int { return bits.Len64(uint64(generations - 1)) }

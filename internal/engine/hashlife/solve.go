@@ -40,19 +40,18 @@ func (f *frame) lists() [6]*[]id {
 	return [...]*[]id{&f.problems, &f.mine, &f.given, &f.nine, &f.four, &f.results}
 }
 
-// isShort reports whether the step is less than squares of a level can take.
-func (s *store) isShort(level int) bool { return s.step < level-2 }
-
 // solve finds the results of squares of one level. Both lists must be in frames.
-func (w *worker) solve(level int, squares, results []id) bool {
-	f, problems := &w.frames[level], squares
-	if w.isShort(level) {
+func (w *worker) solve(s step, squares, results []id) bool {
+	f, problems := &w.frames[s.level], squares
+	if s.isShort() {
 		if !w.checkIn() {
 			return false
 		}
 		keys := sized(&w.keys, len(squares))
 		for i, square := range squares {
-			keys[i] = keyOf(square, (firstMark+id(w.step))*id(oneIf(square != 0)), 0, 0)
+			if keys[i] = (key{}); square != 0 {
+				keys[i] = key{pair(square, shortMark), uint64(s.generations)}
+			}
 		}
 		problems = sized(&f.problems, len(squares))
 		w.intern(keys, problems)
@@ -62,12 +61,12 @@ func (w *worker) solve(level int, squares, results []id) bool {
 	}
 	if unknown := readResults(w.nodes.Items, problems, results, sized(&f.unknown, len(problems))); len(unknown) > 0 {
 		w.claim(problems, unknown, &f.mine)
-		if !w.work(level, f.mine) {
+		if !w.work(s, f.mine) {
 			return false
 		}
 		for _, i := range unknown {
 			if results[i] = w.resultOf(problems[i]); results[i] >= firstMark {
-				if !w.await(level, &problems[i]) {
+				if !w.await(s.level, &problems[i]) {
 					return false
 				}
 				results[i] = w.resultOf(problems[i])
@@ -114,20 +113,20 @@ func (w *worker) claim(problems []id, unknown []uint32, mine *[]id) {
 }
 
 // work solves claimed problems, or has idle workers solve some of them.
-func (w *worker) work(level int, problems []id) bool {
+func (w *worker) work(s step, problems []id) bool {
 	for len(problems) > 0 {
 		if !w.checkIn() {
 			return false
 		}
-		problems = w.share(level, problems)
+		problems = w.share(s, problems)
 		batch := problems[:min(len(problems), w.batchSize)]
 		problems = problems[len(batch):]
-		if level == baseLevel {
-			w.solveBase(batch)
-		} else if !w.solveBatch(level, batch) {
+		if s.level == baseLevel {
+			w.solveBase(s, batch)
+		} else if !w.solveBatch(s, batch) {
 			return false
 		}
-		w.record(level, len(batch))
+		w.record(s, len(batch))
 	}
 	return true
 }
@@ -140,20 +139,21 @@ func (w *worker) work(level int, problems []id) bool {
 //	|   | a | b |   |      make four that overlap, centred on the letters. The
 //	+---3---4---5---+      results of the four are the quadrants of the answer.
 //	|   | c | d |   |
-//	+---6---7---8---+      A short step takes the centres of the nine as they
-//	|   |   |   |   |      are, so that only the four go forward in time.
+//	+---6---7---8---+      A step of half the length or less takes the centres
+//	|   |   |   |   |      of the nine as they are, and only the four go forward.
 //	+---+---+---+---+
-func (w *worker) solveBatch(level int, batch []id) bool {
-	f, count := &w.frames[level], len(batch)
+func (w *worker) solveBatch(s step, batch []id) bool {
+	f, count := &w.frames[s.level], len(batch)
 	nine, results := sized(&f.nine, 9*count), sized(&f.results, 9*count)
-	w.splitInNine(level, batch, nine)
-	if w.isShort(level) {
-		w.takeCentres(level-1, nine, results)
+	first, second := s.halves()
+	w.splitInNine(s, batch, nine)
+	if first.generations == 0 {
+		w.takeCentres(first.level, nine, results)
 		f.nine = nine[:0]
 	} else {
 		w.intern(w.keys, nine[4*count:])
 		clear(results)
-		if !w.solve(level-1, nine, results) {
+		if !w.solve(first, nine, results) {
 			return false
 		}
 	}
@@ -169,7 +169,7 @@ func (w *worker) solveBatch(level int, batch []id) bool {
 	}
 	four := sized(&f.four, 4*count)
 	w.intern(keys, four)
-	if !w.solve(level-1, four, results) || !w.checkIn() {
+	if !w.solve(second, four, results) || !w.checkIn() {
 		return false
 	}
 	keys = sized(&w.keys, count)
@@ -186,10 +186,10 @@ func (w *worker) solveBatch(level int, batch []id) bool {
 
 // splitInNine puts the four corners of each problem at the start of a list, and
 // leaves the keys of its five middle squares, in reading order, in w.keys.
-func (w *worker) splitInNine(level int, batch, corners []id) {
+func (w *worker) splitInNine(s step, batch, corners []id) {
 	nodes, keys := w.nodes.Items, sized(&w.keys, 5*len(batch))
 	for i, problem := range batch {
-		*(*[4]id)(corners[4*i:]) = w.squareOf(level, problem).quadrants
+		*(*[4]id)(corners[4*i:]) = w.squareOf(s, problem).quadrants
 	}
 	memory.Prefetch(nodes, corners[:4*len(batch)])
 	for i := range batch {
@@ -200,9 +200,9 @@ func (w *worker) splitInNine(level int, batch, corners []id) {
 	}
 }
 
-func (w *worker) squareOf(level int, problem id) *node {
+func (w *worker) squareOf(s step, problem id) *node {
 	n := &w.nodes.Items[problem]
-	if w.isShort(level) {
+	if s.isShort() {
 		return &w.nodes.Items[n.quadrants[0]]
 	}
 	return n
@@ -237,15 +237,15 @@ func (s *store) centreKey(q [4]id) key {
 }
 
 // solveBase steps squares of four leaves, one in each lane of the kernel.
-func (w *worker) solveBase(batch []id) {
+func (w *worker) solveBase(s step, batch []id) {
 	var squares [kernel.MostLeafLanes][4]*leaf
 	centres, lanes := sized(&w.centres, len(batch)), w.board.LeafLanes()
 	for first := 0; first < len(batch); first += lanes {
 		group := batch[first:min(first+lanes, len(batch))]
 		for i, problem := range group {
-			squares[i] = w.leavesOf(w.squareOf(baseLevel, problem).quadrants)
+			squares[i] = w.leavesOf(w.squareOf(s, problem).quadrants)
 		}
-		w.board.StepLeaves(squares[:len(group)], 1<<min(w.step, baseLevel-2), centres[first:])
+		w.board.StepLeaves(squares[:len(group)], int(s.generations), centres[first:])
 	}
 	results := sized(&w.results, len(batch))
 	w.prepareToWrite(batch)

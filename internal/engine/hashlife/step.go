@@ -17,9 +17,9 @@ type report struct {
 	highest       int   // the greatest level at which a batch of full problems has ended
 }
 
-// takeStep advances by 2^step generations, or not at all.
-func (e *Engine) takeStep(ctx context.Context, step int, allowed time.Duration) (r report, err error) {
-	e.ctx, e.step, e.failure = ctx, step, nil
+// takeStep advances by up to 2^62 generations, or not at all.
+func (e *Engine) takeStep(ctx context.Context, generations int64, allowed time.Duration) (r report, err error) {
+	e.ctx, e.failure = ctx, nil
 	defer func() { e.ctx, e.roots = context.Background(), e.roots[:1] }()
 	level, isDone := 0, false
 	for deadline := time.Now().Add(allowed); !isDone; {
@@ -29,7 +29,7 @@ func (e *Engine) takeStep(ctx context.Context, step int, allowed time.Duration) 
 		if r.solved > 0 && time.Now().After(deadline) {
 			return r, errOverrun
 		}
-		level, isDone = e.attempt(time.Until(deadline), &r)
+		level, isDone = e.attempt(generations, time.Until(deadline), &r)
 	}
 	root := e.roots[len(e.roots)-1]
 	if !e.isTorus && level >= plane.MaxLevel {
@@ -38,14 +38,14 @@ func (e *Engine) takeStep(ctx context.Context, step int, allowed time.Duration) 
 		}
 	}
 	e.roots[0], e.level = root, level
-	e.generation += 1 << step
+	e.generation += generations
 	return r, nil
 }
 
 // attempt works on the step with one number of workers, and adds to its report. If
 // that is done, the next root is the last of the roots. If not, another attempt
 // soon gets back to where this one was, since it finds every result on the way.
-func (e *Engine) attempt(allowed time.Duration, r *report) (level int, isDone bool) {
+func (e *Engine) attempt(generations int64, allowed time.Duration, r *report) (level int, isDone bool) {
 	began := time.Now()
 	workers, length := e.staffing.next()
 	e.wanted, e.deadline, e.paused = workers, began.Add(min(allowed, length)), 0
@@ -54,9 +54,9 @@ func (e *Engine) attempt(allowed time.Duration, r *report) (level int, isDone bo
 
 	e.running.RLock()
 	if e.isTorus {
-		level, isDone = e.level, e.stepTorus()
+		level, isDone = e.level, e.stepTorus(generations)
 	} else {
-		level, isDone = e.stepPlane()
+		level, isDone = e.stepPlane(generations)
 	}
 	e.running.RUnlock()
 	e.dismiss()
@@ -90,17 +90,17 @@ func (s *store) clearFrames() {
 }
 
 // stepPlane takes the second root to the third, and returns the level of that.
-func (e *Engine) stepPlane() (level int, isDone bool) {
+func (e *Engine) stepPlane(generations int64) (level int, isDone bool) {
 	w := e.workers[0]
 	problem, result := &e.roots[1], &e.roots[2]
 	// Padding twice leaves the pattern room to grow at the speed of light.
-	for level = e.level; level < max(e.level+2, e.step+3); level++ {
+	for level = e.level; level < max(e.level+2, log2(generations)+3); level++ {
 		if !w.checkIn() {
 			return 0, false
 		}
 		*problem = w.pad(*problem)
 	}
-	if !w.solve(level, e.roots[1:2], e.roots[2:]) {
+	if !w.solve(step{level, generations}, e.roots[1:2], e.roots[2:]) {
 		return 0, false
 	}
 	for level--; level > plane.MinRootLevel && e.hasEmptyRim(*result); level-- {

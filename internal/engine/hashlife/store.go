@@ -27,7 +27,6 @@ type store struct {
 
 	// These describe the step in hand.
 	ctx      context.Context
-	step     int   // the base-2 logarithm of its generations
 	failure  error // why there is no room
 	deadline time.Time
 	paused   time.Duration // for making room

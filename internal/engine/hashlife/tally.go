@@ -29,17 +29,17 @@ func newTally() (t tally) {
 	return t
 }
 
-func (w *worker) record(level, problems int) {
+func (w *worker) record(s step, problems int) {
 	count := int64(problems)
 	w.solved += count
-	w.recent[level] += count
-	if level == baseLevel {
+	w.recent[s.level] += count
+	if s.level == baseLevel {
 		w.stepped += count
 	}
-	if w.isShort(level) {
+	if s.isShort() {
 		w.short += count
 	} else {
-		w.highest = max(w.highest, level)
+		w.highest = max(w.highest, s.level)
 	}
 	// A timer would not do: its function waits for a CPU, and the workers may have all.
 	if w.unpolled += count; w.unpolled >= pollEvery*w.grain {

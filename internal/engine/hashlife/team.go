@@ -35,11 +35,12 @@ type team struct {
 // A mailbox is how a worker is given problems.
 type mailbox struct {
 	_     [memory.CacheLine]byte
-	state atomic.Int32 // closed, filling, the greatest level that is wanted, or minus the level that was given
+	state atomic.Int32 // closed, filling, full, or the greatest level that is wanted
+	step  step         // of what was given
 	_     [memory.CacheLine]byte
 }
 
-const closed, filling = 0, -1
+const closed, filling, full = 0, -1, -2
 
 func (s *store) addWorker() {
 	s.workers = append(s.workers, &worker{store: s, board: s.newBoard(), tally: newTally()})
@@ -74,20 +75,21 @@ func (s *store) dismiss() {
 }
 
 // share hands halves of some claimed problems to idle workers, and returns the rest.
-func (w *worker) share(level int, problems []id) []id {
+func (w *worker) share(s step, problems []id) []id {
 	if !w.isShared {
 		return problems
 	}
-	least := 2 * w.leastShared[level]
+	least := 2 * w.leastShared[s.level]
 	for _, other := range w.workers[:w.wanted] {
 		if len(problems) < least || w.idle.Load() <= 0 {
 			break
 		}
-		if wanted := other.state.Load(); int(wanted) >= level && other.state.CompareAndSwap(wanted, filling) {
+		if wanted := other.state.Load(); int(wanted) >= s.level && other.state.CompareAndSwap(wanted, filling) {
 			w.idle.Add(-1)
-			kept, given := (len(problems)+1)/2, &other.frames[level].given
+			kept, given := (len(problems)+1)/2, &other.frames[s.level].given
 			*given = append((*given)[:0], problems[kept:]...)
-			other.state.Store(int32(-level))
+			other.step = s
+			other.state.Store(full)
 			problems = problems[:kept]
 		}
 	}
@@ -105,10 +107,10 @@ func (w *worker) helpUntil(level int, isDone func() bool) bool {
 		if isDone() {
 			return true
 		}
-		switch given, isBored := w.listen(level, isDone); {
-		case given != 0:
-			f := &w.frames[given]
-			if !w.work(given, f.given) {
+		switch isGiven, isBored := w.listen(level, isDone); {
+		case isGiven:
+			f := &w.frames[w.step.level]
+			if !w.work(w.step, f.given) {
 				return false
 			}
 			f.given, nap = f.given[:0], shortestNap
@@ -126,8 +128,8 @@ const (
 	longestNap  = 5 * time.Millisecond
 )
 
-// listen opens the mailbox for a while, and returns the level of what came, or 0.
-func (w *worker) listen(level int, isDone func() bool) (given int, isBored bool) {
+// listen opens the mailbox for a while.
+func (w *worker) listen(level int, isDone func() bool) (isGiven, isBored bool) {
 	open, began := int32(level), time.Now()
 	w.state.Store(open)
 	w.idle.Add(1)
@@ -138,14 +140,15 @@ func (w *worker) listen(level int, isDone func() bool) (given int, isBored bool)
 	}
 	if w.state.CompareAndSwap(open, closed) {
 		w.idle.Add(-1)
-		return 0, isBored
+		return false, isBored
 	}
 	for spins := 1; w.state.Load() == filling; spins++ {
 		if spins%1024 == 0 {
 			runtime.Gosched()
 		}
 	}
-	return int(-w.state.Swap(closed)), false
+	w.state.Store(closed)
+	return true, false
 }
 
 func (w *worker) sleep(nap time.Duration) {

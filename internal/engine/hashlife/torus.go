@@ -103,16 +103,16 @@ func (s *store) drawOnGrid(grid *cells.Grid, square id, level, x, y int) {
 }
 
 // stepTorus takes the second root to the third.
-func (e *Engine) stepTorus() bool {
+func (e *Engine) stepTorus(generations int64) bool {
 	w, level := e.workers[0], e.level
 	problem, result := &e.roots[1], &e.roots[2]
-	for ; level < max(e.level+1, e.step+2); level++ {
+	for ; level < max(e.level+1, log2(generations)+2); level++ {
 		if !w.checkIn() {
 			return false
 		}
 		*problem = w.join([4]id{*problem, *problem, *problem, *problem})
 	}
-	if !w.solve(level, e.roots[1:2], e.roots[2:]) || !w.checkIn() {
+	if !w.solve(step{level, generations}, e.roots[1:2], e.roots[2:]) || !w.checkIn() {
 		return false
 	}
 	if level == e.level+1 { // the centre of four copies is half a copy out of line

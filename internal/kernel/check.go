@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -38,7 +39,7 @@ var sample = sync.OnceValue(func() []byte {
 func (k *Kernel) stepSamples(p *program) [codegen.Layouts]uint64 {
 	b := k.boardOn(takeMemory(), p)
 	defer b.Release()
-	return [...]uint64{codegen.Planes: b.stepSamplePlanes(), codegen.Windows: b.stepSampleBlocks(), codegen.Soups: b.stepSampleSoups()}
+	return [...]uint64{codegen.Planes: b.stepSamplePlanes(), codegen.Windows: b.stepSampleBlocks() + b.stepSampleLeaves(), codegen.Soups: b.stepSampleSoups()}
 }
 
 func (b *Board) stepSamplePlanes() (sum uint64) {
@@ -105,6 +106,27 @@ func (b *Board) stepSampleBlocks() (sum uint64) {
 	}
 	for y := range rows {
 		sum = xxh3.HashSeed(rows[y][:MostLanes*BlockSide/8], sum)
+	}
+	return sum
+}
+
+func (b *Board) stepSampleLeaves() (sum uint64) {
+	var leaves [MostLeafLanes + 3]Leaf
+	for i := range len(leaves) * len(Leaf{}) {
+		leaves[i/len(Leaf{})][i%len(Leaf{})] = binary.LittleEndian.Uint64(sample()[8*i:])
+	}
+	var squares [MostLeafLanes][4]*Leaf
+	var centres [MostLeafLanes]Leaf
+	for i := range squares {
+		squares[i] = [4]*Leaf{&leaves[i], &leaves[i+1], &leaves[i+2], &leaves[i+3]}
+	}
+	for first := 0; first < len(squares); first += b.LeafLanes() {
+		b.StepLeaves(squares[first:][:b.LeafLanes()], 1, centres[first:])
+	}
+	for _, centre := range centres {
+		for _, rows := range centre {
+			sum = 31*sum + rows
+		}
 	}
 	return sum
 }

@@ -34,6 +34,7 @@ type loops struct {
 	toPlanes, toLayers, joinLayers, count              loop
 	copyLines, stepLines                               loop
 	loadChunk, storeChunk, gatherBlocks, scatterBlocks loop
+	gatherLeaves, scatterLeaves                        loop
 }
 
 // A Kernel is the code for one instruction set.

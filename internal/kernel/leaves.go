@@ -22,8 +22,14 @@ const (
 	leafSquareSize = 2*LeafSide*widest + 2048
 )
 
-// A Leaf has the cell (x, y) in bit x of word y.
-type Leaf [LeafSide]uint32
+// A Leaf has two rows in each word, the upper one in the low half.
+type Leaf [LeafSide / 2]uint64
+
+// Row has the cell (x, y) in bit x.
+func (l *Leaf) Row(y int) uint32 { return uint32(l[y>>1] >> (y & 1 * LeafSide)) }
+
+// AddToRow makes some cells of a row alive.
+func (l *Leaf) AddToRow(y int, cells uint32) { l[y>>1] |= uint64(cells) << (y & 1 * LeafSide) }
 
 // LeafLanes returns how many squares of leaves are stepped at once.
 func (b *Board) LeafLanes() int { return b.vectorSize / 8 }
@@ -32,28 +38,34 @@ func (b *Board) LeafLanes() int { return b.vectorSize / 8 }
 // LeafGenerations generations, and writes the centre of each. There may be up to
 // [Board.LeafLanes] of them.
 func (b *Board) StepLeaves(squares [][4]*Leaf, generations int, centres []Leaf) {
-	size := b.vectorSize
-	from, to := &b.memory[workSize], &b.memory[workSize+leafSquareSize]
-	for lane, square := range squares {
-		joinLeaves(from, 8*lane, size, square[0], square[1])
-		joinLeaves(from, 8*lane+LeafSide*size, size, square[2], square[3])
+	size, from, to := b.vectorSize, workSize, workSize+leafSquareSize
+	together := min(b.LeafLanes(), Layers/2) // squares that one call gathers or scatters
+	turns, leaves, spare := LeafSide/(2*together), b.at[atFirstLayer:], &b.memory[workSize+2*leafSquareSize]
+	for first := 0; first < len(squares); first += together {
+		for half := range 2 {
+			for i := range together {
+				square := &squares[min(first+i, len(squares)-1)]
+				leaves[2*i], leaves[2*i+1] = square[2*half].start(), square[2*half+1].start()
+			}
+			b.at[atTarget] = &b.memory[from+half*LeafSide*size+8*first]
+			b.gatherLeaves(&b.at, turns, 0, 0)
+		}
 	}
 	// Each generation needs a row less at the top and the bottom.
 	for top := LeafGenerations - generations; top < LeafGenerations; top++ {
-		b.at[atSource], b.at[atTarget] = (*byte)(unsafe.Pointer(wordAt(from, top*size))), (*byte)(unsafe.Pointer(wordAt(to, top*size)))
+		b.at[atSource], b.at[atTarget] = &b.memory[from+top*size], &b.memory[to+top*size]
 		b.steps[codegen.Windows](&b.at, LeafSide-1-top, 0, 0)
 		from, to = to, from
 	}
-	for lane := range squares {
-		centre, at := &centres[lane], 8*lane+LeafSide/2*size
-		for y := range centre {
-			centre[y] = uint32(*wordAt(from, at+y*size) >> (LeafSide / 2))
+	for first := 0; first < len(squares); first += together {
+		for i := range together {
+			if leaves[i] = spare; first+i < len(squares) {
+				leaves[i] = centres[first+i].start()
+			}
 		}
+		b.at[atSource] = &b.memory[from+LeafSide/2*size+8*first]
+		b.scatterLeaves(&b.at, turns, 0, 0)
 	}
 }
 
-func joinLeaves(rows *byte, at, stride int, west, east *Leaf) {
-	for y := range west {
-		*wordAt(rows, at+y*stride) = uint64(west[y]) | uint64(east[y])<<LeafSide
-	}
-}
+func (l *Leaf) start() *byte { return (*byte)(unsafe.Pointer(l)) }

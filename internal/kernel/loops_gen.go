@@ -3321,6 +3321,35 @@ func scatterBlocksPortable(at *cursors, vectors, step, lead int) {
 	}
 }
 
+func gatherLeavesPortable(at *cursors, vectors, step, lead int) {
+	p3 := at[3]
+	p6 := at[6]
+	p7 := at[7]
+	i := 0
+	for ; i < vectors; i++ {
+		v0 := *wordAt(p6, 8*i+0)
+		v1 := *wordAt(p7, 8*i+0)
+		v2 := v0&0xffffffff | v1<<32
+		v3 := v0>>32 | v1&^0xffffffff
+		*wordAt(p3, 16*i+0) = v2
+		*wordAt(p3, 16*i+8) = v3
+	}
+}
+
+func scatterLeavesPortable(at *cursors, vectors, step, lead int) {
+	p2 := at[2]
+	p6 := at[6]
+	i := 0
+	for ; i < vectors; i++ {
+		v0 := *wordAt(p2, 16*i+0)
+		v1 := v0 >> 16
+		v2 := *wordAt(p2, 16*i+8)
+		v3 := v2 >> 16
+		v4 := v1&0xffffffff | v3<<32
+		*wordAt(p6, 8*i+0) = v4
+	}
+}
+
 var loopsPortable = loops{
 	machine:       &codegen.Portable,
 	vectorSize:    8,
@@ -3336,4 +3365,6 @@ var loopsPortable = loops{
 	storeChunk:    storeChunkPortable,
 	gatherBlocks:  gatherBlocksPortable,
 	scatterBlocks: scatterBlocksPortable,
+	gatherLeaves:  gatherLeavesPortable,
+	scatterLeaves: scatterLeavesPortable,
 }

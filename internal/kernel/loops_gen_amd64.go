@@ -54,6 +54,12 @@ func gatherBlocksAVX2(at *cursors, vectors, step, lead int)
 //go:noescape
 func scatterBlocksAVX2(at *cursors, vectors, step, lead int)
 
+//go:noescape
+func gatherLeavesAVX2(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func scatterLeavesAVX2(at *cursors, vectors, step, lead int)
+
 var loopsAVX2 = loops{
 	machine:       &codegen.AVX2,
 	vectorSize:    32,
@@ -70,6 +76,8 @@ var loopsAVX2 = loops{
 	storeChunk:    storeChunkAVX2,
 	gatherBlocks:  gatherBlocksAVX2,
 	scatterBlocks: scatterBlocksAVX2,
+	gatherLeaves:  gatherLeavesAVX2,
+	scatterLeaves: scatterLeavesAVX2,
 }
 
 //go:noescape
@@ -121,6 +129,12 @@ func gatherBlocksAVX512(at *cursors, vectors, step, lead int)
 func scatterBlocksAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func gatherLeavesAVX512(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func scatterLeavesAVX512(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func stepLifePrefetchingAVX512(at *cursors, vectors, step, lead int)
 
 var loopsAVX512 = loops{
@@ -139,5 +153,7 @@ var loopsAVX512 = loops{
 	storeChunk:          storeChunkAVX512,
 	gatherBlocks:        gatherBlocksAVX512,
 	scatterBlocks:       scatterBlocksAVX512,
+	gatherLeaves:        gatherLeavesAVX512,
+	scatterLeaves:       scatterLeavesAVX512,
 	stepLifePrefetching: stepLifePrefetchingAVX512,
 }

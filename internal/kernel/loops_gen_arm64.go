@@ -54,6 +54,12 @@ func gatherBlocksNEON(at *cursors, vectors, step, lead int)
 //go:noescape
 func scatterBlocksNEON(at *cursors, vectors, step, lead int)
 
+//go:noescape
+func gatherLeavesNEON(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func scatterLeavesNEON(at *cursors, vectors, step, lead int)
+
 var loopsNEON = loops{
 	machine:       &codegen.NEON,
 	vectorSize:    16,
@@ -70,6 +76,8 @@ var loopsNEON = loops{
 	storeChunk:    storeChunkNEON,
 	gatherBlocks:  gatherBlocksNEON,
 	scatterBlocks: scatterBlocksNEON,
+	gatherLeaves:  gatherLeavesNEON,
+	scatterLeaves: scatterLeavesNEON,
 }
 
 //go:noescape
@@ -120,6 +128,12 @@ func gatherBlocksSHA3(at *cursors, vectors, step, lead int)
 //go:noescape
 func scatterBlocksSHA3(at *cursors, vectors, step, lead int)
 
+//go:noescape
+func gatherLeavesSHA3(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func scatterLeavesSHA3(at *cursors, vectors, step, lead int)
+
 var loopsSHA3 = loops{
 	machine:       &codegen.SHA3,
 	vectorSize:    16,
@@ -136,4 +150,6 @@ var loopsSHA3 = loops{
 	storeChunk:    storeChunkSHA3,
 	gatherBlocks:  gatherBlocksSHA3,
 	scatterBlocks: scatterBlocksSHA3,
+	gatherLeaves:  gatherLeavesSHA3,
+	scatterLeaves: scatterLeavesSHA3,
 }

@@ -3558,6 +3558,80 @@ loop:
 	BNE loop
 	RET
 
+// func gatherLeavesNEON(at *cursors, vectors, step, lead int)
+TEXT ·gatherLeavesNEON(SB), NOSPLIT, $0-32
+	MOVD at+0(FP), R19
+	MOVD 0(R19), R0
+	MOVD 24(R19), R1
+	MOVD 48(R19), R2
+	MOVD 56(R19), R3
+	MOVD 64(R19), R4
+	MOVD 72(R19), R5
+	MOVD vectors+8(FP), R14
+	MOVD step+16(FP), R15
+	MOVD lead+24(FP), R20
+
+loop:
+	FMOVQ 0(R2), F0
+	FMOVQ 0(R3), F1
+	VZIP1 V1.S4, V0.S4, V2.S4
+	VZIP2 V1.S4, V0.S4, V0.S4
+	FMOVQ 0(R4), F1
+	FMOVQ 0(R5), F3
+	VZIP1 V3.S4, V1.S4, V4.S4
+	VZIP2 V3.S4, V1.S4, V1.S4
+	VZIP1 V4.D2, V2.D2, V3.D2
+	VZIP2 V4.D2, V2.D2, V2.D2
+	VZIP1 V1.D2, V0.D2, V4.D2
+	VZIP2 V1.D2, V0.D2, V0.D2
+	FMOVQ F3, 0(R1)
+	FMOVQ F2, 16(R1)
+	FMOVQ F4, 32(R1)
+	FMOVQ F0, 48(R1)
+	ADD $64, R1, R1
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	SUBS $1, R14, R14
+	BNE loop
+	RET
+
+// func scatterLeavesNEON(at *cursors, vectors, step, lead int)
+TEXT ·scatterLeavesNEON(SB), NOSPLIT, $0-32
+	MOVD at+0(FP), R19
+	MOVD 0(R19), R0
+	MOVD 16(R19), R1
+	MOVD 48(R19), R2
+	MOVD 56(R19), R3
+	MOVD vectors+8(FP), R14
+	MOVD step+16(FP), R15
+	MOVD lead+24(FP), R20
+
+loop:
+	FMOVQ 0(R1), F0
+	VUSHR $16, V0.D2, V0.D2
+	FMOVQ 16(R1), F1
+	VUSHR $16, V1.D2, V1.D2
+	FMOVQ 32(R1), F2
+	VUSHR $16, V2.D2, V2.D2
+	FMOVQ 48(R1), F3
+	VUSHR $16, V3.D2, V3.D2
+	VZIP1 V1.S4, V0.S4, V4.S4
+	VZIP2 V1.S4, V0.S4, V0.S4
+	VZIP1 V3.S4, V2.S4, V1.S4
+	VZIP2 V3.S4, V2.S4, V2.S4
+	VZIP1 V1.D2, V4.D2, V1.D2
+	VZIP1 V2.D2, V0.D2, V0.D2
+	FMOVQ F1, 0(R2)
+	FMOVQ F0, 0(R3)
+	ADD $64, R1, R1
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	SUBS $1, R14, R14
+	BNE loop
+	RET
+
 // func stepLifePlanesSHA3(at *cursors, vectors, step, lead int)
 TEXT ·stepLifePlanesSHA3(SB), NOSPLIT, $0-32
 	MOVD at+0(FP), R19
@@ -7074,6 +7148,80 @@ loop:
 	ADD R15, R3, R3
 	ADD R15, R4, R4
 	ADD R15, R5, R5
+	SUBS $1, R14, R14
+	BNE loop
+	RET
+
+// func gatherLeavesSHA3(at *cursors, vectors, step, lead int)
+TEXT ·gatherLeavesSHA3(SB), NOSPLIT, $0-32
+	MOVD at+0(FP), R19
+	MOVD 0(R19), R0
+	MOVD 24(R19), R1
+	MOVD 48(R19), R2
+	MOVD 56(R19), R3
+	MOVD 64(R19), R4
+	MOVD 72(R19), R5
+	MOVD vectors+8(FP), R14
+	MOVD step+16(FP), R15
+	MOVD lead+24(FP), R20
+
+loop:
+	FMOVQ 0(R2), F0
+	FMOVQ 0(R3), F1
+	VZIP1 V1.S4, V0.S4, V2.S4
+	VZIP2 V1.S4, V0.S4, V0.S4
+	FMOVQ 0(R4), F1
+	FMOVQ 0(R5), F3
+	VZIP1 V3.S4, V1.S4, V4.S4
+	VZIP2 V3.S4, V1.S4, V1.S4
+	VZIP1 V4.D2, V2.D2, V3.D2
+	VZIP2 V4.D2, V2.D2, V2.D2
+	VZIP1 V1.D2, V0.D2, V4.D2
+	VZIP2 V1.D2, V0.D2, V0.D2
+	FMOVQ F3, 0(R1)
+	FMOVQ F2, 16(R1)
+	FMOVQ F4, 32(R1)
+	FMOVQ F0, 48(R1)
+	ADD $64, R1, R1
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	SUBS $1, R14, R14
+	BNE loop
+	RET
+
+// func scatterLeavesSHA3(at *cursors, vectors, step, lead int)
+TEXT ·scatterLeavesSHA3(SB), NOSPLIT, $0-32
+	MOVD at+0(FP), R19
+	MOVD 0(R19), R0
+	MOVD 16(R19), R1
+	MOVD 48(R19), R2
+	MOVD 56(R19), R3
+	MOVD vectors+8(FP), R14
+	MOVD step+16(FP), R15
+	MOVD lead+24(FP), R20
+
+loop:
+	FMOVQ 0(R1), F0
+	VUSHR $16, V0.D2, V0.D2
+	FMOVQ 16(R1), F1
+	VUSHR $16, V1.D2, V1.D2
+	FMOVQ 32(R1), F2
+	VUSHR $16, V2.D2, V2.D2
+	FMOVQ 48(R1), F3
+	VUSHR $16, V3.D2, V3.D2
+	VZIP1 V1.S4, V0.S4, V4.S4
+	VZIP2 V1.S4, V0.S4, V0.S4
+	VZIP1 V3.S4, V2.S4, V1.S4
+	VZIP2 V3.S4, V2.S4, V2.S4
+	VZIP1 V1.D2, V4.D2, V1.D2
+	VZIP1 V2.D2, V0.D2, V0.D2
+	FMOVQ F1, 0(R2)
+	FMOVQ F0, 0(R3)
+	ADD $64, R1, R1
+	ADD $16, R2, R2
+	ADD $16, R3, R3
 	SUBS $1, R14, R14
 	BNE loop
 	RET

@@ -117,10 +117,11 @@ func hashOfLeaf(l *leaf) uint32 {
 
 // centreOf returns the leaf in the middle of four.
 func centreOf(square [4]*leaf) (centre leaf) {
-	const half = kernel.LeafSide / 2
-	for y := range half {
-		centre[y] = square[nw][half+y]>>half | square[ne][half+y]<<half
-		centre[half+y] = square[sw][y]>>half | square[se][y]<<half
+	const half, westOfRows = len(centre) / 2, 0x0000ffff_0000ffff
+	middle := func(west, east uint64) uint64 { return west>>16&westOfRows | east&westOfRows<<16 }
+	for i := range half {
+		centre[i] = middle(square[nw][half+i], square[ne][half+i])
+		centre[half+i] = middle(square[sw][i], square[se][i])
 	}
 	return centre
 }

@@ -90,7 +90,7 @@ func (l *loader) node(n plane.Node, known map[plane.Node]id) id {
 func drawOnLeaf(cells *leaf, n plane.Node, x, y int) {
 	if n.Level() == plane.LeafLevel {
 		for row := range 8 {
-			cells[y+row] |= uint32(uint8(n.Bits()>>(8*row))) << x
+			cells.AddToRow(y+row, uint32(uint8(n.Bits()>>(8*row)))<<x)
 		}
 	} else if half := int(n.Side() / 2); !n.IsEmpty() {
 		for i := range 4 {
@@ -139,7 +139,7 @@ func nodeOfLeaf(a *plane.Assembler, cells *leaf, level, x, y int) plane.Node {
 	if level == plane.LeafLevel {
 		var bits uint64
 		for row := range 8 {
-			bits |= uint64(uint8(cells[y+row]>>x)) << (8 * row)
+			bits |= uint64(uint8(cells.Row(y+row)>>x)) << (8 * row)
 		}
 		return plane.Leaf(bits)
 	}

@@ -26,8 +26,8 @@ func (s *store) populationOf(square id, large map[id]plane.Count) (count plane.C
 		return count
 	}
 	if square >= leafBit {
-		for _, row := range s.leaf(square) {
-			count.Low += uint64(bits.OnesCount32(row))
+		for _, rows := range s.leaf(square) {
+			count.Low += uint64(bits.OnesCount64(rows))
 		}
 		return count
 	}

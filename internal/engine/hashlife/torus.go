@@ -53,12 +53,12 @@ func (l *loader) tile(grid *cells.Grid, level, x, y int) id {
 	}
 	if level == leafLevel {
 		var cells leaf
-		for i := range cells {
+		for i := range kernel.LeafSide {
 			row := binary.LittleEndian.Uint32(grid.Line((y + i) & (grid.Height() - 1))[x/8:])
 			for width := grid.Width(); width < kernel.LeafSide; width *= 2 {
 				row |= row << width
 			}
-			cells[i] = row
+			cells.AddToRow(i, row)
 		}
 		return l.addLeaf(&cells)
 	}
@@ -92,8 +92,8 @@ func (s *store) drawOnGrid(grid *cells.Grid, square id, level, x, y int) {
 	case square == 0 || x >= grid.Width() || y >= grid.Height():
 	case level == leafLevel:
 		columns := ^uint32(0) >> max(0, kernel.LeafSide-grid.Width())
-		for i, row := range s.leaf(square)[:min(kernel.LeafSide, grid.Height())] {
-			binary.LittleEndian.PutUint32(grid.Line(y + i)[x/8:], row&columns)
+		for i := range min(kernel.LeafSide, grid.Height()) {
+			binary.LittleEndian.PutUint32(grid.Line(y + i)[x/8:], s.leaf(square).Row(i)&columns)
 		}
 	default:
 		for i, q := range s.nodes.Items[square].quadrants {

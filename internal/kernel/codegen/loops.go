@@ -19,6 +19,8 @@ func otherLoops(m Machine) []*body {
 		narrow.describe("storeChunk", (*body).storeChunk),
 		m.describe("gatherBlocks", (*body).gatherBlocks),
 		m.describe("scatterBlocks", (*body).scatterBlocks),
+		narrow.describe("gatherLeaves", func(b *body) { b.gatherLeaves(m.bytes) }),
+		narrow.describe("scatterLeaves", func(b *body) { b.scatterLeaves(m.bytes) }),
 	}
 	if m == AVX512 { // only the fastest circuit can outrun the L2 cache
 		loops = append(loops, m.describe("stepLifePrefetching", func(b *body) { b.stepPlanesAnd(life, b.prefetch) }))

@@ -57,16 +57,16 @@ func (w *workspace) sampleAwake(ifLive bool) int {
 	for run := range runs {
 		x := int(random.Uint64() % uint64(max(columns-runLength, 0)+1))
 		y := (run*rows + int(random.Uint64()%uint64(rows))) / runs
-		w.awake.addRow(ring+y, (1<<runLength-1)<<(ring+x))
+		w.Awake.AddRow(ring+y, (1<<runLength-1)<<(ring+x))
 	}
 	sampled, hits := w.stepBlocks(w.own, Step, nil), 0
-	for _, place := range w.places[:sampled] {
+	for _, place := range sampled {
 		if before := w.Board.Block(0, place); *before != *w.Board.Block(1, place) || ifLive && !before.IsEmpty() {
 			hits++
 		}
 	}
 	// Blocks that change keep a third as many again awake.
-	return w.within(w.halo/2).size() * min(sampled, hits*4/3) / sampled
+	return w.within(w.halo/2).Size() * min(len(sampled), hits*4/3) / len(sampled)
 }
 
 const mostSurveyed = 16

@@ -3,6 +3,7 @@ package sparse
 import (
 	"image"
 
+	"github.com/lifebatch/lifebatch/internal/engine/blockstep"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
@@ -17,7 +18,7 @@ type blockCounts struct {
 
 func (c *blockCounts) isStale() bool { return !c.stale.box.Empty() }
 
-func (c *blockCounts) markStale(area image.Rectangle, awake *bitmap, own frame) {
+func (c *blockCounts) markStale(area image.Rectangle, awake *blockstep.Bitmap, own blockstep.Frame) {
 	if c.stale.words == nil {
 		c.stale = newBlockSet(area)
 	}
@@ -60,10 +61,10 @@ func (w *workspace) depositCounts(t *tile) {
 // recount wakes the blocks whose counts are stale, and returns the counts for the step to mend.
 func (w *workspace) recount(t *tile) *blockCounts {
 	c := &t.counts
-	w.awake.addSet(&c.stale, image.Point{})
+	c.stale.addTo(&w.Awake, image.Point{})
 	c.stale.clear()
-	if c.blocks == nil && w.awake.rows != 0 {
-		c.blocks = make([][Step]uint16, w.own.size())
+	if c.blocks == nil && w.Awake.Rows != 0 {
+		c.blocks = make([][Step]uint16, w.own.Size())
 	}
 	return c
 }

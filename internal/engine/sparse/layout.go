@@ -3,15 +3,14 @@ package sparse
 import (
 	"image"
 
+	"github.com/lifebatch/lifebatch/internal/engine/blockstep"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
 const (
 	side = kernel.BlockSide
-	// ring is the blocks on a board before a tile's first: three of halo, and one
-	// that the halo's windows look into.
-	ring = 4
+	ring = blockstep.Ring
 	// The sides of tiles, in cells. A smaller one would be mostly halo.
 	longestSide  = (kernel.BlocksAcross - 2*ring) * side
 	shortestSide = 576

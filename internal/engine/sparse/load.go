@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"image"
 
+	"github.com/lifebatch/lifebatch/internal/engine/blockstep"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
@@ -14,9 +15,6 @@ const chunkWords = kernel.ChunkBlocks * side / 64
 
 // load copies the chunks with some blocks of a row to both copies on the board.
 func (w *workspace) load(y int, blocks uint64) {
-	if blocks == 0 {
-		return
-	}
 	grid, top := w.grid, w.area.Min.Y+(y-ring)*side
 	lines, rows := grid.HaloLines(top)
 	inOrder := rows >= side && top >= w.area.Min.Y-w.halo && top+side <= w.area.Max.Y+w.halo
@@ -26,7 +24,7 @@ func (w *workspace) load(y int, blocks uint64) {
 	}
 	end := min(grid.Width()/64, ceilDiv(w.area.Max.X, 64)+1) // of the words that can be read as they are
 	for blocks != 0 {
-		x := (lowest(blocks)+ring)&^(kernel.ChunkBlocks-1) - ring
+		x := (blockstep.Lowest(blocks)+ring)&^(kernel.ChunkBlocks-1) - ring
 		if word := w.area.Min.X/64 + (x-ring)/kernel.ChunkBlocks*chunkWords; inOrder && x >= ring && word+kernel.ChunkReads/8 <= end {
 			w.Board.LoadChunk(x, y, lines[8*word:], grid.Stride())
 		} else {
@@ -34,7 +32,7 @@ func (w *workspace) load(y int, blocks uint64) {
 			w.Board.LoadChunk(x, y, w.chunk[:], kernel.ChunkReads)
 		}
 		chunk := uint64(1<<kernel.ChunkBlocks-1) << max(x, 0) >> max(-x, 0)
-		w.loaded.addRow(y, chunk)
+		w.Loaded.AddRow(y, chunk)
 		blocks &^= chunk
 	}
 }

@@ -3,6 +3,7 @@ package sparse
 import (
 	"image"
 
+	"github.com/lifebatch/lifebatch/internal/engine/blockstep"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 )
 
@@ -36,20 +37,22 @@ func (l *layout) eachIn(area image.Rectangle, visit func(tile int)) {
 }
 
 // addSeen adds to a bitmap the blocks that overlap some of a tile's, where it lies in a piece.
-func (w *workspace) addSeen(to *bitmap, t *tile, blocks *blockSet, seen edge.Piece) {
+func (w *workspace) addSeen(to *blockstep.Bitmap, t *tile, blocks *blockSet, seen edge.Piece) {
 	if seen.IsUpright() {
-		to.addSet(blocks, t.area.Min.Sub(seen.First).Add(seen.Area.Min).Sub(w.area.Min))
+		blocks.addTo(to, t.area.Min.Sub(seen.First).Add(seen.Area.Min).Sub(w.area.Min))
 		return
 	}
 	source := seen.Source(seen.Area)
 	for y := blocks.box.Min.Y; y < blocks.box.Max.Y; y++ {
 		for word := blocks.words[y]; word != 0; word &= word - 1 {
-			if cells := t.cellsIn(image.Rect(lowest(word), y, lowest(word)+1, y+1)); cells.Overlaps(source) {
-				to.addFrame(w.frameOf(seen.Place(cells)))
+			if cells := t.cellsIn(image.Rect(blockstep.Lowest(word), y, blockstep.Lowest(word)+1, y+1)); cells.Overlaps(source) {
+				to.AddFrame(w.frameOf(seen.Place(cells)))
 			}
 		}
 	}
 }
 
 // frameOf returns the blocks on the board that hold cells of an area of the plane.
-func (w *workspace) frameOf(area image.Rectangle) frame { return frameOf(area.Sub(w.area.Min)) }
+func (w *workspace) frameOf(area image.Rectangle) blockstep.Frame {
+	return blockstep.FrameOf(area.Sub(w.area.Min))
+}

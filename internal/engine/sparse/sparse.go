@@ -79,7 +79,12 @@ func Suits(grid *cells.Grid) bool { return haloOf(grid) >= 3*Step }
 func New(grid *cells.Grid, workers *pool.Pool, boards []*kernel.Board, counting bool) *Stepper {
 	s := &Stepper{layout: layoutOf(grid, workers.Size()), pool: workers, counting: counting, workers: make([]workspace, len(boards))}
 	for i, board := range boards {
-		s.workers[i].Board, s.workers[i].Stepper = board, s
+		w := &s.workers[i]
+		w.Board, w.Stepper = board, s
+		w.Init(board, w.load)
+		if grid.Topology() == edge.Dead {
+			w.Fences = w.fencesOf
+		}
 	}
 	s.scan, s.hash, s.compareGhosts, s.rouse = s.scanTask, s.hashTask, s.compareGhostsTask, s.rouseTask
 	s.step, s.commit, s.probe = s.stepTask, s.commitTask, s.probeTask

@@ -5,6 +5,7 @@ import (
 	"image"
 	"math/bits"
 
+	"github.com/lifebatch/lifebatch/internal/engine/blockstep"
 	"github.com/lifebatch/lifebatch/internal/engine/dense"
 	"github.com/lifebatch/lifebatch/internal/engine/fingerprint"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
@@ -20,25 +21,25 @@ func (w *workspace) store(t *tile) {
 	t.next.occupied.clear()
 	words := ceilDiv(t.area.Dx(), 64)
 	for row, occupied := range t.now.occupied.words {
-		altered := w.altered.words[(row+ring)&63] & w.own.columns >> ring
+		altered := w.Altered.Words[(row+ring)&63] & w.own.Columns >> ring
 		occupied &^= altered
 		var given [longestSide/8 + 8]byte // marks the cells of w.rows that count
 		var pieces uint64
 		for stored := 0; altered != 0; altered &= altered - 1 {
-			x := lowest(altered)
+			x := blockstep.Lowest(altered)
 			if x >= stored {
 				first := min(x, kernel.BlocksAcross-ring-kernel.ChunkBlocks)
-				w.Board.StoreChunk(w.current, kernel.PlaceOf(first+ring, row+ring), &w.rows, first)
+				w.Board.StoreChunk(w.Current, kernel.PlaceOf(first+ring, row+ring), &w.rows, first)
 				stored = first + kernel.ChunkBlocks
 			}
-			if !w.Board.Block(w.current, kernel.PlaceOf(x+ring, row+ring)).IsEmpty() {
+			if !w.Board.Block(w.Current, kernel.PlaceOf(x+ring, row+ring)).IsEmpty() {
 				occupied |= 1 << x
 			}
 			binary.LittleEndian.PutUint32(given[x*side/8:], 1<<side-1)
 			pieces |= 1<<(x*side/64) | 1<<((x*side+side-1)/64)
 		}
 		for pieces &= 1<<words - 1; pieces != 0; pieces &= pieces - 1 {
-			word := lowest(pieces)
+			word := blockstep.Lowest(pieces)
 			w.storePiece(t, word, row, binary.LittleEndian.Uint64(given[8*word:]))
 		}
 		t.next.occupied.addRow(row, occupied)
@@ -65,7 +66,7 @@ func (w *workspace) storePiece(t *tile, word, row int, given uint64) {
 	if changed == 0 {
 		return
 	}
-	t.changed = t.changed.Union(image.Rect(left, top+lowest(changed), left+bits.Len64(given), top+bits.Len64(changed)))
+	t.changed = t.changed.Union(image.Rect(left, top+blockstep.Lowest(changed), left+bits.Len64(given), top+bits.Len64(changed)))
 
 	held := changed & inRim
 	if held != 0 {
@@ -74,7 +75,7 @@ func (w *workspace) storePiece(t *tile, word, row int, given uint64) {
 	first, nextRow := fingerprint.PlaceOf(w.grid, left/64, top)
 	var difference uint64
 	for ; changed != 0; changed &= changed - 1 {
-		y := lowest(changed)
+		y := blockstep.Lowest(changed)
 		cells, place := lines[y*stride:y*stride+8], first+fingerprint.Place(y)*nextRow
 		before := binary.LittleEndian.Uint64(cells)
 		after := before ^ flips[y]
@@ -97,7 +98,7 @@ func (t *tile) writeRim(grid *cells.Grid) {
 		held = held[8:]
 		at, top := t.area.Min.X/8+8*int(uint8(header)), t.area.Min.Y+side*int(uint8(header>>8))
 		for rows := header >> 32; rows != 0; rows &= rows - 1 {
-			*(*[8]byte)(grid.Line(top + lowest(rows))[at:]) = [8]byte(held)
+			*(*[8]byte)(grid.Line(top + blockstep.Lowest(rows))[at:]) = [8]byte(held)
 			held = held[8:]
 		}
 	}

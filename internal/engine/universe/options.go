@@ -3,11 +3,13 @@ package universe
 import (
 	"cmp"
 	"fmt"
+	"runtime"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/engine"
 	"github.com/lifebatch/lifebatch/internal/engine/hashlife"
-	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/engine/tiles"
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
@@ -35,14 +37,10 @@ type Options struct {
 
 // A Census takes the population as a run goes on. It costs far less than stopping
 // the run to count. Its methods must not call the universe's, except Status.
-type Census interface {
-	// Next returns the first generation after the given one whose population is
-	// wanted, or a negative number if there is none. It may be asked the same twice.
-	Next(after int64) int64
-
-	// Record receives each wanted population, in order. An error ends the run.
-	Record(generation int64, population plane.Count) error
-}
+//
+// Next(after) returns the first generation after that one whose population is wanted,
+// or a negative number. Record receives each in order, and its error ends the run.
+type Census = tiles.Census
 
 // settle checks the options, fills in the defaults, and returns the kernel that they name.
 func (o *Options) settle(r rule.Rule) (*kernel.Kernel, error) {
@@ -59,11 +57,9 @@ func (o *Options) settle(r rule.Rule) (*kernel.Kernel, error) {
 	case o.Memory != 0 && o.Memory < hashlife.LeastMemory:
 		err = fmt.Errorf("%d bytes of memory: allow at least 64 KiB", o.Memory)
 	default:
+		o.Workers = cmp.Or(o.Workers, runtime.GOMAXPROCS(0))
+		o.Memory = min(cmp.Or(o.Memory, memory.Limit()/2), memory.Limit())
 		return k, k.Check()
 	}
 	return nil, exit.Input(fmt.Errorf("%w: %w", ErrOption, err))
-}
-
-func (o *Options) forHashlife() hashlife.Options {
-	return hashlife.Options{Workers: o.Workers, Kernel: o.Kernel, Memory: o.Memory}
 }

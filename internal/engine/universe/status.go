@@ -7,7 +7,7 @@ import (
 
 // Status describes a universe and how far it has come.
 type Status struct {
-	Engine     Engine // the one in use: Dense or Hashlife
+	Engine     Engine // the one in use: Dense or Hashlife, or Auto until it has had to choose
 	Workers    int    // those in use, which may be fewer than were asked for
 	Kernel     string
 	Generation int64         // the last whole generation
@@ -34,11 +34,11 @@ func (u *Universe) Status() Status {
 }
 
 func (u *Universe) publish() {
-	counters := u.current.Counters()
+	engine, workers, bytes := u.current.describe()
 	u.gauge.mu.Lock()
 	defer u.gauge.mu.Unlock()
 	s := &u.gauge.status
-	s.Engine, s.Workers, s.Bytes, s.Generation = Hashlife, counters.Workers, counters.Bytes, u.Generation()
+	s.Engine, s.Workers, s.Bytes, s.Generation = engine, workers, bytes, u.Generation()
 }
 
 func (g *gauge) start() {

@@ -1,5 +1,11 @@
 // Package universe steps a pattern on the infinite plane, with whichever engine is
 // asked for or is fastest. Everything that runs a plane goes through it.
+//
+// Tiles cost what is awake, in every generation. Hashlife costs what is new: nearly
+// nothing for a regular pattern, and some ten times as much as tiles for chaos. Which
+// is faster cannot be told from the cells, so [Auto] measures (chooser.go). The
+// pattern passes from one to the other as a [plane.Plane], and the cells never depend
+// on the choice.
 package universe
 
 import (
@@ -7,8 +13,10 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/lifebatch/lifebatch/internal/engine/hashlife"
+	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/grid/rule"
+	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
 // A Universe is a pattern that is being stepped. It must be closed. Only
@@ -16,7 +24,10 @@ import (
 // error it is at a whole generation, from which it can be saved or go on.
 type Universe struct {
 	options Options
-	current *hashlife.Engine
+	rule    rule.Rule
+	kernel  *kernel.Kernel
+	current stepper
+	chooser chooser // for Auto
 	gauge   gauge
 }
 
@@ -26,12 +37,11 @@ func New(p plane.Plane, options Options) (*Universe, error) {
 	if err != nil {
 		return nil, err
 	}
-	u := &Universe{options: options}
-	if u.current, err = hashlife.New(p, options.forHashlife()); err != nil {
+	u := &Universe{options: options, rule: p.Rule, kernel: k, current: unstarted{}}
+	u.gauge.status.Kernel = k.Name()
+	if err := u.Load(p); err != nil {
 		return nil, err
 	}
-	u.gauge.status.Kernel = k.Name()
-	u.publish()
 	return u, nil
 }
 
@@ -50,8 +60,15 @@ func (u *Universe) Plane() (plane.Plane, error) { return u.current.Plane() }
 // Load replaces the pattern and its generation. The rule must stay the same. After
 // an error the universe has the pattern that it had.
 func (u *Universe) Load(p plane.Plane) error {
+	if p.Rule != u.rule {
+		return exit.Input(fmt.Errorf("%w: the pattern has the rule %v, and the universe %v", ErrOption, p.Rule, u.rule))
+	}
 	defer u.publish()
-	return u.current.Load(p)
+	if h, isHashlife := u.current.(hashlifeStepper); isHashlife {
+		return h.Load(p) // which keeps what it has learnt
+	}
+	u.chooser = chooser{}
+	return u.start(u.options.Engine, p)
 }
 
 // Run steps the pattern to a generation. If the context ends first, it returns the
@@ -69,26 +86,17 @@ func (u *Universe) Run(ctx context.Context, to int64) error {
 // may then be the same as before; the work is kept, and further calls get there.
 func (u *Universe) Advance(ctx context.Context, to int64, slice time.Duration) error {
 	if to < u.Generation() {
-		return fmt.Errorf("%w: cannot go back from generation %d to %d", ErrOption, u.Generation(), to)
+		return exit.Input(fmt.Errorf("%w: cannot go back from generation %d to %d", ErrOption, u.Generation(), to))
 	}
 	u.gauge.start()
 	defer u.gauge.stop()
 	defer u.publish()
-	for began := time.Now(); u.Generation() < to && time.Since(began) <= slice/2; {
-		stop, wanted := to, int64(-1)
-		if u.options.Census != nil {
-			wanted = u.options.Census.Next(u.Generation())
-		}
-		if wanted > u.Generation() {
-			stop = min(stop, wanted)
-		}
-		if err := u.current.Advance(ctx, stop, slice); err != nil || u.Generation() < stop {
+	if u.options.Engine != Auto {
+		return u.current.Advance(ctx, to, slice, u.options.Census)
+	}
+	for began := time.Now(); u.Generation() < to; u.publish() {
+		if err := u.takeTurn(ctx, to, slice); err != nil || time.Since(began) > slice/2 {
 			return err
-		}
-		if stop == wanted {
-			if err := u.options.Census.Record(stop, u.Population()); err != nil {
-				return err
-			}
 		}
 	}
 	return nil

@@ -1,33 +1,215 @@
 package universe
 
 import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
 	"testing"
+	"time"
 
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/grid/rule"
+	"github.com/lifebatch/lifebatch/internal/reference/planetest"
 	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 )
 
-type everyNth struct {
-	n    int64
-	seen map[int64]plane.Count
-}
+var engines = []Engine{Auto, Dense, Hashlife}
 
-func (c *everyNth) Next(after int64) int64 { return after - after%c.n + c.n }
-
-func (c *everyNth) Record(generation int64, population plane.Count) error {
-	c.seen[generation] = population
-	return nil
-}
-
-func TestTheRPentominoEndsWith116Cells(t *testing.T) {
-	b := plane.NewBuilder(0)
-	for y, row := range []uint64{6, 3, 2} {
-		b.AddBits(0, int64(y), row)
+func start(t *testing.T, p plane.Plane, options Options) *Universe {
+	t.Helper()
+	u, err := New(p, options)
+	if err != nil {
+		t.Fatal(err)
 	}
-	census := &everyNth{1103, map[int64]plane.Count{}}
-	u := tiletest.Must(New(tiletest.Must(b.Plane()), Options{Census: census}))
-	defer u.Close()
-	if err := u.Run(t.Context(), 3000); err != nil || len(census.seen) != 2 || census.seen[1103].Low != 116 || u.Population().Low != 116 {
-		t.Errorf("got %v and %v", err, census.seen)
+	t.Cleanup(u.Close)
+	return u
+}
+
+func run(t *testing.T, u *Universe, to int64) {
+	t.Helper()
+	if err := u.Run(t.Context(), to); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func checkPlane(t *testing.T, u *Universe, want plane.Plane) {
+	t.Helper()
+	got, status := tiletest.Must(u.Plane()), u.Status()
+	if got.Digest() != want.Digest() || got.Generation != want.Generation || got.Rule != want.Rule ||
+		u.Population() != want.Population() || status.Generation != want.Generation {
+		t.Fatalf("under %v got %v cells in %v with %+v, want %v in %v at generation %d",
+			got.Rule, u.Population(), got.Box(), status, want.Population(), want.Box(), want.Generation)
+	}
+}
+
+// meddle makes Auto change engines, or review its choice, at once.
+func meddle(u *Universe, random *rand.Rand) {
+	switch u.current.(type) {
+	case tileStepper:
+		u.tryHashlife()
+	case hashlifeStepper:
+		if random.IntN(2) == 0 {
+			u.returnToTiles()
+		} else {
+			u.chooser.Stake(0)
+			u.chooser.Record(time.Second, 0)
+		}
+	}
+}
+
+func TestEveryEngineMatchesTheNaiveStepper(t *testing.T) {
+	for seed := range uint64(30) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		area := plane.Rect{X: random.Int64N(1<<59)>>random.IntN(60) - 99, Y: -random.Int64N(999), Width: 1 + random.Int64N(200), Height: 1 + random.Int64N(200)}
+		want := planetest.Soup(area, 0.1+0.5*random.Float64(), seed, planetest.RandomRule(random))
+		want.Generation = random.Int64N(1000)
+		options := Options{Engine: []Engine{Auto, Dense, Auto, Hashlife}[seed%4], Workers: 1 + random.IntN(4)}
+		census := &planetest.Census{Every: []int64{1, 7, 40, 1 << 40}[random.IntN(4)]}
+		if seed%3 != 0 {
+			options.Census = census
+		}
+		u, from, populations := start(t, want, options), want.Generation, []int64(nil)
+		for range 5 {
+			next, more := planetest.Step(want, random.Int64N(100)>>random.IntN(5))
+			want, populations = next, append(populations, more...)
+			run(t, u, want.Generation)
+			if checkPlane(t, u, want); options.Engine == Auto {
+				meddle(u, random)
+			}
+		}
+		if options.Census != nil && !census.Matches(from, populations) {
+			t.Fatalf("seed %d: from generation %d got %+v, want %v", seed, from, census, populations)
+		}
+	}
+}
+
+func TestLongRunsAgreeHoweverTheyAreMade(t *testing.T) {
+	const to = 12_007
+	soup, wanted := planetest.Soup(plane.Rect{X: -77, Y: 13, Width: 400, Height: 300}, 0.4, 5, rule.Life), &planetest.Census{Every: 250}
+	u := start(t, soup, Options{Engine: Hashlife, Workers: 1, Census: wanted})
+	run(t, u, to)
+	want := tiletest.Must(u.Plane())
+	for seed := range uint64(6) {
+		random, census := rand.New(rand.NewPCG(seed, 2)), &planetest.Census{Every: wanted.Every}
+		u := start(t, soup, Options{Engine: []Engine{Auto, Auto, Dense}[seed%3], Workers: 1 + random.IntN(4), Census: census})
+		for u.Generation() < to {
+			if err := u.Advance(t.Context(), min(to, u.Generation()+random.Int64N(to/2)), time.Duration(random.IntN(5e6))); err != nil {
+				t.Fatal(err)
+			}
+			if u.options.Engine == Auto && random.IntN(3) == 0 {
+				meddle(u, random)
+			}
+		}
+		if checkPlane(t, u, want); fmt.Sprint(census) != fmt.Sprint(wanted) {
+			t.Fatalf("seed %d: got %v, want %v", seed, census, wanted)
+		}
+	}
+}
+
+func TestAutoReachesTheFarFuture(t *testing.T) {
+	const periods = int64(1e18) / 30
+	for pattern, want := range map[string]int64{planetest.Acorn: 633, planetest.Gun: 36 + 5*periods} {
+		u := start(t, planetest.Drawn(pattern, plane.Point{}), Options{})
+		if run(t, u, 30*periods); u.Population().String() != fmt.Sprint(want) || u.Status().Bytes > 16<<20 {
+			t.Errorf("got %v cells with %+v, want %d", u.Population(), u.Status(), want)
+		}
+	}
+}
+
+func TestASoupStartsOnTilesAndEndsOnHashlife(t *testing.T) {
+	soup := planetest.Soup(plane.Rect{Width: 400, Height: 400}, 0.4, 1, rule.Life)
+	u, fixed := start(t, soup, Options{}), start(t, soup, Options{Engine: Hashlife})
+	if run(t, u, 4); u.Status().Engine != Dense {
+		t.Errorf("at first got %+v", u.Status())
+	}
+	run(t, u, 1e18)
+	run(t, fixed, 1e18)
+	if checkPlane(t, u, tiletest.Must(fixed.Plane())); u.Status().Engine != Hashlife {
+		t.Errorf("at last got %+v", u.Status())
+	}
+}
+
+func TestAHugePlaneIsNeverFlattened(t *testing.T) {
+	a, blinkers := plane.NewAssembler(0), plane.Leaf(0x0e0000)
+	for blinkers.Level() < 50 {
+		blinkers = a.Join([4]plane.Node{blinkers, blinkers, blinkers, blinkers})
+	}
+	want := tiletest.Must(a.Plane(blinkers))
+	u := start(t, want, Options{})
+	for want.Generation < 20 {
+		want.Generation += 2
+		run(t, u, want.Generation)
+		checkPlane(t, u, want)
+		meddle(u, rand.New(rand.NewPCG(uint64(want.Generation), 3)))
+	}
+}
+
+func TestAPatternThatOutgrowsMemoryStopsAtAWholeGeneration(t *testing.T) {
+	seeds := planetest.Soup(plane.Rect{Width: 20, Height: 20}, 0.3, 1, rule.FromCounts(1<<2, 0))
+	for _, engine := range engines {
+		u, roomy := start(t, seeds, Options{Engine: engine, Memory: 64 << 10}), start(t, seeds, Options{Engine: Dense})
+		if err := u.Run(t.Context(), 1e9); !errors.Is(err, plane.ErrMemory) {
+			t.Fatalf("%s: got %v", engine, err)
+		}
+		run(t, roomy, u.Generation())
+		checkPlane(t, u, tiletest.Must(roomy.Plane()))
+	}
+}
+
+func TestAutoLeavesTilesThatOutgrowMemory(t *testing.T) {
+	const periods = 1 << 20
+	u := start(t, planetest.Drawn(planetest.Gun, plane.Point{}), Options{Memory: 512 << 10})
+	run(t, u, 30)
+	u.returnToTiles()
+	u.chooser.Lose(time.Hour) // so that no trial is earned
+	if run(t, u, 30*periods); u.Population().Low != 36+5*periods {
+		t.Errorf("got %v cells", u.Population())
+	}
+}
+
+type failingCensus struct{ *planetest.Census }
+
+func (failingCensus) Record(int64, plane.Count) error { return errors.ErrUnsupported }
+
+func TestAStoppedRunGoesOn(t *testing.T) {
+	acorn := planetest.Drawn(planetest.Acorn, plane.Point{})
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	for _, engine := range engines {
+		u := start(t, acorn, Options{Engine: engine, Census: failingCensus{&planetest.Census{Every: 5000}}})
+		if err := u.Run(cancelled, 5206); !errors.Is(err, context.Canceled) {
+			t.Errorf("%s: got %v", engine, err)
+		}
+		if err := u.Run(t.Context(), 5206); !errors.Is(err, errors.ErrUnsupported) || u.Generation() != 5000 {
+			t.Errorf("%s: got %v at generation %d", engine, err, u.Generation())
+		}
+		if run(t, u, 5206); u.Population().Low != 633 {
+			t.Errorf("%s: got %v cells", engine, u.Population())
+		}
+		if err := u.Load(acorn); err != nil {
+			t.Fatal(err)
+		}
+		want, _ := planetest.Step(acorn, 50)
+		run(t, u, 50)
+		checkPlane(t, u, want)
+	}
+}
+
+func TestBadOptionsAreRefused(t *testing.T) {
+	glider := planetest.Drawn(planetest.Glider, plane.Point{})
+	for _, options := range []Options{{Engine: "quick"}, {Workers: -1}, {Memory: 100}, {Kernel: "z80"}} {
+		if _, err := New(glider, options); !errors.Is(err, ErrOption) {
+			t.Errorf("with %+v got %v", options, err)
+		}
+	}
+	u := start(t, glider, Options{})
+	run(t, u, 5)
+	glider.Rule = rule.FromCounts(1, 0)
+	_, withB0 := New(glider, Options{})
+	for i, err := range []error{withB0, u.Load(glider), u.Run(t.Context(), 4)} {
+		if !errors.Is(err, ErrOption) {
+			t.Errorf("case %d: got %v", i, err)
+		}
 	}
 }

@@ -1,0 +1,174 @@
+package universe
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/lifebatch/lifebatch/internal/engine/tiles"
+	"github.com/lifebatch/lifebatch/internal/engine/wager"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+)
+
+// A chooser is what Auto has measured. The cost of tiles is steady, and a pass or two
+// tell it. That of Hashlife falls as it learns, so it is given a stake of time that
+// it may lose to them. Package wager sets the
+// stakes so that little of a run is lost.
+type chooser struct {
+	wager.Book
+	measuredAt float64 // the population at which the book's cost of tiles held
+	outgrown   bool    // an engine has run out of memory, and nothing has been stepped since
+}
+
+// Rough costs, in nanoseconds, for what has not been measured. Where they are
+// wrong, a first choice is corrected a little later.
+const (
+	costOfGeneration = 80    // on tiles, if anything moves
+	costOfSquare     = 15    // in each of them, if it has live cells
+	costOfFlattening = 2000  // a live square into tiles
+	costOfHashing    = 3000  // a distinct square into Hashlife
+	costOfStarting   = 200e3 // either engine
+	costOfMovingByte = 5     // of tiles, to Hashlife
+)
+
+// takeTurn changes engines if it is time to, and steps for at most about a slice.
+func (u *Universe) takeTurn(ctx context.Context, to int64, slice time.Duration) error {
+	if err := u.choose(ctx, to); err != nil {
+		return err
+	}
+	c, from, began := &u.chooser, u.Generation(), time.Now()
+	err := u.current.Advance(ctx, to, min(slice, c.Turn()), u.options.Census)
+	c.Record(time.Since(began), u.Generation()-from)
+	c.outgrown = c.outgrown && u.Generation() == from
+	if !errors.Is(err, plane.ErrMemory) || c.outgrown {
+		return err
+	}
+	// The other engine may hold the pattern in less.
+	c.outgrown = true
+	if _, onTiles := u.current.(tileStepper); onTiles && u.tryHashlife() || !onTiles && u.returnToTiles() {
+		return nil
+	}
+	return err
+}
+
+func (u *Universe) choose(ctx context.Context, to int64) error {
+	c, remaining := &u.chooser, to-u.Generation()
+	switch current := u.current.(type) {
+	case unstarted:
+		return u.chooseFirst(current.start, remaining)
+	case tileStepper:
+		if c.ShouldTry(remaining, costOfStarting+costOfMovingByte*float64(current.Bytes())) {
+			u.tryHashlife()
+		}
+	case hashlifeStepper:
+		if c.IsDue() {
+			u.reviewHashlife(ctx, to)
+		}
+	}
+	return ctx.Err()
+}
+
+// chooseFirst starts a soup on tiles, and any other pattern on Hashlife unless the run is too short for it.
+func (u *Universe) chooseFirst(p plane.Plane, remaining int64) error {
+	c := &u.chooser
+	live, distinct := tiles.Squares(p)
+	c.measuredAt = p.Population().Float64()
+	const fewSquares, leastDensity = 16, 0.08
+	box := p.Box()
+	isSoup := distinct > max(fewSquares, live/2) && c.measuredAt > leastDensity*float64(box.Width)*float64(box.Height)
+	c.Open(costOfGeneration+costOfSquare*live, isSoup)
+
+	flattening := costOfFlattening * live
+	first, second := Hashlife, Dense
+	if isSoup || flattening+c.Cost()*float64(remaining) < 4*(costOfStarting+costOfHashing*distinct) {
+		first, second = second, first
+	}
+	err := u.start(first, p)
+	if errors.Is(err, plane.ErrMemory) {
+		first, err = second, u.start(second, p)
+	}
+	if err == nil && first == Hashlife {
+		c.Stake(max(c.FirstStake(remaining), flattening))
+	}
+	return err
+}
+
+// tryHashlife moves from tiles to Hashlife, if the pattern fits there.
+func (u *Universe) tryHashlife() bool {
+	c, began := &u.chooser, time.Now()
+	c.measuredAt = u.Population().Float64()
+	err := u.moveTo(Hashlife)
+	if c.Try(time.Since(began)); err != nil {
+		c.Lose(0)
+	}
+	return err == nil
+}
+
+func (u *Universe) returnToTiles() bool {
+	began := time.Now()
+	if u.moveTo(Dense) != nil {
+		return false
+	}
+	u.chooser.Lose(time.Since(began))
+	return true
+}
+
+// reviewHashlife follows a round. If the stake seems to be lost, it times tiles on a
+// copy of the pattern, and moves to them if that confirms it.
+func (u *Universe) reviewHashlife(ctx context.Context, to int64) {
+	c, began := &u.chooser, time.Now()
+	population := u.Population().Float64()
+	c.Revise(costOfGeneration + max(c.Cost()-costOfGeneration, 0)*population/max(c.measuredAt, 1))
+	if c.measuredAt = population; !c.IsLost() {
+		c.Renew(0)
+		return
+	}
+	p, err := u.current.Plane()
+	if live, _ := tiles.Squares(p); err != nil || !c.Affords(costOfFlattening*live) {
+		c.Renew(time.Since(began))
+		return
+	}
+	rival, err := u.newStepper(Dense, p)
+	if err != nil {
+		c.Renew(time.Since(began))
+		return
+	}
+	cost, err := u.timeTiles(ctx, rival, to)
+	if err == nil {
+		c.Revise(cost)
+	}
+	if err == nil && c.IsLost() && u.options.Census == nil {
+		u.use(rival)
+		c.Lose(time.Since(began))
+		return
+	}
+	// A census has heard nothing of the generations that were timed, so they are taken again.
+	if rival.Close(); err == nil && c.IsLost() && u.start(Dense, p) == nil {
+		c.Lose(time.Since(began))
+	} else {
+		c.Renew(time.Since(began))
+	}
+}
+
+// timeTiles returns the nanoseconds that a generation takes. The first passes are
+// dearer, as they sort ash from what moves.
+func (u *Universe) timeTiles(ctx context.Context, s stepper, to int64) (cost float64, err error) {
+	var census Census
+	if u.options.Census != nil {
+		census = deaf{u.options.Census}
+	}
+	const passes = 3
+	for pass := 0; pass < passes && s.Generation() < to && err == nil; pass++ {
+		from, began := s.Generation(), time.Now()
+		err = s.Advance(ctx, to, 0, census)
+		if latest := float64(time.Since(began)) / float64(s.Generation()-from); pass == 0 || latest < cost {
+			cost = latest
+		}
+	}
+	return cost, err
+}
+
+// A deaf census asks for the same populations as another, and ignores them.
+type deaf struct{ Census }
+
+func (deaf) Record(int64, plane.Count) error { return nil }

@@ -1,0 +1,103 @@
+package universe
+
+import (
+	"context"
+	"time"
+
+	"github.com/lifebatch/lifebatch/internal/engine/hashlife"
+	"github.com/lifebatch/lifebatch/internal/engine/tiles"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+)
+
+// A stepper is an engine with a pattern in it. The methods are those of [Universe].
+type stepper interface {
+	Advance(ctx context.Context, to int64, slice time.Duration, census Census) error
+	Generation() int64
+	Population() plane.Count
+	Plane() (plane.Plane, error)
+	Close()
+	describe() (engine Engine, workers int, bytes int64)
+}
+
+// newStepper returns an engine that holds a plane.
+func (u *Universe) newStepper(engine Engine, p plane.Plane) (stepper, error) {
+	switch o := &u.options; engine {
+	case Dense:
+		e, err := tiles.New(p, tiles.Options{Workers: o.Workers, Kernel: u.kernel, Memory: o.Memory})
+		return tileStepper{e}, err
+	case Hashlife:
+		e, err := hashlife.New(p, hashlife.Options{Workers: o.Workers, Kernel: o.Kernel, Memory: o.Memory})
+		return hashlifeStepper{e}, err
+	}
+	return unstarted{p}, nil
+}
+
+// start gives a plane to a new engine. After an error the old one is still in use.
+func (u *Universe) start(engine Engine, p plane.Plane) error {
+	next, err := u.newStepper(engine, p)
+	if err == nil {
+		u.use(next)
+	}
+	return err
+}
+
+func (u *Universe) use(next stepper) {
+	u.current.Close()
+	u.current = next
+}
+
+// moveTo hands the pattern over to a new engine.
+func (u *Universe) moveTo(engine Engine) error {
+	p, err := u.current.Plane()
+	if err != nil {
+		return err
+	}
+	return u.start(engine, p)
+}
+
+type tileStepper struct{ *tiles.Engine }
+
+func (s tileStepper) describe() (Engine, int, int64) { return Dense, s.Workers(), s.Bytes() }
+
+type hashlifeStepper struct{ *hashlife.Engine }
+
+func (s hashlifeStepper) describe() (Engine, int, int64) {
+	counters := s.Counters()
+	return Hashlife, counters.Workers, counters.Bytes
+}
+
+// Advance stops at each generation that the census wants.
+func (s hashlifeStepper) Advance(ctx context.Context, to int64, slice time.Duration, census Census) error {
+	for began := time.Now(); s.Generation() < to; {
+		stop, wanted := to, int64(-1)
+		if census != nil {
+			wanted = census.Next(s.Generation())
+		}
+		if wanted > s.Generation() {
+			stop = min(stop, wanted)
+		}
+		if err := s.Engine.Advance(ctx, stop, slice); err != nil || s.Generation() < stop {
+			return err
+		}
+		if stop == wanted {
+			if err := census.Record(stop, s.Population()); err != nil {
+				return err
+			}
+		}
+		if time.Since(began) > slice/2 {
+			break
+		}
+	}
+	return nil
+}
+
+// An unstarted pattern has no engine yet, since the choice depends on how far it is to go.
+type unstarted struct{ start plane.Plane }
+
+func (s unstarted) Generation() int64              { return s.start.Generation }
+func (s unstarted) Population() plane.Count        { return s.start.Population() }
+func (s unstarted) Plane() (plane.Plane, error)    { return s.start, nil }
+func (s unstarted) Close()                         {}
+func (s unstarted) describe() (Engine, int, int64) { return Auto, 1, 0 }
+
+func (s unstarted) Advance(context.Context, int64, time.Duration, Census) error { return nil }

@@ -109,6 +109,6 @@ func (k *Kernel) interpret(table rule.Table, c circuit.Circuit) *program {
 }
 
 func (k *Kernel) slowdownOf(c circuit.Circuit) float64 {
-	lifeGates := [...]float64{circuit.TwoInputs: 16, circuit.ThreeInputs: 7.5}
+	lifeGates := [...]float64{circuit.TwoInputs: 15.5, circuit.ThreeInputs: 7.5}
 	return max(1, c.Cost(k.machine.FanIn())/lifeGates[k.machine.FanIn()])
 }

@@ -7,7 +7,11 @@
 // find.go tries each way that suits the rule, and keeps the cheapest.
 package circuit
 
-import "github.com/lifebatch/lifebatch/internal/grid/rule"
+import (
+	"slices"
+
+	"github.com/lifebatch/lifebatch/internal/grid/rule"
+)
 
 // A Signal is an input of a circuit, or the output of a gate. Signal i, up to 8,
 // is the cell with bit i of a [rule.Neighbourhood].
@@ -16,16 +20,15 @@ type Signal uint16
 // Cells is how many signals are cells.
 const Cells = 9
 
-// A neighbourhood is also three lines, each summed into two bits. The loops step
-// two neighbouring cells at once, which have the lines Near and Far in common.
-// Lines may be rows or columns, and the centre may lie in either of those two.
+// A neighbourhood is also three lines, which may be rows or columns, each summed
+// into a ones bit and a twos bit. The loops count the three bits of each kind
+// cheaply, since neighbouring cells share that work. A count from 0 to 3 is told by
+// whether it is odd, and whether its bits are mixed.
 const (
-	NearOnes Signal = Cells + iota
-	NearTwos
-	FarOnes
-	FarTwos
-	OuterOnes
-	OuterTwos
+	OnesOdd Signal = Cells + iota
+	OnesMixed
+	TwosOdd
+	TwosMixed
 	Dead
 	Alive
 
@@ -53,36 +56,18 @@ type Circuit struct {
 	Output Signal
 }
 
-// Shared tells, for each signal, whether both cells of a pair have the same one.
-func (c Circuit) Shared() []bool {
-	shared := make([]bool, FirstGate, int(FirstGate)+len(c.Gates))
-	for _, s := range []Signal{NearOnes, NearTwos, FarOnes, FarTwos, Dead, Alive} {
-		shared[s] = true
-	}
+// Cost returns the gates for each cell, with those that count the lines.
+func (c Circuit) Cost(fanIn FanIn) float64 {
 	for _, g := range c.Gates {
-		shared = append(shared, shared[g.Inputs[0]] && shared[g.Inputs[1]] && shared[g.Inputs[2]])
-	}
-	return shared
-}
-
-// Cost returns the gates for each cell, those that sum the lines included.
-func (c Circuit) Cost(fanIn FanIn) (gates float64) {
-	shared, sums := c.Shared(), 0.0
-	for i, g := range c.Gates {
-		if gates++; shared[int(FirstGate)+i] {
-			gates -= 0.5
-		}
-		for _, input := range g.Inputs {
-			if NearOnes <= input && input <= OuterTwos {
-				sums = [...]float64{TwoInputs: 4, ThreeInputs: 2}[fanIn]
-			}
+		if slices.ContainsFunc(g.Inputs[:], func(s Signal) bool { return OnesOdd <= s && s <= TwosMixed }) {
+			return float64(len(c.Gates) + [...]int{TwoInputs: 10, ThreeInputs: 6}[fanIn])
 		}
 	}
-	return gates + sums
+	return float64(len(c.Gates))
 }
 
 // Computes reports whether the circuit gives a table's result on all 512
-// neighbourhoods, whichever way its lines lie.
+// neighbourhoods, whether its lines are rows or columns.
 func (c Circuit) Computes(table rule.Table) bool {
 	for _, inputs := range arrangements() {
 		values := append(make([]rule.Table, 0, len(inputs)+len(c.Gates)), inputs[:]...)

@@ -47,7 +47,7 @@ var families = []struct {
 	mostGates [2]float64
 	draw      func(*rand.Rand) rule.Table
 }{
-	{"totalistic", 500, [2]float64{25, 13}, func(random *rand.Rand) rule.Table { return randomTable(random, countOf) }},
+	{"totalistic", 500, [2]float64{24, 13}, func(random *rand.Rand) rule.Table { return randomTable(random, countOf) }},
 	{"hexagonal", 20, [2]float64{27, 12}, func(random *rand.Rand) rule.Table {
 		return randomTable(random, func(n rule.Neighbourhood) rule.Neighbourhood { return countOf(n &^ (rule.NorthEast | rule.SouthWest)) })
 	}},
@@ -70,10 +70,13 @@ func next(c Circuit, n rule.Neighbourhood) bool {
 	for cell := range Cells {
 		values[cell] = uint8(n >> cell & 1)
 	}
-	for i, row := range []int{1, 0, 2} {
+	var ones, twos uint8
+	for row := range 3 {
 		sum := values[3*row] + values[3*row+1] + values[3*row+2]
-		values[int(NearOnes)+2*i], values[int(NearTwos)+2*i] = sum%2, sum/2
+		ones, twos = ones+sum%2, twos+sum/2
 	}
+	values[OnesOdd], values[OnesMixed] = ones%2, min(ones%3, 1)
+	values[TwosOdd], values[TwosMixed] = twos%2, min(twos%3, 1)
 	values[Alive] = 1
 	for _, g := range c.Gates {
 		values = append(values, g.Table>>(4*values[g.Inputs[0]]+2*values[g.Inputs[1]]+values[g.Inputs[2]])&1)
@@ -141,7 +144,7 @@ func TestComputesSeesEveryNeighbourhood(t *testing.T) {
 			t.Errorf("Life's circuit passes for a rule that differs at %09b", n)
 		}
 	}
-	if onlyForRows := (Circuit{[]Gate{{X ^ Y, [3]Signal{NearOnes, centre, Dead}}}, FirstGate}); onlyForRows.Computes(
+	if onlyForRows := (Circuit{[]Gate{{X ^ Y, [3]Signal{TwosOdd, centre, Dead}}}, FirstGate}); onlyForRows.Computes(
 		rule.TableOf(func(n rule.Neighbourhood) bool { return next(onlyForRows, n) })) {
 		t.Error("a circuit passes that depends on how the lines lie")
 	}

@@ -43,8 +43,7 @@ func cheapest(table rule.Table, fanIn FanIn, methods ...method) (best Circuit, f
 
 // fromTotal is for B/S rules.
 func fromTotal(b *builder, table rule.Table) (Signal, bool) {
-	low, rest := b.total()
-	return b.derive(table, everywhere, slices.Concat(low, rest, []Signal{centre}), quickEffort)
+	return b.derive(table, everywhere, append([]Signal{centre}, lineCounts...), quickEffort)
 }
 
 // fromCount is for rules that count only some neighbours, such as hexagonal ones.
@@ -60,13 +59,11 @@ func fromShape(b *builder, table rule.Table) (Signal, bool) {
 	return b.derive(table, everywhere, append(b.shape(), centre), fullEffort)
 }
 
-// fromTotalWithExceptions starts from a B/S rule, and corrects it for each count
-// at which the places of the neighbours matter.
+// fromTotalWithExceptions is for rules near a B/S rule. It adds a signal for each
+// count at which the places of the neighbours matter.
 func fromTotalWithExceptions(b *builder, table rule.Table) (Signal, bool) {
 	const mostCorrections = 8
-	low, rest := b.total()
-	total := slices.Concat(low, rest, []Signal{centre})
-	counts := append(low, b.totalBit(2, total), b.totalBit(3, total), centre) // however the lines lie
+	counts := append(b.total(), centre)
 	var mixed []rule.Table
 	approximate := table
 	for _, class := range b.classes(everywhere, counts) {
@@ -78,12 +75,16 @@ func fromTotalWithExceptions(b *builder, table rule.Table) (Signal, bool) {
 	if len(mixed) > mostCorrections {
 		return 0, false
 	}
-	effort := fullEffort / (2*len(mixed) + 1)
-	output, ok := b.derive(approximate, everywhere, total, effort)
-	for _, class := range mixed {
-		exception, _ := b.derive(table, class, neighbours, effort)
-		approximate = apply(X&^Y|Y&Z, approximate, class, table)
-		output, ok = b.derive(approximate, everywhere, slices.Concat(counts, []Signal{output, exception}), effort)
+	effort, output, ok := fullEffort/(2*len(mixed)+1), Dead, false
+	for pair := range slices.Chunk(mixed, 2) { // more would make too many rows
+		given := append(slices.Clone(counts), output)
+		for _, class := range pair {
+			exception, _ := b.derive(table, class, neighbours, effort)
+			given, approximate = append(given, exception), apply(X&^Y|Y&Z, approximate, class, table)
+		}
+		if output, ok = b.derive(approximate, everywhere, given, 2*effort); !ok {
+			break
+		}
 	}
 	return output, ok
 }

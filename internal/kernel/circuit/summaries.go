@@ -1,10 +1,7 @@
 package circuit
 
 import (
-	"math/bits"
 	"slices"
-
-	"github.com/lifebatch/lifebatch/internal/grid/rule"
 )
 
 // A summary is a few signals that hold all that some family of rules needs to
@@ -25,28 +22,20 @@ const (
 
 var neighbours = []Signal{north, east, south, west, northWest, northEast, southEast, southWest}
 
-// total sums the three lines into the low two bits of the total of nine cells, and
-// two signals that decide the rest. Those two depend on how the lines lie.
-func (b *builder) total() (low, rest []Signal) {
-	if b.fanIn == ThreeInputs {
-		ones, carry := b.add3(NearOnes, FarOnes, OuterOnes)
-		twos, fours := b.add3(NearTwos, FarTwos, OuterTwos)
-		return []Signal{ones, b.xor(carry, twos)}, []Signal{carry, fours}
-	}
-	pairOnes := b.xor(NearOnes, FarOnes)
-	pairTwos, pairFours := b.add3(NearTwos, FarTwos, b.and(NearOnes, FarOnes))
-	ones, carry := b.xor(pairOnes, OuterOnes), b.and(pairOnes, OuterOnes)
-	differ := b.xor(pairTwos, OuterTwos)
-	unequal := b.or(differ, b.xor(pairTwos, carry))
-	twosXorFours := b.xor(unequal, pairFours) // a gate cheaper than the fours bit
-	return []Signal{ones, b.xor(differ, carry)}, []Signal{twosXorFours, pairFours}
-}
+// lineCounts decide the total of nine cells, in a way that depends on how the lines lie.
+var lineCounts = []Signal{OnesOdd, OnesMixed, TwosOdd, TwosMixed}
 
-// totalBit returns a bit of the total of nine cells, or its opposite, from what total gave.
-func (b *builder) totalBit(bit int, total []Signal) Signal {
-	want := rule.TableOf(func(n rule.Neighbourhood) bool { return bits.OnesCount16(uint16(n))>>bit&1 != 0 })
-	signal, _ := b.derive(want, everywhere, total, 0)
-	return signal
+// total returns the four bits of the total of nine cells.
+func (b *builder) total() []Signal {
+	// Two or more of three bits are set if they are mixed or odd, but not both.
+	if b.fanIn == ThreeInputs {
+		carry := b.gate((X^Y)&Z, OnesMixed, OnesOdd, TwosOdd)
+		return []Signal{OnesOdd, b.gate(parity, OnesMixed, OnesOdd, TwosOdd),
+			b.gate(parity, TwosMixed, TwosOdd, carry), b.gate((X^Y)&Z, TwosMixed, TwosOdd, carry)}
+	}
+	twos, fours := b.xor(OnesMixed, OnesOdd), b.xor(TwosMixed, TwosOdd)
+	carry := b.and(twos, TwosOdd)
+	return []Signal{OnesOdd, b.xor(twos, TwosOdd), b.xor(fours, carry), b.and(fours, carry)}
 }
 
 // count returns the bits of the number of live cells among some.

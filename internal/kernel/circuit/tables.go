@@ -56,7 +56,7 @@ func (g Gate) evaluate(values []rule.Table) rule.Table {
 	return apply(g.Table, values[g.Inputs[0]], values[g.Inputs[1]], values[g.Inputs[2]])
 }
 
-// arrangements has the inputs' values for each way that the lines can lie.
+// arrangements has the inputs' values with rows for lines, and with columns.
 var arrangements = sync.OnceValue(func() (all [][FirstGate]rule.Table) {
 	var inputs [FirstGate]rule.Table
 	for cell := range Cells {
@@ -64,14 +64,15 @@ var arrangements = sync.OnceValue(func() (all [][FirstGate]rule.Table) {
 	}
 	inputs[Alive] = everywhere
 	for _, steps := range []struct{ along, across int }{{1, 3}, {3, 1}} {
-		for _, lines := range [][3]int{{1, 2, 0}, {2, 1, 0}, {1, 0, 2}, {0, 1, 2}} { // near, far and outer
-			for i, line := range lines {
-				cell := func(j int) rule.Table { return inputs[line*steps.across+j*steps.along] }
-				inputs[int(NearOnes)+2*i] = apply(parity, cell(0), cell(1), cell(2))
-				inputs[int(NearTwos)+2*i] = apply(majority, cell(0), cell(1), cell(2))
-			}
-			all = append(all, inputs)
+		var ones, twos [3]rule.Table
+		for line := range 3 {
+			cell := func(i int) rule.Table { return inputs[line*steps.across+i*steps.along] }
+			ones[line], twos[line] = apply(parity, cell(0), cell(1), cell(2)), apply(majority, cell(0), cell(1), cell(2))
 		}
+		const mixed = parity ^ majority
+		inputs[OnesOdd], inputs[OnesMixed] = apply(parity, ones[0], ones[1], ones[2]), apply(mixed, ones[0], ones[1], ones[2])
+		inputs[TwosOdd], inputs[TwosMixed] = apply(parity, twos[0], twos[1], twos[2]), apply(mixed, twos[0], twos[1], twos[2])
+		all = append(all, inputs)
 	}
 	return all
 })

@@ -57,8 +57,8 @@ func (b *body) stepWindows(rule ruleGates) {
 		b.update(carried.twos, next.twos)
 	}
 	first, second := sumOf(0), sumOf(1)
-	change := b.xor(first.ones, second.ones)
-	top, near := flank{carry(first), b.carry(change), true}, carry(second)
+	change := b.change(first, second)
+	top, near := flank{carry(first), carry(change), true}, carry(second)
 
 	far := sumOf(2)
 	finish := rule(b, near, far)
@@ -67,7 +67,7 @@ func (b *body) stepWindows(rule ruleGates) {
 	b.store(b.windowRow(target, 2), finish(bottom, around(2)))
 	update(top.sum, far)
 	update(near, bottom.sum)
-	b.update(top.change, bottom.change)
+	update(top.change, bottom.change)
 }
 
 // scatterBlocks writes the middles of the windows at source to the blocks at

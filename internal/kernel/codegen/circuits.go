@@ -29,21 +29,41 @@ func (b *body) adderOf(y, z *value) func(x *value) sum {
 // A flank is the line on one side of a pair of lines.
 type flank struct {
 	sum
-	// change is the exclusive or of its ones and those of the line beside it. The
-	// next pair has the same two lines the other way round, so it shares this gate.
-	change *value
+	// change is the exclusive or of its bits and those of the line beside it. The
+	// next pair has the same two lines the other way round, so it shares these gates.
+	change sum
 	before bool // whether it is beside near, or beside far
 }
 
-// flankBefore returns the line before a pair. Change is what the pair before had after it, or nil.
-func (b *body) flankBefore(line, near sum, change *value) flank {
-	if change == nil {
-		change = b.xor(line.ones, near.ones)
-	}
-	return flank{line, change, true}
+func (b *body) change(from, to sum) sum {
+	return sum{b.xor(from.ones, to.ones), b.xor(from.twos, to.twos)}
 }
 
-func (b *body) flankAfter(line, far sum) flank { return flank{line, b.xor(line.ones, far.ones), false} }
+// flankBefore returns the line before a pair, given the flank after the pair before, if any.
+func (b *body) flankBefore(line, near sum, last flank) flank {
+	if last == (flank{}) {
+		last.change = b.change(line, near)
+	}
+	return flank{line, last.change, true}
+}
+
+func (b *body) flankAfter(line, far sum) flank { return flank{line, b.change(line, far), false} }
+
+// tallyOf counts one bit of three lines' sums: whether an odd number are set, and
+// whether they are mixed. The function returned takes the third line.
+func (b *body) tallyOf(near, far *value) func(outer, change *value, before bool) (odd, mixed *value) {
+	differ := b.xor(near, far)
+	return func(outer, change *value, before bool) (odd, mixed *value) {
+		switch {
+		case b.ternary:
+			odd = b.parity(outer, near, far)
+			return odd, b.table(0x7E, near, far, odd) // not all equal
+		case before: // which lets go of outer sooner
+			return b.xor(change, far), b.or(change, differ)
+		}
+		return b.xor(outer, differ), b.or(change, differ)
+	}
+}
 
 // A neighbourhood gives the cell so far east and south of the one being stepped.
 type neighbourhood func(dx, dy int) *value
@@ -55,25 +75,21 @@ type ruleGates func(b *body, near, far sum) func(outer flank, cells neighbourhoo
 
 // gatesOf uses a circuit that was found for one rule.
 func gatesOf(c circuit.Circuit) ruleGates {
-	shared := c.Shared()
 	return func(b *body, near, far sum) func(flank, neighbourhood) *value {
-		signals := make([]*value, len(shared))
-		signals[circuit.NearOnes], signals[circuit.NearTwos] = near.ones, near.twos
-		signals[circuit.FarOnes], signals[circuit.FarTwos] = far.ones, far.twos
-		signals[circuit.Dead], signals[circuit.Alive] = load(slot(slotDead)), load(slot(slotAlive))
+		ones, twos := b.tallyOf(near.ones, far.ones), b.tallyOf(near.twos, far.twos)
 		return func(outer flank, cells neighbourhood) *value {
-			clear(signals[:circuit.Cells])
-			signals[circuit.OuterOnes], signals[circuit.OuterTwos] = outer.ones, outer.twos
+			signals := make([]*value, circuit.FirstGate, int(circuit.FirstGate)+len(c.Gates))
+			signals[circuit.OnesOdd], signals[circuit.OnesMixed] = ones(outer.ones, outer.change.ones, outer.before)
+			signals[circuit.TwosOdd], signals[circuit.TwosMixed] = twos(outer.twos, outer.change.twos, outer.before)
+			signals[circuit.Dead], signals[circuit.Alive] = load(slot(slotDead)), load(slot(slotAlive))
 			read := func(s circuit.Signal) *value {
 				if signals[s] == nil {
 					signals[s] = cells(1-int(s)%3, 1-int(s)/3)
 				}
 				return signals[s]
 			}
-			for i, g := range c.Gates {
-				if s := int(circuit.FirstGate) + i; !shared[s] || signals[s] == nil {
-					signals[s] = b.gate(g, read)
-				}
+			for _, g := range c.Gates {
+				signals = append(signals, b.gate(g, read))
 			}
 			return read(c.Output)
 		}
@@ -116,9 +132,9 @@ func life(b *body, near, far sum) func(flank, neighbourhood) *value {
 	return func(outer flank, cells neighbourhood) *value {
 		t := b.xor(outer.ones, x)
 		if outer.before { // which lets go of outer.ones sooner
-			t = b.xor(outer.change, far.ones)
+			t = b.xor(outer.change.ones, far.ones)
 		}
-		m := b.or(outer.change, x)
+		m := b.or(outer.change.ones, x)
 		alive := b.and(b.or(t, cells(0, 0)), b.xor(b.or(m, w), z))
 		return b.andNot(alive, b.parity(m, y, outer.twos))
 	}

@@ -62,7 +62,7 @@ func (b *body) stepPlanesAnd(rule ruleGates, after func(address)) {
 			sums[odd][summed] = add(load(plane(below, even, summed-1)))
 		}
 	}
-	var changes [2]*value
+	var east [2]flank
 	for j := 0; j < 8; j += 2 {
 		for parity := range 2 {
 			sumUpTo(j + 1)
@@ -77,11 +77,10 @@ func (b *body) stepPlanesAnd(rule ruleGates, after func(address)) {
 				}))
 				after(plane(source, parity, j))
 			}
-			stepCell(j, b.flankBefore(line[0], line[1], changes[parity]))
+			stepCell(j, b.flankBefore(line[0], line[1], east[parity]))
 			sumUpTo(j + 2)
-			east := b.flankAfter(line[3], line[2])
-			stepCell(j+1, east)
-			changes[parity] = east.change
+			east[parity] = b.flankAfter(line[3], line[2])
+			stepCell(j+1, east[parity])
 		}
 	}
 }
@@ -109,7 +108,7 @@ func (b *body) stepLines() {
 	for y := 0; y < 8; y += 2 {
 		sumRow(y + 2)
 		finish := life(b, sums[y+1], sums[y+2])
-		b.store(layer(y), finish(b.flankBefore(sums[y], sums[y+1], below.change), centre(y+1)))
+		b.store(layer(y), finish(b.flankBefore(sums[y], sums[y+1], below), centre(y+1)))
 		sumRow(y + 3)
 		below = b.flankAfter(sums[y+3], sums[y+2])
 		b.store(layer(y+1), finish(below, centre(y+2)))

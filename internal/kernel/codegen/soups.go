@@ -32,7 +32,7 @@ func (b *body) stepSoups(rule ruleGates) {
 				changes = b.noteChange(changes, next, load(cell(target, row, x)))
 				b.store(cell(target, row, x), next)
 			}
-			stepCell(x, b.flankBefore(sums[row][x-1], sums[row][x], east[row].change))
+			stepCell(x, b.flankBefore(sums[row][x-1], sums[row][x], east[row]))
 			sumUpTo(x + 2)
 			east[row] = b.flankAfter(sums[row][x+2], sums[row][x+1])
 			stepCell(x+1, east[row])

@@ -16,9 +16,9 @@ func (a *app) convertCommand() *cobra.Command {
   lifebatch convert acorn.rle acorn.txt --size 200x100
   lifebatch convert grid.csv - --format cells`,
 		Long: `IN is a pattern, matrix, picture, snapshot or run's folder, and is recognised
-by its content. OUT's extension picks the format: .rle, .cells, .lif, .txt,
-.csv, .npy, .pbm, .pgm, .png or .life.zst. Add .gz or .zst to compress it.
-Either may be - for standard input or output.`,
+by its content. OUT's extension picks the format: .rle, .mc, .cells, .lif,
+.txt, .csv, .npy, .pbm, .pgm, .png or .life.zst. Add .gz or .zst to compress
+it. Either may be - for standard input or output.`,
 		Args:        exactArgs("an input and an output", 2),
 		Annotations: map[string]string{sharesRanks: "yes", outputHint: "the output comes second, as in: lifebatch convert IN OUT"},
 		RunE: func(_ *cobra.Command, args []string) error {

@@ -80,12 +80,14 @@ type sourceFlags struct {
 	seed   *uint64
 	rule   ruleFlags
 	invert bool
+	plane  bool
 }
 
 // addFileFlags declares the flags that say how a file is read.
 func (s *sourceFlags) addFileFlags(flags *pflag.FlagSet) {
 	flags.Var(parsed(&s.size, units.ParseSize), "size", "the torus, as `WxH`, or one number for a square")
 	s.rule.add(flags, "the file's, else ")
+	flags.BoolVar(&s.plane, "plane", false, "put a matrix, picture or soup on the infinite plane, where a pattern with no size is already")
 	flags.BoolVar(&s.invert, "invert", false, "swap alive and dead in a picture that is read")
 }
 
@@ -101,7 +103,7 @@ func (s *sourceFlags) addSoupFlags(flags *pflag.FlagSet) {
 // fileSource returns the source for a path and the flags of addFileFlags.
 func (a *app) fileSource(path string, flags *sourceFlags) gridfile.Source {
 	return gridfile.Source{
-		Path: path, Stdin: a.stdin, Size: flags.gridSize(), Rule: flags.rule.rule, Edges: flags.rule.edges(), Invert: flags.invert, Comm: a.ranks,
+		Path: path, Stdin: a.stdin, Size: flags.gridSize(), Rule: flags.rule.rule, Edges: flags.rule.edges(), Invert: flags.invert, Plane: flags.plane, Comm: a.ranks,
 		Note: func(message string) { a.notef("%s", message) },
 	}
 }
@@ -167,5 +169,5 @@ func addFormatFlags(flags *pflag.FlagSet, format *pattern.Format, force *bool) {
 	names := gridfile.FormatNames()
 	flags.Var(offering(parsed(format, gridfile.ParseFormat), names...), "format",
 		"write the format `F`: "+strings.Join(names, ", ")+" (default: by the extension, or rle for -)")
-	flags.BoolVar(force, "force", false, "write even a text of over 1 GiB, or binary to a terminal")
+	flags.BoolVar(force, "force", false, "write even a text, or a box of the plane, of over 1 GiB, or binary to a terminal")
 }

@@ -51,9 +51,12 @@ func printReport(out io.Writer, report *gridfile.Report) error {
 	}
 	text.add("format", "%s", report.Format)
 	text.add("size", "%s", size)
+	if box := report.Box; box != nil && box.Width > 0 {
+		text.add("box", "%d,%d,%dx%d", box.X, box.Y, box.Width, box.Height)
+	}
 	text.add("rule", "%s", report.Rule)
 	text.add("generation", "%d", report.Generation)
-	text.add("population", "%d", report.Population)
+	text.add("population", "%v", report.Population)
 	text.add("density", "%.4g", report.Density)
 	text.add("digest", "%s", report.Digest)
 	if report.Run != nil {
@@ -83,7 +86,7 @@ func describeRun(run *gridfile.RunReport, text *fields) {
 		if snapshot.Error != "" {
 			text.add("snapshot", "%s", snapshot.Error)
 		} else {
-			text.add("snapshot", "%s, population %d", snapshot.File, *snapshot.Population)
+			text.add("snapshot", "%s, population %v", snapshot.File, *snapshot.Population)
 		}
 	}
 	for _, file := range run.SetAside {

@@ -1,12 +1,14 @@
 package pattern
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
@@ -26,6 +28,18 @@ type budget struct{ used int64 }
 type memoryError struct{ error }
 
 func (memoryError) Is(target error) bool { return target == tile.ErrSize }
+func (e memoryError) Unwrap() error      { return e.error }
+
+// asMemoryError makes a plane that does not fit an error of the same kind.
+func asMemoryError(err error) error {
+	if errors.Is(err, plane.ErrMemory) {
+		return memoryError{err}
+	}
+	return err
+}
+
+// forPlane returns the bytes that a plane may take while it is built.
+func (b *budget) forPlane() int64 { return max(1, (memoryLimit()-b.used)/2) }
 
 func (b *budget) addTorus(t *tile.Torus) {
 	if t != nil {

@@ -4,16 +4,18 @@ import (
 	"fmt"
 	"image"
 
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/store/golly"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
 // A canvas receives what a decoder finds, in the file's own coordinates. Until
-// it has a torus it only measures, so each decoder is written once and serves
+// it has a torus or a builder it only measures, so each decoder is written once and serves
 // for both passes.
 type canvas struct {
 	options Options
 	asked   golly.Bounds // from options.Edges
+	toPlane bool         // the result is a plane, and not a torus
 
 	// What the file says.
 	whole      bool            // the box is the whole torus
@@ -37,9 +39,11 @@ type canvas struct {
 	warnings []error
 
 	// What is made of it.
-	info  Info
-	shift image.Point // from the file's coordinates to Golly's
-	torus *tile.Torus
+	info     Info
+	shift    image.Point // from the file's coordinates to Golly's
+	torus    *tile.Torus
+	builder  *plane.Builder // in place of the torus, for a pattern that goes to the plane
+	quadtree *plane.Plane   // of a Macrocell file, which needs no builder
 
 	// The row that run is filling.
 	span        image.Rectangle
@@ -72,6 +76,9 @@ func (c *canvas) finish() error {
 // begin is for a decoder that knows from its header where the cells go, which
 // saves the second pass.
 func (c *canvas) begin() error {
+	if err := c.checkUnbounded(); err != nil {
+		return err
+	}
 	if size, _ := c.size(); c.whole || c.positioned && (size != image.Point{}) {
 		return c.place()
 	}
@@ -94,6 +101,10 @@ func (c *canvas) setRow(y int, packed []byte) {
 
 // set makes a cell alive. It is for formats whose cells come in any order.
 func (c *canvas) set(x, y int) {
+	if c.builder != nil {
+		c.builder.Set(int64(x+c.shift.X), int64(y+c.shift.Y), true)
+		return
+	}
 	if !c.whole {
 		c.live = c.live.Union(image.Rect(x, y, x+1, y+1))
 		x, y = c.onTorus(x, y)
@@ -106,6 +117,10 @@ func (c *canvas) set(x, y int) {
 // run makes a run of n cells alive from (x,y) rightwards. Runs must come in reading
 // order, and be followed by endRow.
 func (c *canvas) run(x, y, n int) {
+	if c.builder != nil {
+		c.builder.AddRun(int64(x+c.shift.X), int64(y+c.shift.Y), int64(n))
+		return
+	}
 	if y != c.span.Min.Y || c.span.Empty() {
 		c.endRow()
 		c.span = image.Rect(x, y, x, y+1)
@@ -132,7 +147,7 @@ func (c *canvas) run(x, y, n int) {
 
 // runs is run for all the live cells of a padded row that starts at x = 0.
 func (c *canvas) runs(y int, packed []byte) {
-	if c.torus == nil {
+	if c.torus == nil && c.builder == nil {
 		left, right := liveSpan(packed)
 		c.run(left, y, right-left)
 		return

@@ -9,7 +9,7 @@ import (
 // A Format is a kind of file.
 type Format string
 
-// The formats. All are read, and all but Life105 and Macrocell are written.
+// The formats. All are read, and all but Life105 are written.
 const (
 	RLE       Format = "rle"       // Golly's run-length encoding
 	Cells     Format = "cells"     // rows of . and O
@@ -25,20 +25,23 @@ const (
 	PNG       Format = "png"       // dark is alive
 )
 
+// wholeFormats hold a whole grid, and not some cells of the plane.
+var wholeFormats = []Format{Matrix, CSV, NPY, PBM, PGM, PNG}
+
 var encoders = map[Format]func(*output){
-	RLE: encodeRLE, Cells: encodeCells, Stars: encodeStars, Life106: encodeLife106,
+	RLE: encodeRLE, Cells: encodeCells, Stars: encodeStars, Life106: encodeLife106, Macrocell: encodeMacrocell,
 	Matrix: encodeMatrix, CSV: encodeCSV, NPY: encodeNPY,
 	PBM: encodePBM, PGM: encodePGM, PNG: encodePNG,
 }
 
 var extensions = map[string]Format{
-	".rle": RLE, ".cells": Cells, ".lif": Life106, ".life": Life106,
+	".rle": RLE, ".mc": Macrocell, ".cells": Cells, ".lif": Life106, ".life": Life106,
 	".txt": Matrix, ".csv": CSV, ".npy": NPY,
 	".pbm": PBM, ".pgm": PGM, ".png": PNG,
 }
 
 // FormatOf returns the format that a file of that name is written in, going by
-// its extension: .rle, .cells, .lif, .txt, .csv, .npy, .pbm, .pgm or .png.
+// its extension: .rle, .mc, .cells, .lif, .txt, .csv, .npy, .pbm, .pgm or .png.
 func FormatOf(path string) (Format, error) {
 	if format, ok := extensions[strings.ToLower(filepath.Ext(path))]; ok {
 		return format, nil

@@ -218,7 +218,7 @@ func (in *input) atLine(err error) error {
 	if errors.As(err, new(memoryError)) {
 		return fmt.Errorf("line %d: %w", in.line, err)
 	}
-	return in.errorf("%v", err)
+	return invalid("line %d: %w", in.line, err)
 }
 
 // errorf blames the present line.

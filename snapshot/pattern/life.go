@@ -70,13 +70,15 @@ func readTaggedLine(number int, line []byte, c *canvas) error {
 func encodeLife106(out *output) {
 	out.WriteString("#Life 1.06\n")
 	var rest, line []byte
-	for at, piece := range out.pieces() {
-		rest = append(strconv.AppendInt(append(rest[:0], ' '), int64(out.corner.Y+at.Y), 10), '\n')
-		for start, end := range liveRuns(padded(piece)) {
-			for x := start; x < end; x++ {
-				line = append(strconv.AppendInt(line[:0], int64(out.corner.X+at.X+x), 10), rest...)
-				out.Write(line)
-			}
+	y := -1
+	for start, length := range out.runs() {
+		if start.Y != y {
+			y = start.Y
+			rest = append(strconv.AppendInt(append(rest[:0], ' '), int64(out.corner.Y+y), 10), '\n')
+		}
+		for x := start.X; x < start.X+length; x++ {
+			line = append(strconv.AppendInt(line[:0], int64(out.corner.X+x), 10), rest...)
+			out.Write(line)
 		}
 	}
 }

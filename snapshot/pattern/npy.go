@@ -24,7 +24,7 @@ var (
 )
 
 func encodeNPY(out *output) {
-	header := fmt.Sprintf("{'descr': '|u1', 'fortran_order': False, 'shape': (%d, %d), }", out.torus.Height(), out.torus.Width())
+	header := fmt.Sprintf("{'descr': '|u1', 'fortran_order': False, 'shape': (%d, %d), }", out.height, out.width)
 	const version, lengthSize = "\x01\x00", 2
 	used := len(npyMagic) + len(version) + lengthSize + len(header) + len("\n")
 	header += strings.Repeat(" ", -used&(npyAlignment-1)) + "\n"

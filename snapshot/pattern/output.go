@@ -2,48 +2,112 @@ package pattern
 
 import (
 	"bufio"
+	"cmp"
+	"fmt"
 	"image"
 	"io"
 	"iter"
+	"slices"
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/frame"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
-// An output is a torus on its way to a file. Encoders need not check their
-// writes: the buffer keeps the first error for Flush, and pieces stops at it.
+// An output is a torus, or a frame of the plane, on its way to a file. Encoders need
+// not check their writes: the buffer keeps the first error, and pieces and runs stop at it.
 type output struct {
 	*bufio.Writer
-	torus  *tile.Torus
-	corner image.Point // of the top left cell, in Golly's coordinates
-	piece  []byte      // a packed row, or part of a long one; whole words
-	plane  bool        // the cells are a box of the plane, not a torus
+	torus *tile.Torus // nil for the plane
+	plane plane.Plane // of a torus, only its rule and generation
+
+	width, height int
+	corner        image.Point // of the top left cell, in Golly's coordinates
+	suffix        string      // the edges, unless the cells are a box of the plane
+	err           error       // of an encoder itself
 }
 
-func newOutput(w io.Writer, t *tile.Torus, corner *image.Point) *output {
-	size := int(min(bufferSize, 64+2*int64(t.Width())*int64(t.Height())))
-	out := &output{
-		Writer: bufio.NewWriterSize(w, size), torus: t, plane: corner != nil,
-		piece: make([]byte, min(bufferSize, paddedSize(t.Width()))),
-	}
-	if out.corner = centred(image.Pt(t.Width(), t.Height())).Min; out.plane {
+func newTorusOutput(w io.Writer, t *tile.Torus, corner *image.Point) *output {
+	header := plane.Plane{Rule: (*cells.Grid)(t).Rule(), Generation: t.Generation()}
+	out := newPlaneOutput(w, header, frame.Centred(t.Width(), t.Height()))
+	if out.torus = t; corner != nil {
 		out.corner = *corner
+	} else {
+		out.suffix = t.Edges()
 	}
 	return out
+}
+
+func newPlaneOutput(w io.Writer, p plane.Plane, within plane.Rect) *output {
+	size := int(min(bufferSize, 64+2*float64(within.Width)*float64(within.Height)))
+	return &output{
+		Writer: bufio.NewWriterSize(w, size), plane: p,
+		width: int(within.Width), height: int(within.Height), corner: frame.ToImage(within).Min,
+	}
+}
+
+func (out *output) encode(format Format) error {
+	encode, ok := encoders[format]
+	switch {
+	case !ok:
+		return fmt.Errorf("format %q cannot be written", string(format))
+	case max(out.width, out.height) > cells.MaxSide && !slices.Contains([]Format{RLE, Life106, Macrocell}, format):
+		return fmt.Errorf("%w %dx%d: the %s format holds at most %d cells a side", tile.ErrSize, out.width, out.height, format, cells.MaxSide)
+	}
+	encode(out)
+	return cmp.Or(out.err, out.Flush())
+}
+
+func (out *output) frame() plane.Rect {
+	return frame.FromImage(image.Rect(0, 0, out.width, out.height).Add(out.corner))
+}
+
+func (out *output) hasFailed() bool {
+	_, err := out.Write(nil)
+	return err != nil
 }
 
 // pieces yields the packed cells in reading order, each piece with the place of
 // its first cell. A piece is a row or part of one, since on a flat torus a whole
 // row would be a second copy of the cells. The caller may change it.
 func (out *output) pieces() iter.Seq2[image.Point, []byte] {
+	buffer := make([]byte, min(bufferSize, paddedSize(out.width)))
 	return func(yield func(image.Point, []byte) bool) {
-		for y := range out.torus.Height() {
+		if out.torus == nil {
+			frame.Pieces(out.plane, out.frame(), buffer)(func(at image.Point, piece []byte) bool { return !out.hasFailed() && yield(at, piece) })
+			return
+		}
+		for y := range out.height {
 			x := 0
-			for piece := range (*cells.Grid)(out.torus).Pieces(y, out.piece) {
-				if _, err := out.Write(nil); err != nil || !yield(image.Pt(x, y), piece) {
+			for piece := range (*cells.Grid)(out.torus).Pieces(y, buffer) {
+				if out.hasFailed() || !yield(image.Pt(x, y), piece) {
 					return
 				}
 				x += 8 * len(piece)
+			}
+		}
+	}
+}
+
+// runs yields the first cell and the length of each run of live cells, in reading
+// order. A long run may come in parts.
+func (out *output) runs() iter.Seq2[image.Point, int] {
+	return func(yield func(image.Point, int) bool) {
+		// Where there is a live cell in most words, reading them all is quicker than the tree.
+		if out.torus == nil && frame.Density(out.plane.Population(), out.frame()) < 1.0/64 {
+			for run := range out.plane.Runs(out.frame()) {
+				if out.hasFailed() || !yield(image.Pt(int(run.X), int(run.Y)).Sub(out.corner), int(run.Length)) {
+					return
+				}
+			}
+			return
+		}
+		for at, piece := range out.pieces() {
+			for start, end := range liveRuns(padded(piece)) {
+				if !yield(image.Pt(at.X+start, at.Y), end-start) {
+					return
+				}
 			}
 		}
 	}
@@ -75,7 +139,7 @@ func (out *output) spellRows(dead, alive, separator, end string) {
 			out.Write(spellings[eight])
 		}
 		spelling := spellings[piece[last]]
-		if left := out.torus.Width() - at.X - 8*last; left <= 8 {
+		if left := out.width - at.X - 8*last; left <= 8 {
 			out.Write(spelling[:left*(len(dead)+len(separator))-len(separator)])
 			out.WriteString(end)
 		} else {

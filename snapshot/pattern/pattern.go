@@ -7,7 +7,8 @@
 // A matrix, array or picture is a whole torus. A pattern (RLE, plain text,
 // Life 1.05 and 1.06, Macrocell) is some cells of the plane, which [Options]
 // put on a torus as Golly does: its cell (0,0) is in column Width/2 and row
-// Height/2, and a pattern that states no position is centred.
+// Height/2, and a pattern that states no position is centred. [ReadPlane]
+// leaves it on the plane instead, and [WritePlane] writes one.
 package pattern
 
 import (
@@ -16,6 +17,7 @@ import (
 	"image"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/lifebatch/lifebatch/internal/store/atomicfile"
 	"github.com/lifebatch/lifebatch/internal/store/golly"
@@ -94,13 +96,15 @@ type Info struct {
 }
 
 // Load reads the file at path.
-func Load(path string, options Options) (*tile.Torus, error) {
+func Load(path string, options Options) (*tile.Torus, error) { return load(path, options, Read) }
+
+func load[T tile.Torus | tile.Plane](path string, options Options, read func(io.Reader, Options) (*T, Info, error)) (*T, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	t, _, err := Read(file, options)
+	t, _, err := read(file, options)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -146,6 +150,10 @@ func decode(r io.Reader, c *canvas) (err error) {
 		return err
 	}
 	c.info.Format, c.alphabet = found.format, found.alphabet
+	c.whole = slices.Contains(wholeFormats, found.format)
+	if err := c.checkUnbounded(); err != nil {
+		return err
+	}
 	paint := func() error {
 		c.startPass()
 		return pass(data, &c.budget, func(in *input) error { return found.paint(in, c) })
@@ -153,11 +161,11 @@ func decode(r io.Reader, c *canvas) (err error) {
 	if err := paint(); err != nil {
 		return err
 	}
-	painted := c.torus != nil && !c.repaint
+	painted := c.torus != nil && !c.repaint || c.toPlane && c.quadtree != nil
 	if err := c.place(); err != nil {
 		return err
 	}
-	if !painted && c.torus != nil {
+	if !painted && (c.torus != nil || c.builder != nil) {
 		if err := paint(); err != nil {
 			return err
 		}
@@ -165,7 +173,7 @@ func decode(r io.Reader, c *canvas) (err error) {
 	return c.finish()
 }
 
-// WriteOptions says how a torus is written.
+// WriteOptions says how a torus or a plane is written.
 type WriteOptions struct {
 	Format Format
 
@@ -173,25 +181,27 @@ type WriteOptions struct {
 	// cell is there, not as a torus: RLE then has no suffix. It is the way
 	// back for a pattern that was [SizedToBox].
 	Corner *image.Point
+
+	// Frame is the rectangle that [WritePlane] writes, dead margins included. Unless
+	// it holds every live cell, their box is used.
+	Frame image.Rectangle
 }
 
 // Save writes t to path, whole or not at all, in the format that [FormatOf]
 // gives for it.
 func Save(path string, t *tile.Torus) error {
+	return save(path, func(w io.Writer, options WriteOptions) error { return Write(w, t, options) })
+}
+
+func save(path string, write func(io.Writer, WriteOptions) error) error {
 	format, err := FormatOf(path)
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(vfs.OS{}, path, func(w io.Writer) error { return Write(w, t, WriteOptions{Format: format}) })
+	return atomicfile.Write(vfs.OS{}, path, func(w io.Writer) error { return write(w, WriteOptions{Format: format}) })
 }
 
-// Write writes t to w. Only RLE keeps the rule, the edges and the generation.
+// Write writes t to w. Only RLE and Macrocell keep the rule, the edges and the generation.
 func Write(w io.Writer, t *tile.Torus, options WriteOptions) error {
-	encode, ok := encoders[options.Format]
-	if !ok {
-		return fmt.Errorf("format %q cannot be written", string(options.Format))
-	}
-	out := newOutput(w, t, options.Corner)
-	encode(out)
-	return out.Flush()
+	return newTorusOutput(w, t, options.Corner).encode(options.Format)
 }

@@ -5,6 +5,8 @@ import (
 	"image"
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/frame"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/store/golly"
 	"github.com/lifebatch/lifebatch/tile"
 )
@@ -12,6 +14,9 @@ import (
 // place decides the torus and the pattern's position from what is known so
 // far, and makes the torus if there is to be one.
 func (c *canvas) place() error {
+	if err := c.checkUnbounded(); err != nil {
+		return err
+	}
 	view, sizing, err := c.view()
 	if err == nil {
 		err = c.checkEdges(view, sizing)
@@ -28,6 +33,10 @@ func (c *canvas) place() error {
 		c.info.Rule = *c.rule
 	default:
 		c.info.Rule = tile.Life()
+	}
+	if c.toPlane && !c.whole {
+		c.builder = plane.NewBuilder(c.budget.forPlane())
+		return nil
 	}
 	err = c.makeTorus()
 	if err != nil && sizing == SizedForPlane {
@@ -64,6 +73,9 @@ func (c *canvas) makeTorus() (err error) {
 func (c *canvas) view() (image.Rectangle, Sizing, error) {
 	size, sizing := c.size()
 	if c.whole {
+		if c.toPlane {
+			return centred(c.box.Size()), SizedToBox, nil
+		}
 		if c.asked.IsPlane {
 			return image.Rectangle{}, 0, invalid("the file is a whole grid of %dx%d, not a pattern of the plane; convert it to .cells first", c.box.Dx(), c.box.Dy())
 		}
@@ -74,20 +86,20 @@ func (c *canvas) view() (image.Rectangle, Sizing, error) {
 		return centred(c.box.Size()), SizedByFile, nil
 	}
 
-	frame := c.box.Union(c.live)
-	if frame.Empty() {
-		frame = image.Rect(0, 0, 1, 1)
+	extent := c.box.Union(c.live)
+	if extent.Empty() {
+		extent = image.Rect(0, 0, 1, 1)
 	}
 	if size == (image.Point{}) {
-		c.centre(frame)
-		frame = frame.Add(c.shift)
+		c.centre(extent)
+		extent = extent.Add(c.shift)
 		if c.options.To <= 0 {
-			return frame, SizedToBox, nil
+			return extent, SizedToBox, nil
 		}
 		if !c.live.Empty() {
-			frame = c.live.Add(c.shift)
+			extent = c.live.Add(c.shift)
 		}
-		return planeView(frame, max(0, c.options.To-c.info.Generation)), SizedForPlane, nil
+		return frame.StandIn(extent, max(0, c.options.To-c.info.Generation)), SizedForPlane, nil
 	}
 
 	if min(size.X, size.Y) < 1 {
@@ -97,17 +109,17 @@ func (c *canvas) view() (image.Rectangle, Sizing, error) {
 		return image.Rectangle{}, 0, invalid("the pattern is %dx%d, larger than the %dx%d torus; give a larger size",
 			c.live.Dx(), c.live.Dy(), size.X, size.Y)
 	}
-	if !fits(frame, size) {
-		frame = c.live // only dead margins, or a wrong header, stick out
+	if !fits(extent, size) {
+		extent = c.live // only dead margins, or a wrong header, stick out
 	}
-	c.centre(frame)
+	c.centre(extent)
 	return centred(size), sizing, nil
 }
 
-// centre moves a pattern that has no position so that frame is about the origin.
-func (c *canvas) centre(frame image.Rectangle) {
+// centre moves a pattern that has no position so that extent is about the origin.
+func (c *canvas) centre(extent image.Rectangle) {
 	if !c.positioned {
-		c.shift = centred(frame.Size()).Min.Sub(frame.Min)
+		c.shift = centred(extent.Size()).Min.Sub(extent.Min)
 	}
 }
 
@@ -117,19 +129,3 @@ func centred(size image.Point) image.Rectangle {
 }
 
 func fits(r image.Rectangle, size image.Point) bool { return r.Dx() <= size.X && r.Dy() <= size.Y }
-
-// planeView returns a torus from which nothing in live can escape, since no
-// rule moves more than a cell a generation.
-func planeView(live image.Rectangle, generations int64) image.Rectangle {
-	reach := live.Inset(-int(min(generations, maxCoordinate)))
-	aboutOrigin := centred(image.Pt(max(-2*reach.Min.X, 2*reach.Max.X-1), max(-2*reach.Min.Y, 2*reach.Max.Y-1)))
-
-	// Only a torus about the origin keeps positions, but they are not worth
-	// gigabytes of empty cells.
-	const affordable = 1 << 32
-	area := func(r image.Rectangle) float64 { return float64(r.Dx()) * float64(r.Dy()) }
-	if area(aboutOrigin) > max(affordable, 4*area(reach)) {
-		return reach
-	}
-	return aboutOrigin
-}

@@ -20,8 +20,8 @@ const (
 
 func encodePNG(out *output) {
 	out.WriteString(pngMagic)
-	size := binary.BigEndian.AppendUint32(nil, uint32(out.torus.Width()))
-	size = binary.BigEndian.AppendUint32(size, uint32(out.torus.Height()))
+	size := binary.BigEndian.AppendUint32(nil, uint32(out.width))
+	size = binary.BigEndian.AppendUint32(size, uint32(out.height))
 	chunkWriter{out, "IHDR"}.Write(append(size, pngOneBit...))
 
 	data := bufio.NewWriterSize(chunkWriter{out, "IDAT"}, bufferSize)

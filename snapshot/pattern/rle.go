@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"regexp"
+	"strconv"
 )
 
 var (
@@ -138,8 +139,13 @@ func (b *rleBody) readSizeAndRule(line []byte) (size image.Point, err error) {
 	if match == nil {
 		return size, fmt.Errorf("the header %.60q is not of the form x = 3, y = 3, rule = B3/S23", line)
 	}
-	if size.X, size.Y, err = parsePair(string(match[1]) + " " + string(match[2])); err != nil || len(match[3]) == 0 {
-		return size, err
+	size.X, _ = strconv.Atoi(string(match[1])) // too many digits give the greatest int
+	size.Y, _ = strconv.Atoi(string(match[2]))
+	if max(size.X, size.Y) > maxSpan {
+		return size, fmt.Errorf("the size in the header is past the limit of 2^%d from either axis", coordinateBits)
+	}
+	if len(match[3]) == 0 {
+		return size, nil
 	}
 	return size, b.stateRule(string(match[3]))
 }
@@ -158,8 +164,8 @@ func (b *rleBody) read(chunk []byte, line *int) (used int, err error) {
 			continue
 		case isDigit(char):
 			b.count, b.counting, b.countLine = withDigit(b.count, char), true, *line
-			if b.count < 0 || b.count > maxCount {
-				return i, fmt.Errorf("a count is past the limit of %d", maxCount)
+			if b.count < 0 || b.count > maxSpan {
+				return i, fmt.Errorf("a count is past the limit of %d", maxSpan)
 			}
 			continue
 		case char == '#' || char == codeFence[0]:
@@ -182,7 +188,7 @@ func (b *rleBody) read(chunk []byte, line *int) (used int, err error) {
 		b.count, b.counting, b.prefixed = 0, false, false
 		alive := char == 'o'
 		if char == '$' {
-			b.x, b.y = 0, b.y+n
+			b.x, b.y = 0, min(b.y+n, maxSpan)
 			continue
 		}
 		if char != 'o' && char != 'b' {
@@ -193,12 +199,13 @@ func (b *rleBody) read(chunk []byte, line *int) (used int, err error) {
 				return i, err
 			}
 		}
+		if max(b.origin.X+b.x+n-1, b.origin.Y+b.y) > maxCoordinate {
+			return i, fmt.Errorf("the pattern reaches past the limit of 2^%d", coordinateBits)
+		}
 		if alive {
 			b.run(b.origin.X+b.x, b.origin.Y+b.y, n)
 		}
-		if b.x += n; max(b.x, b.y) > maxCoordinate {
-			return i, fmt.Errorf("the pattern reaches past the limit of 2^%d", coordinateBits)
-		}
+		b.x += n
 	}
 	return len(chunk), nil
 }

@@ -9,14 +9,13 @@ import (
 const rleLineLength = 70
 
 func encodeRLE(out *output) {
-	t := out.torus
-	box, rule := image.Rect(0, 0, t.Width(), t.Height()), t.Rule().String()
-	if !out.plane {
-		box, rule = out.liveBounds(), rule+":"+t.Edges()
+	box, rule := image.Rect(0, 0, out.width, out.height), out.plane.Rule.String()
+	if out.suffix != "" {
+		box, rule = out.liveBounds(), rule+":"+out.suffix
 	}
 	position := out.corner.Add(box.Min)
 	fmt.Fprintf(out, "#CXRLE Pos=%d,%d Gen=%d\nx = %d, y = %d, rule = %s\n",
-		position.X, position.Y, t.Generation(), box.Dx(), box.Dy(), rule)
+		position.X, position.Y, out.plane.Generation, box.Dx(), box.Dy(), rule)
 
 	var line []byte
 	put := func(count int, char byte) {
@@ -38,19 +37,16 @@ func encodeRLE(out *output) {
 	}
 	// A run may go on in the next piece, so its length is put only when a gap follows.
 	at, live := box.Min, 0
-	for first, piece := range out.pieces() {
-		for start, end := range liveRuns(padded(piece)) {
-			start, end = first.X+start, first.X+end
-			if start != at.X || first.Y != at.Y {
-				put(live, 'o')
-				if live = 0; first.Y > at.Y {
-					put(first.Y-at.Y, '$')
-					at = image.Pt(box.Min.X, first.Y)
-				}
-				put(start-at.X, 'b')
+	for start, length := range out.runs() {
+		if start != at {
+			put(live, 'o')
+			if live = 0; start.Y > at.Y {
+				put(start.Y-at.Y, '$')
+				at = image.Pt(box.Min.X, start.Y)
 			}
-			at.X, live = end, live+end-start
+			put(start.X-at.X, 'b')
 		}
+		at.X, live = start.X+length, live+length
 	}
 	put(live, 'o')
 	put(1, '!')

@@ -19,7 +19,8 @@ import (
 const (
 	coordinateBits = bits.UintSize - 4
 	maxCoordinate  = 1 << coordinateBits
-	maxCount       = min(cells.MaxSide, maxCoordinate) // of like cells in a run
+	maxCount       = min(cells.MaxSide, maxCoordinate) // of like cells in a row of a drawing
+	maxSpan        = 2*maxCoordinate + 1               // from one end of the plane to the other
 )
 
 // asText turns the rest of the input into UTF-8 with \n for line ends.
@@ -87,8 +88,8 @@ func parseGeneration(text string) (int64, error) {
 
 // withDigit appends a decimal digit to a number. It returns -1 if an int cannot hold the result.
 func withDigit(number int, digit byte) int {
-	if longer := 10*int64(number) + int64(digit-'0'); longer <= math.MaxInt {
-		return int(longer)
+	if number > (math.MaxInt-9)/10 {
+		return -1
 	}
-	return -1
+	return 10*number + int(digit-'0')
 }

@@ -1,6 +1,7 @@
 package golly
 
 import (
+	"errors"
 	"image"
 	"strings"
 
@@ -9,6 +10,12 @@ import (
 
 // Plane is what reports give as the topology of a pattern that has no bounds.
 const Plane = "plane"
+
+// PlaneSuffix is the suffix that takes a pattern's size and edges away.
+const PlaneSuffix = "T0,0"
+
+// ErrBounded is the reason why a file is not read onto the plane.
+var ErrBounded = errors.New(`the grid has a size and edges; read it as a torus, or give the edges "T0,0" to put it on the plane`)
 
 // Bounds are what a rule's suffix, or a word in its place, says of a grid.
 type Bounds struct {

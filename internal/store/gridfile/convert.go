@@ -2,16 +2,13 @@ package gridfile
 
 import (
 	"context"
-	"image"
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
-	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
-// Convert rewrites a source. A pattern that has no torus is written without
-// one, where the format allows, and keeps its position. Invert is satisfied by
-// a picture at either end.
+// Convert rewrites a source. A pattern of the plane stays one, where the format
+// allows, and keeps its position. Invert is satisfied by a picture at either end.
 func Convert(source Source, target Target) error {
 	target.Inputs, target.Comm, target.Note = []string{source.Path}, source.Comm, source.Note
 	out, err := NewOutput(target)
@@ -20,32 +17,38 @@ func Convert(source Source, target Target) error {
 	}
 	invertOutput := source.Invert && isPicture(out.format)
 	source.Invert = source.Invert && !invertOutput
-	t, facts, err := Load(source)
+	grid, facts, err := LoadGrid(source)
+	if err == nil && invertOutput && grid.Torus == nil {
+		grid.Torus, err = grid.asTorus()
+	}
 	if err != nil {
 		return err
 	}
-	if err := out.Check(t); err != nil {
-		return err
-	}
 	if invertOutput {
-		invert(t)
+		invert(grid.Torus)
 	}
-	var corner *image.Point
-	if facts.Sizing == pattern.SizedToBox {
-		corner = &facts.Corner
-	}
-	if err := out.write(context.Background(), t, corner); err != nil {
+	if err := out.convert(grid); err != nil || keepsRule(out.format) {
 		return err
-	}
-	if out.format == pattern.RLE || out.format == Snapshot {
-		return nil
 	}
 	if facts.Edges != "" {
-		source.notef("the %s format does not keep the rule or the edges; give --rule '%v:%s' when you run the file", out.format, t.Rule(), facts.Edges)
-	} else if t.Rule() != tile.Life() {
-		source.notef("the %s format does not keep the rule; give --rule %v when you run the file", out.format, t.Rule())
+		source.notef("the %s format does not keep the rule or the edges; give --rule '%v:%s' when you run the file", out.format, facts.Rule, facts.Edges)
+	} else if facts.Rule != tile.Life() {
+		source.notef("the %s format does not keep the rule; give --rule %v when you run the file", out.format, facts.Rule)
 	}
 	return nil
+}
+
+func (out *Output) convert(grid Grid) error {
+	if grid.Torus == nil {
+		if err := out.CheckPlane(grid.Plane, grid.Frame); err != nil {
+			return err
+		}
+		return out.writePlane(context.Background(), grid.Plane, grid.Frame)
+	}
+	if err := out.Check(grid.Torus); err != nil {
+		return err
+	}
+	return out.Write(context.Background(), grid.Torus)
 }
 
 func invert(t *tile.Torus) {

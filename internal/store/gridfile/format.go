@@ -15,13 +15,18 @@ import (
 const Snapshot pattern.Format = "snapshot"
 
 var (
-	textFormats    = []pattern.Format{pattern.RLE, pattern.Cells, pattern.Stars, pattern.Life106, pattern.Matrix, pattern.CSV}
+	textFormats    = []pattern.Format{pattern.RLE, pattern.Macrocell, pattern.Cells, pattern.Stars, pattern.Life106, pattern.Matrix, pattern.CSV}
 	pictureFormats = []pattern.Format{pattern.PBM, pattern.PGM, pattern.PNG}
 	formats        = slices.Concat(textFormats, []pattern.Format{pattern.NPY}, pictureFormats, []pattern.Format{Snapshot})
 )
 
 // isPicture reports whether --invert applies to a format.
 func isPicture(format pattern.Format) bool { return slices.Contains(pictureFormats, format) }
+
+// keepsRule reports whether a format holds the rule, the edges and the generation.
+func keepsRule(format pattern.Format) bool {
+	return format == pattern.RLE || format == pattern.Macrocell || format == Snapshot
+}
 
 // FormatNames lists the values of --format, for help and messages.
 func FormatNames() (names []string) {
@@ -58,7 +63,7 @@ func chooseFormat(target Target, dest outfile.Dest) (format pattern.Format, wrap
 	case err != nil && dest.IsDescriptor():
 		return pattern.RLE, "", nil
 	case err != nil:
-		return "", "", exit.Inputf("cannot tell which format to write to %q; end the name in .rle, .cells, .lif, .txt, .csv, .npy, .pbm, .pgm, .png or %s, or give --format",
+		return "", "", exit.Inputf("cannot tell which format to write to %q; end the name in .rle, .mc, .cells, .lif, .txt, .csv, .npy, .pbm, .pgm, .png or %s, or give --format",
 			target.Path, snapfile.Extension)
 	}
 	return format, wrapper, nil

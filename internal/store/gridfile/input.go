@@ -34,9 +34,10 @@ type Source struct {
 	Rule   *tile.Rule // --rule
 	Edges  string     // --edges, or the suffix of --rule, as for [golly.ParseBounds]
 	Invert bool       // --invert; an error unless the file is a picture
+	Plane  bool       // --plane; only [Input.LoadGrid] heeds it
 
-	// To is --to. A pattern with no torus gets one that acts as the infinite
-	// plane until then.
+	// To is --to. It decides the frame of a pattern on the plane, or the size of
+	// the torus that stands in for the plane until then.
 	To *int64
 	// Stepped says that the torus is to be stepped. Without To, a pattern with
 	// no torus is then an error that asks for --size; otherwise it gets its own box.
@@ -112,12 +113,26 @@ func Open(source Source) (*Input, error) {
 	if source.FS == nil {
 		source.FS = vfs.OS{}
 	}
+	if source.Note != nil {
+		source.Note = withoutRepeats(source.Note)
+	}
 	in := &Input{source: source}
 	if err := comm.FirstError(source.Comm, in.open()); err != nil {
 		in.Close()
 		return nil, err
 	}
 	return in, nil
+}
+
+// withoutRepeats is needed since a folder's snapshots are read more than once.
+func withoutRepeats(note func(string)) func(string) {
+	given := map[string]bool{}
+	return func(message string) {
+		if !given[message] {
+			given[message] = true
+			note(message)
+		}
+	}
 }
 
 func (in *Input) open() (err error) {
@@ -166,7 +181,13 @@ func (in *Input) Close() {
 }
 
 // Load makes the torus, or this rank's band of it.
-func (in *Input) Load() (*tile.Torus, Facts, error) {
+func (in *Input) Load() (t *tile.Torus, facts Facts, err error) {
+	if onPlane, err := in.holdsPlane(); err != nil {
+		return nil, facts, err
+	} else if onPlane {
+		facts, err = in.asPattern(func(in *Input) (Facts, error) { t, facts, err = in.loadPattern(); return facts, err })
+		return t, facts, err
+	}
 	if in.snapshot != notSnapshot {
 		return in.loadSnapshot()
 	}
@@ -177,12 +198,14 @@ func (in *Input) Load() (*tile.Torus, Facts, error) {
 // snapshot it reads only the header.
 func (in *Input) Describe() (Facts, error) {
 	if in.snapshot == notSnapshot {
-		found, err := in.readPattern(nil)
+		found, err := in.readPattern(in.source, pattern.Inspect)
 		return found.Facts, err
 	}
 	header, file, err := in.snapshotHeader(false)
 	if err != nil {
 		return Facts{}, err
+	} else if header.IsPlane() && in.source.asksForGrid() {
+		return in.asPattern((*Input).Describe)
 	}
 	return in.snapshotFacts(header, file)
 }

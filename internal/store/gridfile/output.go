@@ -2,7 +2,6 @@ package gridfile
 
 import (
 	"context"
-	"image"
 	"io"
 	"slices"
 	"strconv"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/store/outfile"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
@@ -93,11 +93,11 @@ func (out *Output) IsStream() bool { return out.dest.IsStream() }
 // Check refuses a text that would be enormous. A run calls it on its first
 // generation, so that no result is refused once it has been computed.
 func (out *Output) Check(t *tile.Torus) error {
-	out.warnOfB0(t)
+	out.warnOfB0(t.Rule(), (*cells.Grid)(t).Topology())
 	if out.target.Force {
 		return nil
 	}
-	if size := textSize(t, out.format); size > maxText {
+	if size := textSize(out.format, t.Width(), t.Height(), func() float64 { return float64(t.Population()) }); size > maxText {
 		return exit.Inputf("as %s this %dx%d grid would take about %s; write a .pbm or a %s, or give --force",
 			out.format, t.Width(), t.Height(), humanize.IBytes(uint64(size)), snapfile.Extension)
 	}
@@ -105,30 +105,28 @@ func (out *Output) Check(t *tile.Torus) error {
 }
 
 // textSize estimates the bytes of a text format. It is zero for the others.
-func textSize(t *tile.Torus, format pattern.Format) float64 {
-	area := float64(t.Width()) * float64(t.Height())
+func textSize(format pattern.Format, width, height int, population func() float64) float64 {
+	area := float64(width) * float64(height)
 	switch format {
 	case pattern.Cells, pattern.Stars:
 		return area
 	case pattern.Matrix, pattern.CSV:
 		return 2 * area
 	case pattern.Life106:
-		return float64(t.Population()) * float64(len(strconv.Itoa(t.Width()))+len(strconv.Itoa(t.Height()))+2)
+		return population() * float64(len(strconv.Itoa(width))+len(strconv.Itoa(height))+2)
 	case pattern.RLE:
 		// If cells are independent, this many live runs take some 3 bytes each, with their gaps.
-		live := float64(t.Population())
+		live := population()
 		return 3 * live * (1 - live/area)
 	}
 	return 0
 }
 
 // Write writes a torus, in the manner of [outfile.Dest.Write].
-func (out *Output) Write(ctx context.Context, t *tile.Torus) error { return out.write(ctx, t, nil) }
-
-func (out *Output) write(ctx context.Context, t *tile.Torus, corner *image.Point) error {
+func (out *Output) Write(ctx context.Context, t *tile.Torus) error {
 	switch target := out.target; {
 	case target.Comm.Size() == 1:
-		return out.dest.Write(ctx, func(w io.Writer) error { return out.encode(w, t, corner) })
+		return out.dest.Write(ctx, func(w io.Writer) error { return out.encode(w, t) })
 	case out.format == Snapshot:
 		return snapfile.Save(target.FS, target.Path, t)
 	default:
@@ -136,19 +134,25 @@ func (out *Output) write(ctx context.Context, t *tile.Torus, corner *image.Point
 	}
 }
 
-func (out *Output) encode(w io.Writer, t *tile.Torus, corner *image.Point) error {
+func (out *Output) encode(w io.Writer, t *tile.Torus) error {
 	if out.format == Snapshot {
 		return snapfile.Write(w, t)
 	}
-	options := pattern.WriteOptions{Format: out.format, Corner: corner}
+	return out.wrap(w, func(w io.Writer) error {
+		return pattern.Write(w, t, pattern.WriteOptions{Format: out.format})
+	})
+}
+
+// wrap lets write fill the file, inside its compression if it has any.
+func (out *Output) wrap(w io.Writer, write func(io.Writer) error) error {
 	if out.wrapper == "" {
-		return pattern.Write(w, t, options)
+		return write(w)
 	}
 	wrapped, err := wrappers[out.wrapper](w)
 	if err != nil {
 		return err
 	}
-	if err := pattern.Write(wrapped, t, options); err != nil {
+	if err := write(wrapped); err != nil {
 		wrapped.Close()
 		return err
 	}

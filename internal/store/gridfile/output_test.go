@@ -18,9 +18,12 @@ func TestTextSizeIsNearTheTruth(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, format := range textFormats {
+			if format == pattern.Macrocell {
+				continue // it is never refused
+			}
 			var file bytes.Buffer
 			err := pattern.Write(&file, torus, pattern.WriteOptions{Format: format})
-			if ratio := textSize(torus, format) / float64(file.Len()); err != nil || ratio < 0.6 || ratio > 1.4 {
+			if ratio := textSize(format, 300, 200, func() float64 { return float64(torus.Population()) }) / float64(file.Len()); err != nil || ratio < 0.6 || ratio > 1.4 {
 				t.Errorf("%s at density %v: the estimate is %.2f of the size; %v", format, density, ratio, err)
 			}
 		}

@@ -3,10 +3,12 @@ package gridfile
 import (
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/store/golly"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
@@ -21,49 +23,58 @@ func boundaryCellsError(rule tile.Rule) error {
 // A patternResult is what one reading of a pattern gives.
 type patternResult struct {
 	Facts
-	torus    *tile.Torus
 	warnings []error
 }
 
-func (in *Input) loadPattern() (*tile.Torus, Facts, error) {
-	found, err := in.readPattern(func(width, height int) (*tile.Torus, error) {
+// A patternReader reads a pattern in one way or another, and keeps the cells if it wants them.
+type patternReader func(io.Reader, pattern.Options) (pattern.Info, error)
+
+// intoTorus returns the reader that puts in *t a torus from newTorus.
+func intoTorus(t **tile.Torus, newTorus func(width, height int) (*tile.Torus, error)) patternReader {
+	return func(r io.Reader, options pattern.Options) (info pattern.Info, err error) {
+		options.New = newTorus
+		*t, info, err = pattern.Read(r, options)
+		return info, err
+	}
+}
+
+func (in *Input) loadPattern() (t *tile.Torus, facts Facts, err error) {
+	found, err := in.readPattern(in.source, intoTorus(&t, func(width, height int) (*tile.Torus, error) {
 		grid, err := cells.New(width, height, in.source.Comm)
 		return (*tile.Torus)(grid), err
-	})
+	}))
 	if err != nil {
 		return nil, Facts{}, err
 	}
-	for _, warning := range found.warnings {
-		in.source.notef("warning: %v", in.blame(warning))
-	}
+	in.warn(found.warnings)
 	if found.Sizing == pattern.SizedForPlane {
 		in.notePlane(found.Facts)
 	}
-	return found.torus, found.Facts, nil
+	return t, found.Facts, nil
 }
 
-// readPattern reads the input into a torus from newTorus, or if that is nil
-// only inspects it.
-func (in *Input) readPattern(newTorus func(width, height int) (*tile.Torus, error)) (found patternResult, err error) {
-	source := in.source
+func (in *Input) warn(warnings []error) {
+	for _, warning := range warnings {
+		in.source.notef("warning: %v", in.blame(warning))
+	}
+}
+
+// readPattern reads the input under the flags of a source.
+func (in *Input) readPattern(source Source, reader patternReader) (found patternResult, err error) {
 	options := pattern.Options{
-		Width: source.Size.Width, Height: source.Size.Height, Edges: source.Edges, Rule: source.Rule, Invert: source.Invert, New: newTorus,
+		Width: source.Size.Width, Height: source.Size.Height, Edges: source.Edges, Rule: source.Rule, Invert: source.Invert,
 		Warn: func(warning error) { found.warnings = append(found.warnings, warning) },
 	}
 	if source.To != nil {
 		options.To = max(1, *source.To) // 0 would mean none
 	}
 	read := func() (err error) {
-		if newTorus == nil {
-			found.Info, err = pattern.Inspect(in.data.Reader(), options)
-		} else {
-			found.torus, found.Info, err = pattern.Read(in.data.Reader(), options)
-		}
+		found.Info, err = reader(in.data.Reader(), options)
 		return err
 	}
 	if err = read(); errors.Is(err, golly.ErrBoundaryCells) {
 		// Unstepped, the file can be read for its rule.
-		if found.Info, err = pattern.Inspect(in.data.Reader(), pattern.Options{Width: options.Width, Height: options.Height, Edges: options.Edges}); err == nil {
+		if found.Info, err = reader(in.data.Reader(), pattern.Options{Width: options.Width, Height: options.Height, Edges: options.Edges}); err == nil {
 			err = golly.ErrBoundaryCells
 		}
 	}
@@ -86,7 +97,7 @@ func (s Source) checkPattern(facts Facts, err error) error {
 		return boundaryCellsError(facts.Rule)
 	case errors.Is(err, pattern.ErrInvalid):
 		return exit.Input(err)
-	case errors.Is(err, tile.ErrSize) && s.To != nil:
+	case errors.Is(err, tile.ErrSize) && !errors.Is(err, plane.ErrMemory) && s.To != nil:
 		return fmt.Errorf("%w; --size chooses the torus for a pattern", err)
 	case err != nil:
 		return err

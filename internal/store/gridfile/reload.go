@@ -16,6 +16,12 @@ func (in *Input) IsSnapshot() bool { return in.snapshot != notSnapshot }
 // Reload reads the input again, into the torus that [Input.Load] made of it,
 // so that no second grid is needed. The file may have changed since.
 func (in *Input) Reload(t *tile.Torus) error {
+	if onPlane, err := in.holdsPlane(); err != nil {
+		return err
+	} else if onPlane {
+		_, err := in.asPattern(func(in *Input) (Facts, error) { return Facts{}, in.Reload(t) })
+		return err
+	}
 	if in.IsSnapshot() {
 		rule, edges := t.Rule(), t.Edges() // flags may have replaced the snapshot's
 		_, err := in.withSnapshot(
@@ -24,7 +30,7 @@ func (in *Input) Reload(t *tile.Torus) error {
 		t.SetRule(rule)
 		return cmp.Or(err, t.SetEdges(edges))
 	}
-	_, err := in.readPattern(func(width, height int) (*tile.Torus, error) {
+	_, err := in.readPattern(in.source, intoTorus(new(*tile.Torus), func(width, height int) (*tile.Torus, error) {
 		if width != t.Width() || height != t.Height() {
 			return nil, exit.Inputf("it has changed since it was first read")
 		}
@@ -32,6 +38,6 @@ func (in *Input) Reload(t *tile.Torus) error {
 		clear(grid.Lines(0, grid.Rows()))
 		t.SetGeneration(0)
 		return t, nil
-	})
+	}))
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/store/golly"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
@@ -25,10 +26,10 @@ type RunReport struct {
 
 // A SnapshotReport has either a population or an error.
 type SnapshotReport struct {
-	File       string `json:"file"`
-	Generation int64  `json:"generation"`
-	Population *int64 `json:"population,omitempty"`
-	Error      string `json:"error,omitempty"`
+	File       string       `json:"file"`
+	Generation int64        `json:"generation"`
+	Population *plane.Count `json:"population,omitempty"`
+	Error      string       `json:"error,omitempty"`
 }
 
 func (in *Input) examineRun(verify bool) (*Report, error) {
@@ -87,7 +88,7 @@ func (r *RunReport) addSnapshots(fsys vfs.FS, dir string, read func(file string)
 		case err != nil:
 			entry.Error, fault = err.Error(), cmp.Or(fault, err)
 		default:
-			entry.Population = &header.Population
+			entry.Population = new(populationOf(header))
 		}
 		r.Snapshots = append(r.Snapshots, entry)
 	}

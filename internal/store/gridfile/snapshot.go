@@ -61,11 +61,15 @@ func (in *Input) withSnapshot(fromFile func(path string) error, fromStream func(
 	case snapshotFile:
 		return in.source.Path, comm.FirstError(in.source.Comm, fromFile(in.source.Path))
 	}
-	var stream io.Reader = in.data.Reader()
+	return in.source.Path, comm.FirstError(in.source.Comm, in.blame(fromStream(in.snapshotStream())))
+}
+
+// snapshotStream reads the snapshot from its start.
+func (in *Input) snapshotStream() io.Reader {
 	if in.snapshot == snapshotInGzip {
-		stream = gunzip.NewReader(stream)
+		return gunzip.NewReader(in.data.Reader())
 	}
-	return in.source.Path, comm.FirstError(in.source.Comm, in.blame(fromStream(stream)))
+	return in.data.Reader()
 }
 
 func (in *Input) loadSnapshot() (t *tile.Torus, facts Facts, err error) {
@@ -102,6 +106,9 @@ func (in *Input) snapshotHeader(verify bool) (header snapfile.Header, file strin
 
 // snapshotFacts applies the flags to a header, or refuses them.
 func (in *Input) snapshotFacts(header snapfile.Header, file string) (Facts, error) {
+	if header.IsPlane() {
+		return in.planeFacts(header, file)
+	}
 	if in.source.Invert {
 		return Facts{}, in.blame(notPicture(Snapshot))
 	}

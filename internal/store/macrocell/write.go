@@ -1,5 +1,5 @@
 // Package macrocell turns a plane into Golly's Macrocell text, node for node, and
-// that text back into the plane. Files from elsewhere are read by package pattern.
+// that text back into the plane. Package pattern reads the headers of other programs' files.
 //
 // After its header, a file lists the distinct nodes of a quadtree, children before
 // parents, so the root comes last. Nodes are numbered from 1, and 0 is empty:
@@ -17,10 +17,19 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 )
 
+// Magic starts every file.
+const Magic = "[M2]"
+
 // Write writes a plane with its rule and generation.
-func Write(w io.Writer, p plane.Plane) error {
+func Write(w io.Writer, p plane.Plane) error { return WriteBounded(w, p, "") }
+
+// WriteBounded is [Write] for the cells of a grid with a suffix, such as "T30,20".
+func WriteBounded(w io.Writer, p plane.Plane, suffix string) error {
+	if suffix != "" {
+		suffix = ":" + suffix
+	}
 	out := bufio.NewWriterSize(w, 64<<10) // its first error sticks until Flush
-	fmt.Fprintf(out, "[M2] (lifebatch)\n#R %v\n", p.Rule)
+	fmt.Fprintf(out, "%s (lifebatch)\n#R %v%s\n", Magic, p.Rule, suffix)
 	if p.Generation > 0 {
 		fmt.Fprintf(out, "#G %d\n", p.Generation)
 	}

@@ -1,0 +1,124 @@
+package gridfile
+
+import (
+	"errors"
+	"io"
+
+	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/frame"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/store/golly"
+	"github.com/lifebatch/lifebatch/snapshot/pattern"
+	"github.com/lifebatch/lifebatch/tile"
+)
+
+// A Grid is what an input holds: a torus, or else a pattern on the plane.
+type Grid struct {
+	Torus *tile.Torus // nil on the plane
+	Plane plane.Plane
+
+	// Frame is the preferred one for [frame.Of]: the input's own box, or with
+	// [Source.To] the torus that the first release chose. It is zero if that
+	// torus would not fit in memory.
+	Frame plane.Rect
+}
+
+// asTorus returns a torus that has the cells of the plane's frame.
+func (g Grid) asTorus() (*tile.Torus, error) {
+	within := frame.Of(g.Plane, g.Frame)
+	grid, err := cells.NewWhole(int(within.Width), int(within.Height))
+	if err == nil {
+		g.Plane.CopyTo(grid, plane.Point{X: within.X, Y: within.Y})
+	}
+	return (*tile.Torus)(grid), err
+}
+
+// A Box is the live cells' rectangle, as reports give it. It is zero if there are none.
+type Box struct {
+	X      int64 `json:"x"`
+	Y      int64 `json:"y"`
+	Width  int64 `json:"width"`
+	Height int64 `json:"height"`
+}
+
+// LoadGrid opens a source, reads it and closes it.
+func LoadGrid(source Source) (Grid, Facts, error) {
+	in, err := Open(source)
+	if err != nil {
+		return Grid{}, Facts{}, err
+	}
+	defer in.Close()
+	return in.LoadGrid()
+}
+
+// LoadGrid puts the input on the plane if it has no size, or if the source says so,
+// and otherwise is [Input.Load].
+//
+// The plane can neither be shared by ranks nor stepped under a rule with B0. There, a
+// pattern with no size gets the torus that acts as the plane until [Source.To].
+func (in *Input) LoadGrid() (Grid, Facts, error) {
+	if err := in.source.checkPlane(); err != nil {
+		return Grid{}, Facts{}, err
+	}
+	if in.IsSnapshot() {
+		return in.loadSnapshotGrid()
+	}
+	if in.source.Comm.Size() == 1 {
+		p, found, err := in.readPlane()
+		if err == nil && in.source.admitsToPlane(found.Rule) {
+			in.warn(found.warnings)
+			return Grid{Plane: p, Frame: in.source.frameOf(found.Info)}, found.Facts, nil
+		} else if err != nil && !errors.Is(err, golly.ErrBounded) {
+			return Grid{}, Facts{}, err
+		}
+	}
+	t, facts, err := in.Load()
+	return Grid{Torus: t}, facts, err
+}
+
+// checkPlane refuses flags that contradict --plane.
+func (s Source) checkPlane() error {
+	switch {
+	case !s.Plane:
+	case s.asksForGrid():
+		return exit.Inputf("the infinite plane has no size or edges; give either --plane or those")
+	case s.Comm.Size() > 1:
+		return exit.Inputf("MPI ranks cannot share the infinite plane; run it as one process, or leave --plane out")
+	}
+	return nil
+}
+
+// admitsToPlane is false for a pattern with no size that has to be stepped on a torus.
+// With --plane it is left to the engine to refuse the rule.
+func (s Source) admitsToPlane(rule tile.Rule) bool {
+	return s.Plane || s.To == nil && !s.Stepped || golly.Complements(rule) == ""
+}
+
+func (in *Input) readPlane() (p plane.Plane, found patternResult, err error) {
+	source := in.source
+	if source.Stepped = false; source.Plane {
+		source.Edges = golly.PlaneSuffix
+	}
+	found, err = in.readPattern(source, func(r io.Reader, options pattern.Options) (pattern.Info, error) {
+		read, info, err := pattern.ReadPlane(r, options)
+		if err == nil {
+			p = (*plane.Editable)(read).Load()
+		}
+		return info, err
+	})
+	if err == nil && in.source.Stepped && source.To == nil {
+		err = found.Unsteppable
+	}
+	return p, found, err
+}
+
+// frameOf returns [Grid.Frame].
+func (s Source) frameOf(info pattern.Info) plane.Rect {
+	own := plane.Rect{X: int64(info.Corner.X), Y: int64(info.Corner.Y), Width: int64(info.Width), Height: int64(info.Height)}
+	isStepped := s.To != nil || s.Stepped
+	if isStepped && (info.Sizing != pattern.SizedForPlane || !frame.Fits(own)) {
+		return plane.Rect{}
+	}
+	return own
+}

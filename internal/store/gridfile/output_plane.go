@@ -1,0 +1,105 @@
+package gridfile
+
+import (
+	"context"
+	"io"
+	"math/bits"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
+	"github.com/lifebatch/lifebatch/internal/grid/frame"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/store/snapfile"
+	"github.com/lifebatch/lifebatch/snapshot/pattern"
+	"github.com/lifebatch/lifebatch/tile"
+)
+
+// maxForced is the most bytes that are written even with --force.
+const maxForced = 1 << 44
+
+// CheckPlane is [Output.Check] for the plane. The frame is the preferred one for
+// [frame.Of]. A pattern may outgrow a format later, so WritePlane checks again.
+func (out *Output) CheckPlane(p plane.Plane, preferred plane.Rect) error {
+	rule, err := tile.ParseRule(p.Rule.String())
+	if err != nil {
+		return err
+	}
+	out.warnOfB0(rule, edge.Plain)
+	within := frame.Of(p, preferred)
+	if frame.Fits(within) && !out.target.Force && textSize(out.format, int(within.Width), int(within.Height), p.Population().Float64) > maxText {
+		return out.checkSize(p, within, maxText)
+	}
+	return out.checkUnframed(p, within)
+}
+
+// checkUnframed limits the output of a pattern that is larger than any grid could be.
+func (out *Output) checkUnframed(p plane.Plane, within plane.Rect) error {
+	switch {
+	case frame.Fits(within):
+		return nil
+	case out.target.Force:
+		return out.checkSize(p, within, maxForced)
+	}
+	return out.checkSize(p, within, maxText)
+}
+
+func (out *Output) checkSize(p plane.Plane, within plane.Rect, most float64) error {
+	size := planeSize(out.format, p, within)
+	if size <= most {
+		return nil
+	}
+	amount, orForce := "over "+humanize.IBytes(maxForced), ""
+	if size <= maxForced {
+		amount, orForce = "about "+humanize.IBytes(uint64(size)), ", or give --force"
+	}
+	return exit.Inputf("as %s this %dx%d box of the plane would take %s; write a .mc or a %s, or draw it with render%s",
+		out.format, within.Width, within.Height, amount, snapfile.Extension, orForce)
+}
+
+// planeSize estimates the bytes of an output, before any compression. It is zero for
+// the formats that are no larger than the plane in memory.
+func planeSize(format pattern.Format, p plane.Plane, within plane.Rect) float64 {
+	area := float64(within.Width) * float64(within.Height)
+	switch format {
+	case pattern.PBM, pattern.PNG:
+		return area / 8
+	case pattern.PGM, pattern.NPY:
+		return area
+	case pattern.RLE:
+		// Runs are counted leaf by leaf, which is also what it costs to find them.
+		root, _ := p.Root()
+		const westColumn = 0x0101010101010101
+		return 3 * plane.Fold(root,
+			func(leaf uint64) float64 { return float64(bits.OnesCount64(leaf &^ (leaf << 1 &^ westColumn))) },
+			func(_ int, runs [4]float64) float64 { return runs[0] + runs[1] + runs[2] + runs[3] })
+	}
+	return textSize(format, int(within.Width), int(within.Height), p.Population().Float64)
+}
+
+// WritePlane writes the result of a run. Formats with a position keep only the live
+// cells' box, and the others have the frame that [frame.Of] gives.
+func (out *Output) WritePlane(ctx context.Context, p plane.Plane, preferred plane.Rect) error {
+	within := frame.Of(p, preferred)
+	if err := out.checkUnframed(p, within); err != nil {
+		return err
+	}
+	if out.format == pattern.RLE {
+		preferred = plane.Rect{}
+	}
+	return out.writePlane(ctx, p, preferred)
+}
+
+func (out *Output) writePlane(ctx context.Context, p plane.Plane, within plane.Rect) error {
+	return out.dest.Write(ctx, func(w io.Writer) error {
+		if out.format == Snapshot {
+			return snapfile.WritePlane(w, p, within)
+		}
+		return out.wrap(w, func(w io.Writer) error {
+			public := tile.NewPlane()
+			(*plane.Editable)(public).Store(p)
+			return pattern.WritePlane(w, public, pattern.WriteOptions{Format: out.format, Frame: frame.ToImage(within)})
+		})
+	})
+}

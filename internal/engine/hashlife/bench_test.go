@@ -8,11 +8,11 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
 )
 
-// scatteredGuns fire at no one, but each in its own phase of the quadtree.
+// scatteredGuns send streams of gliders side by side, whose squares are many but recur.
 func scatteredGuns() plane.Plane {
 	var corners []plane.Point
-	for i := range int64(40) {
-		corners = append(corners, plane.Point{X: 101*i + i*i, Y: -53 * i})
+	for i := range int64(400) {
+		corners = append(corners, plane.Point{X: 41*i + i*i%23, Y: -53*i - i*i*i%31})
 	}
 	return drawn(gun, corners...)
 }

@@ -10,23 +10,24 @@
 //
 // The time goes on finding squares in a table that is far larger than the cache.
 // The usual recursion, depth first, waits for one look-up after another. Here the
-// recursion is on batches (solve.go): up to 128 problems of one level go through each
+// recursion is on batches (solve.go, batch.go): up to 512 problems of one level go through each
 // stage together, and those of their parts that are not yet known are the batches of
 // the level below. Three things follow.
 //
-//   - Each stage is a short loop with no branch on what it reads, so the CPU has many
-//     cache misses under way at once (intern.go, table.go).
+//   - Each stage is a short loop that prefetches for the next and has no branch on what
+//     it reads, so many cache misses are under way at once (guess.go).
 //   - The smallest problems come in numbers, and fill the lanes of the vector kernel.
 //     That makes large leaves cheap: they have 32x32 cells, and a square of four is
 //     stepped 16 generations with no look-up. Chaos, where little repeats, needs an
 //     eighth of the nodes that leaves of half the side would.
 //   - A long list of problems can be cut in two, which is all that workers need to
-//     share a step (team.go). They claim problems and add nodes without locks.
+//     share a step (team.go). They claim problems and add nodes without locks. How
+//     many of them pay is measured as the run goes on (staffing.go).
 //
 // A node is 20 bytes with no pointer (node.go). Nodes lie in the order of their
 // making, and a separate index of 4-byte slots finds them, so the tables start small
 // and grow without renumbering (room.go). At the memory limit the workers pause in
-// mid-step, and what they hold is kept with as much else as fits (collect.go).
+// mid-step, and what they hold is kept with as much else as fits (mark.go).
 //
 // A step may have any number of generations: at each level it is a full step of the
 // level below, or none, and then the rest. A step that is cut short leaves the pattern

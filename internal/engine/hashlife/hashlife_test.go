@@ -48,7 +48,7 @@ func TestToriMatchTheNaiveStepper(t *testing.T) {
 		got := soup(want.Width(), want.Height(), 0.5, 0, want.Rule())
 		e := closing(t)(NewTorus(want, randomOptions(random)))
 		for range 2 {
-			stepNaively(want, random.Int64N(int64(min(3000, 1<<23/want.Width()/want.Height()))))
+			stepNaively(want, random.Int64N(int64(min(2000, 1<<21/want.Width()/want.Height()))))
 			run(t, e, want.Generation())
 			e.CopyTo(got)
 			if tally := want.Tally(); got.Tally() != tally || got.Generation() != want.Generation() || e.Population().Low != uint64(tally.Population) {

@@ -103,7 +103,7 @@ func closing(t testing.TB) func(*Engine, error) *Engine {
 			t.Fatal(err)
 		}
 		t.Cleanup(e.Close)
-		e.grain = 1
+		e.grain, e.staffing.onTrial = 1, 0
 		return e
 	}
 }

@@ -1,6 +1,9 @@
 package hashlife
 
-import "time"
+import (
+	"math"
+	"time"
+)
 
 // Whether more workers help depends on the pattern, and on what it costs to pass a
 // cache line between the CPUs that they happen to run on. So it is measured.
@@ -25,7 +28,11 @@ type staffing struct {
 	solved int64
 }
 
-func newStaffing(most int) staffing { return staffing{most: most, best: most, spell: shortestSpell} }
+// newStaffing starts with a trial of one worker that cannot win, so that a small job
+// is over before it pays for starting others.
+func newStaffing(most int) staffing {
+	return staffing{most: most, best: most, onTrial: 1, rate: math.Inf(1), spell: shortestSpell}
+}
 
 // next returns how many workers to use, and for how long.
 func (s *staffing) next() (workers int, length time.Duration) {

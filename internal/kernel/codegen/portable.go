@@ -121,7 +121,7 @@ func goExpression(v *value, in []string) string {
 	case opShiftRight32:
 		return fmt.Sprintf("%s >> %d & %#x", in[0], v.constant, uint64(low32)>>v.constant*bothLanes)
 	case opZip32:
-		return fmt.Sprintf([...]string{"%s & %#[3]x | %[2]s << 32", "%s >> 32 | %s &^ %#x"}[v.constant], in[0], in[1], low32)
+		return fmt.Sprintf([...]string{"%s & %#[3]x | %[2]s << 32", "%s >> 32 | %s &^ %#x"}[v.constant], in[0], in[1], uint64(low32))
 	case opAddCount:
 		return fmt.Sprintf("%s + uint64(bits.OnesCount64(%s))", in[0], in[1])
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -167,4 +168,13 @@ func TestRanksGoOnAfterOneCensusFails(t *testing.T) {
 		})
 		expectSame(t, torus, want)
 	}
+}
+
+func TestRanksRefuseHashlife(t *testing.T) {
+	onRanks(t, tiletest.Soup(64, 64, 0.4, 1), 2, func(_ int, band *tile.Torus) error {
+		if _, err := worker.New(band, worker.Options{Hashlife: true}); !errors.Is(err, worker.ErrOption) || !strings.Contains(err.Error(), "MPI") {
+			return fmt.Errorf("got %v", err)
+		}
+		return nil
+	})
 }

@@ -8,8 +8,8 @@ import (
 // ErrOption is matched by the error for options or a target that cannot be used.
 var ErrOption = engine.ErrOption
 
-// Options tunes a pool. The zero value suits most runs. Workers, Dense, Kernel
-// and Halo change the speed, and never the cells.
+// Options tunes a pool. The zero value suits most runs. Workers, Dense, Hashlife,
+// Memory, Kernel and Halo change the speed, and never the cells.
 type Options struct {
 	// Workers is the most goroutines that step at once. The default is
 	// GOMAXPROCS. A small torus uses fewer, rather than run slower. More than 64
@@ -21,7 +21,8 @@ type Options struct {
 	Dense bool
 
 	// Hashlife steps by that algorithm alone, which suits regular patterns. By
-	// default it is used where it proves the faster.
+	// default it is used where it proves the faster. A torus must wrap, have sides
+	// that are powers of two and a rule without B0, and not be run UntilStable.
 	Hashlife bool
 
 	// Memory is the most bytes that Hashlife may hold, at least 64 KiB. Near that

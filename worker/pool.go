@@ -27,7 +27,7 @@ func New(t *tile.Torus, options Options) (*Pool, error) {
 		return nil, fmt.Errorf("%w: the torus must come from tile.New", ErrOption)
 	}
 	internal := cycle.Options{
-		Engine: engine.Options{Workers: options.Workers, Dense: options.Dense, Kernel: options.Kernel, Halo: options.Halo},
+		Engine: engine.Options{Workers: options.Workers, Dense: options.Dense, Hashlife: options.Hashlife, Memory: options.Memory, Kernel: options.Kernel, Halo: options.Halo},
 		Census: options.Census, UntilStable: options.UntilStable,
 	}
 	if options.Rewind != nil {

@@ -26,12 +26,15 @@ import (
 // ErrOption is matched by the error for options or a target that cannot be used.
 var ErrOption = errors.New("bad option")
 
-// Options tunes an engine. The first four are those of worker.Options.
+// Options tunes an engine. The first six are those of worker.Options, and package
+// cycle acts on Hashlife and Memory.
 type Options struct {
-	Workers int
-	Dense   bool
-	Kernel  string
-	Halo    int
+	Workers  int
+	Dense    bool
+	Hashlife bool
+	Memory   int64
+	Kernel   string
+	Halo     int
 
 	Counting    bool // passes may be given a census
 	Checkpoints int  // the most that will be held at once

@@ -43,6 +43,13 @@ func (e *Engine) Publish() {
 	e.gauge.status.Generation, e.gauge.status.Active = e.grid.Generation(), e.active
 }
 
+// PublishAhead shows a generation that Hashlife has reached, and the grid has not.
+func (e *Engine) PublishAhead(generation int64) {
+	e.gauge.mu.Lock()
+	defer e.gauge.mu.Unlock()
+	e.gauge.status.Generation = generation
+}
+
 // PublishRepeats shows in the status whether the torus is known to be in a cycle.
 func (e *Engine) PublishRepeats(repeats bool) {
 	e.gauge.mu.Lock()

@@ -21,6 +21,10 @@ const (
 	idlePause  = 100 * time.Millisecond
 )
 
+// fewSnapshots may be written one by one. Of more, those that would be pruned are
+// passed over, which needs the engine to notice that the torus repeats.
+const fewSnapshots = 1000
+
 // A stepper runs the engine.
 type stepper struct {
 	env    Env
@@ -32,9 +36,10 @@ type stepper struct {
 
 func newStepper(env Env, tuning worker.Options, plan rundir.Plan, start start, statistics *statistics, history history) (*stepper, error) {
 	options := cycle.Options{
-		Engine:      engine.Options{Workers: tuning.Workers, Dense: plan.Dense, Kernel: tuning.Kernel, Halo: tuning.Halo},
-		UntilStable: plan.UntilStable,
-		Archive:     archive{history, start, plan.Target()},
+		Engine:       engine.Options{Workers: tuning.Workers, Dense: plan.Dense, Kernel: tuning.Kernel, Halo: tuning.Halo},
+		UntilStable:  plan.UntilStable,
+		NeedsRepeats: plan.Endless() || plan.SnapshotEvery > 0 && (plan.Target()-start.generation)/plan.SnapshotEvery > fewSnapshots,
+		Archive:      archive{history, start, plan.Target()},
 		NoRoom: func() {
 			env.Line.Notef("warning: the torus seems to repeat, but there is no memory for the copy that would prove it, so the run steps on; with more memory it would jump to the end")
 		},

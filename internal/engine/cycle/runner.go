@@ -3,6 +3,7 @@
 //
 // It sees the engine only as passes, fingerprints and checkpoints, and knows none
 // of its steppers. A fingerprint only ever suggests a repeat; the cells prove it.
+// Hashlife finds repeats of its own, so it too is run from here (leap.go).
 // Every method but Status is collective.
 package cycle
 
@@ -23,6 +24,10 @@ type Options struct {
 	// UntilStable makes Run end at a repeat rather than jump, and allows Settle.
 	UntilStable bool
 	Archive     Archive // or nil
+
+	// NeedsRepeats is for a caller that acts on Status().Repeats. Hashlife does not
+	// report that, so it is then used only if it is asked for.
+	NeedsRepeats bool
 
 	// NoRoom, if set, is called when a repeat that is suspected cannot be proved
 	// for want of memory, and so the run must step on.
@@ -48,6 +53,7 @@ type Runner struct {
 	engine   *engine.Engine
 	detector *detector // nil if repeats are not looked for
 	rewinder *rewinder // nil without UntilStable
+	leaper   *leaper   // nil if Hashlife is not to be used
 	table    populationTable
 	verdict  Verdict // once Settle has found a cycle
 	started  bool
@@ -56,6 +62,9 @@ type Runner struct {
 
 // New makes a runner, which must be closed.
 func New(grid *cells.Grid, options Options) (*Runner, error) {
+	if err := checkHashlife(grid, options); err != nil {
+		return nil, err
+	}
 	options.Engine.Counting, options.Engine.Checkpoints = options.Census != nil, 1
 	if options.UntilStable {
 		options.Engine.Checkpoints = 3 // the start, the present, and one on the way between
@@ -72,6 +81,7 @@ func (r *Runner) Close() {
 	if !r.closed {
 		r.closed = true
 		r.engine.Close()
+		r.leaper.drop()
 	}
 }
 
@@ -84,10 +94,18 @@ func (r *Runner) Run(ctx context.Context, to int64) error {
 		return fmt.Errorf("%w: the torus is at generation %d, past the target of %d", engine.ErrOption, r.grid.Generation(), to)
 	}
 	return r.call(ctx, func() error {
-		if r.detector == nil {
+		var err error
+		switch {
+		case r.options.Engine.Hashlife:
+			return r.leaper.run(ctx, to)
+		case r.detector == nil:
 			return r.engine.Advance(ctx, to, r.options.Census)
+		case r.leaper != nil:
+			err = r.watchOrLeap(ctx, to)
+		default:
+			err = r.watch(ctx, to, r.options.Census)
 		}
-		if err := r.watch(ctx, to, r.options.Census); err != nil || !r.repeats() || r.options.UntilStable {
+		if err != nil || !r.repeats() || r.options.UntilStable {
 			return err
 		}
 		return r.jump(ctx, to)
@@ -114,10 +132,15 @@ func (r *Runner) call(ctx context.Context, do func() error) (err error) {
 
 // start forgets all that was known of the torus.
 func (r *Runner) start(ctx context.Context) (err error) {
+	r.leaper.drop()
+	if err := checkHashlife(r.grid, r.options); err != nil {
+		return err
+	}
+	r.leaper = newLeaper(r.engine, r.options)
 	r.engine.Reset()
 	r.engine.PublishRepeats(false)
 	r.table, r.verdict, r.rewinder = populationTable{}, Verdict{}, nil
-	if r.options.UntilStable || !r.options.Engine.Dense {
+	if r.options.UntilStable || !r.options.Engine.Dense && !r.options.Engine.Hashlife {
 		r.detector = newDetector(r.engine, r.options)
 	}
 	if r.options.UntilStable {

@@ -66,29 +66,8 @@ func (s hashlifeStepper) describe() (Engine, int, int64) {
 	return Hashlife, counters.Workers, counters.Bytes
 }
 
-// Advance stops at each generation that the census wants.
 func (s hashlifeStepper) Advance(ctx context.Context, to int64, slice time.Duration, census Census) error {
-	for began := time.Now(); s.Generation() < to; {
-		stop, wanted := to, int64(-1)
-		if census != nil {
-			wanted = census.Next(s.Generation())
-		}
-		if wanted > s.Generation() {
-			stop = min(stop, wanted)
-		}
-		if err := s.Engine.Advance(ctx, stop, slice); err != nil || s.Generation() < stop {
-			return err
-		}
-		if stop == wanted {
-			if err := census.Record(stop, s.Population()); err != nil {
-				return err
-			}
-		}
-		if time.Since(began) > slice/2 {
-			break
-		}
-	}
-	return nil
+	return s.AdvanceCounting(ctx, to, slice, census)
 }
 
 // An unstarted pattern has no engine yet, since the choice depends on how far it is to go.

@@ -1,0 +1,151 @@
+package cycle
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/base/memory"
+	"github.com/lifebatch/lifebatch/internal/engine"
+	"github.com/lifebatch/lifebatch/internal/engine/hashlife"
+	"github.com/lifebatch/lifebatch/internal/engine/wager"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+)
+
+// A leaper steps a torus with Hashlife. That works on a copy, so the grid lags behind
+// during a call, and is brought up to date at the end of it. There is only one rank.
+type leaper struct {
+	engine   *engine.Engine
+	options  hashlife.Options
+	census   hashlife.Census  // or nil
+	hashlife *hashlife.Engine // nil while it is not in use
+	book     wager.Book       // if it is not asked for, and must earn its turn
+}
+
+// checkHashlife refuses options that ask for Hashlife where it cannot run.
+func checkHashlife(grid *cells.Grid, options Options) error {
+	var reason string
+	switch o := options.Engine; {
+	case o.Memory != 0 && o.Memory < hashlife.LeastMemory:
+		reason = fmt.Sprintf("cannot run in %d bytes of memory: allow at least 64 KiB", o.Memory)
+	case !o.Hashlife:
+		return nil
+	case o.Dense:
+		reason = "and the dense engine cannot both be chosen"
+	case grid.Comm().Size() > 1:
+		reason = "does not run under MPI: use one process, or the engine auto"
+	case options.UntilStable:
+		reason = "cannot run until stable (--until-stable), since it skips generations: use the engine auto"
+	case grid.Rule().HasB0():
+		reason = fmt.Sprintf("cannot step %v, since it has B0: use the engine auto", grid.Rule())
+	case grid.Topology() != edge.Plain:
+		reason = fmt.Sprintf("takes only a plain torus or the plane, and this grid is :%s: use the engine auto", grid.Topology().Suffix(grid.Width(), grid.Height()))
+	case !hashlife.FitsTorus(grid):
+		reason = fmt.Sprintf("needs a torus whose sides are powers of two, not %dx%d: change the size, or use the engine auto", grid.Width(), grid.Height())
+	default:
+		return nil
+	}
+	return exit.Input(fmt.Errorf("%w: Hashlife %s", engine.ErrOption, reason))
+}
+
+// newLeaper returns nil unless Hashlife is asked for, or could be worth a trial.
+func newLeaper(e *engine.Engine, options Options) *leaper {
+	const leastCells = 1 << 20 // a smaller torus soon repeats
+	grid, o := e.Grid(), options.Engine
+	mayTry := !o.Dense && !options.UntilStable && !options.NeedsRepeats && int64(grid.Width())*int64(grid.Height()) >= leastCells
+	if !o.Hashlife && !(mayTry && hashlife.FitsTorus(grid)) {
+		return nil
+	}
+	spare := max((memory.Limit()-cells.Footprint(grid.Width(), grid.Rows()))/2, hashlife.LeastMemory)
+	l := &leaper{engine: e, options: hashlife.Options{Workers: o.Workers, Kernel: o.Kernel, Memory: cmp.Or(o.Memory, spare)}}
+	if options.Census != nil {
+		l.census = torusCensus{options.Census}
+	}
+	l.book.Open(0, true)
+	return l
+}
+
+// A torusCensus takes populations that fit in 64 bits.
+type torusCensus struct{ engine.Census }
+
+func (c torusCensus) Record(generation int64, population plane.Count) error {
+	return c.Census.Record(generation, int64(population.Low))
+}
+
+// load gives Hashlife the grid, unless it has it.
+func (l *leaper) load() error {
+	if l.hashlife != nil {
+		return nil
+	}
+	l.engine.Sync()
+	loaded, err := hashlife.NewTorus(l.engine.Grid(), l.options)
+	if err == nil {
+		l.hashlife = loaded
+	}
+	return err
+}
+
+// drop gives Hashlife's memory back. The leaper may be nil.
+func (l *leaper) drop() {
+	if l != nil && l.hashlife != nil {
+		l.hashlife.Close()
+		l.hashlife = nil
+	}
+}
+
+// run takes the grid to a generation by Hashlife alone.
+func (l *leaper) run(ctx context.Context, to int64) error {
+	if to == l.engine.Grid().Generation() {
+		return nil
+	}
+	err := l.load()
+	for err == nil && l.hashlife.Generation() < to {
+		err = l.advance(ctx, to, longestSlice)
+	}
+	l.updateGrid()
+	return err
+}
+
+// longestSlice bounds the time for which the status stands still, and the work that a stop loses.
+const longestSlice = time.Second
+
+func (l *leaper) advance(ctx context.Context, to int64, slice time.Duration) error {
+	err := l.hashlife.AdvanceCounting(ctx, to, slice, l.census)
+	l.engine.PublishAhead(l.hashlife.Generation())
+	return err
+}
+
+func (l *leaper) updateGrid() {
+	if grid := l.engine.Grid(); l.hashlife != nil && l.hashlife.Generation() != grid.Generation() {
+		l.hashlife.CopyTo(grid)
+		l.engine.Reset()
+	}
+}
+
+// play steps until Hashlife arrives, or has lost its stake and is dropped.
+func (l *leaper) play(ctx context.Context, to int64) (err error) {
+	isLost := false
+	for err == nil && !isLost && l.hashlife.Generation() < to {
+		from, began := l.hashlife.Generation(), time.Now()
+		err = l.advance(ctx, to, min(l.book.Turn(), longestSlice))
+		l.book.Record(time.Since(began), l.hashlife.Generation()-from)
+		if errors.Is(err, plane.ErrMemory) {
+			isLost, err = true, nil
+		} else if isLost = l.book.IsDue() && l.book.IsLost(); l.book.IsDue() && !isLost {
+			l.book.Renew(0)
+		}
+	}
+	began := time.Now()
+	if l.updateGrid(); isLost {
+		l.drop()
+		l.book.Lose(time.Since(began))
+	} else {
+		l.book.Record(time.Since(began), 0) // which is much of the cost, if calls are short
+	}
+	return err
+}

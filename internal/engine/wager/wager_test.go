@@ -1,0 +1,52 @@
+package wager
+
+import (
+	"testing"
+	"time"
+)
+
+// simulate runs a pattern that costs the rival a microsecond a generation. Hashlife is
+// ten times as slow until one trial has lasted long enough to learn it, and then all but free.
+func simulate(generations int64, learning time.Duration) (total time.Duration) {
+	const cost, handover = time.Microsecond, time.Millisecond
+	var b Book
+	b.Open(float64(cost), true)
+	for learnt := time.Duration(0); generations > 0; {
+		turn, each := b.Turn(), cost
+		if b.isStaked {
+			if learnt, each = learnt+turn, 10*cost; learnt > learning {
+				return total + turn
+			}
+		}
+		stepped := min(max(int64(turn/each), 1), generations)
+		b.Record(time.Duration(stepped)*each, stepped)
+		generations, total = generations-stepped, total+time.Duration(stepped)*each
+		switch {
+		case !b.isStaked && b.ShouldTry(generations, float64(handover)):
+			b.Try(handover)
+			total += handover
+		case b.isStaked && b.IsDue() && b.IsLost():
+			b.Lose(handover)
+			learnt, total = 0, total+handover
+		case b.isStaked && b.IsDue():
+			b.Renew(0)
+		}
+	}
+	return total
+}
+
+func TestLittleIsLostIfHashlifeNeverWins(t *testing.T) {
+	for generations := int64(1000); generations < 1e12; generations = generations * 3 / 2 {
+		if total := simulate(generations, 1<<62); float64(total) > 1.11*float64(generations)*float64(time.Microsecond) {
+			t.Errorf("%d generations took %v", generations, total)
+		}
+	}
+}
+
+func TestHashlifeGetsWhatItNeedsToLearn(t *testing.T) {
+	for learning := 10 * time.Millisecond; learning < 10*time.Hour; learning = learning * 3 / 2 {
+		if total := simulate(1e18, learning); total > 100*learning {
+			t.Errorf("what can be learnt in %v took %v", learning, total)
+		}
+	}
+}

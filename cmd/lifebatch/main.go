@@ -68,6 +68,8 @@ func (a *app) commands() []*cobra.Command {
 		a.infoCommand(),
 		a.convertCommand(),
 
+		a.censusCommand(), a.identifyCommand(),
+
 		a.renderCommand(), a.watchCommand(),
 
 		a.benchCommand(), a.sweepCommand(), a.plotCommand(),

@@ -7,8 +7,15 @@ import (
 	"testing"
 
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
-	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 )
+
+// must is tiletest.Must, which depends on this package.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
 
 func still(cells []plane.Point) string { return Encode([][]plane.Point{cells}, false) }
 
@@ -35,7 +42,7 @@ func TestAnyCellsComeBackUnderAnyTurn(t *testing.T) {
 		cells = inReadingOrder(cells)
 		_, _, turn := Canonical([][]plane.Point{cells})
 		code := still(cells)
-		if got := tiletest.Must(Decode(code)); !slices.Equal(got, inReadingOrder(inStrips(nil, cells, turn))) {
+		if got := must(Decode(code)); !slices.Equal(got, inReadingOrder(inStrips(nil, cells, turn))) {
 			t.Fatalf("%v is %s, which draws %v", cells, code, got)
 		}
 		if got := still(inStrips(nil, cells, Turn(random.IntN(Turns)))); got != code {
@@ -64,7 +71,7 @@ func FuzzDecode(f *testing.F) {
 		if err != nil || len(cells) == 0 {
 			return
 		}
-		if again := still(cells); again[0] == 'x' && still(tiletest.Must(Decode(again))) != again {
+		if again := still(cells); again[0] == 'x' && still(must(Decode(again))) != again {
 			t.Errorf("%s does not come back", again)
 		}
 	})
@@ -72,7 +79,7 @@ func FuzzDecode(f *testing.F) {
 
 func TestSoupsHaveTheirSymmetries(t *testing.T) {
 	soup := func(symmetry, name string) []plane.Point {
-		return tiletest.Must(ParseSymmetry(symmetry)).Soup(nil, []byte(name))
+		return must(ParseSymmetry(symmetry)).Soup(nil, []byte(name))
 	}
 	if got := len(soup("C1", "benchseed0")); got != 133 {
 		t.Errorf("benchseed0 has %d cells", got)

@@ -21,9 +21,9 @@ var (
 func Decode(code string) ([]plane.Point, error) {
 	parts := drawn.FindStringSubmatch(code)
 	if undrawn.MatchString(code) {
-		return nil, exit.Inputf("the apgcode %q holds no cells: only those that start with xs, xp or xq do", code)
+		return nil, exit.Inputf("the apgcode %.60q holds no cells: only those that start with xs, xp or xq do", code)
 	} else if parts == nil {
-		return nil, exit.Inputf("%q is no apgcode, such as xs4_33, xp2_7 or xq4_153", code)
+		return nil, exit.Inputf("%.60q is no apgcode, such as xs4_33, xp2_7 or xq4_153", code)
 	}
 	var cells []plane.Point
 	var x, top int64
@@ -35,7 +35,7 @@ func Decode(code string) ([]plane.Point, error) {
 			x += 3
 		case 'y':
 			if text = text[1:]; text == "" {
-				return nil, exit.Inputf("the apgcode %q is cut short: a digit must follow y", code)
+				return nil, exit.Inputf("the apgcode %.60q is cut short: a digit must follow y", code)
 			}
 			x += 4 + int64(strings.IndexByte(digits, text[0]))
 		case 'z':
@@ -50,7 +50,7 @@ func Decode(code string) ([]plane.Point, error) {
 		}
 	}
 	if parts[1] == "s" && parts[2] != strconv.Itoa(len(cells)) {
-		return nil, exit.Inputf("the apgcode %q says %s cells, but draws %d: is it mistyped?", code, parts[2], len(cells))
+		return nil, exit.Inputf("the apgcode %.60q says %s cells, but draws %d: is it mistyped?", code, parts[2], len(cells))
 	}
 	return inReadingOrder(cells), nil
 }

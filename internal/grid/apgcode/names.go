@@ -1,6 +1,10 @@
 package apgcode
 
-import "github.com/lifebatch/lifebatch/internal/grid/rule"
+import (
+	"strings"
+
+	"github.com/lifebatch/lifebatch/internal/grid/rule"
+)
 
 // Name returns what people call an object of Life, or "". The same cells may
 // behave otherwise under another rule, so there they have no name.
@@ -9,6 +13,16 @@ func Name(r rule.Rule, code string) string {
 		return ""
 	}
 	return names[code]
+}
+
+// CodeOf is the reverse of [Name], in either case. It returns "" for an unknown name.
+func CodeOf(r rule.Rule, name string) string {
+	for code := range names {
+		if name != "" && strings.EqualFold(Name(r, code), name) {
+			return code
+		}
+	}
+	return ""
 }
 
 var names = map[string]string{

@@ -59,7 +59,7 @@ func ParseSymmetry(name string) (Symmetry, error) {
 			return s, nil
 		}
 	}
-	return Symmetry{}, exit.Inputf("there is no symmetry %q: use one of %s", name, strings.Join(Symmetries(), ", "))
+	return Symmetry{}, exit.Inputf("there is no symmetry %.60q: use one of %s", name, strings.Join(Symmetries(), ", "))
 }
 
 // String returns the name as Catagolue spells it.

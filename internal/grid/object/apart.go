@@ -105,6 +105,11 @@ func (s *Stepper) passes(all []course, a, b *course, from, to float64) bool {
 	return s.independent(parts, int(to-from)+2)
 }
 
+// Later is [Stepper.At], as an object.
+func (s *Stepper) Later(o Object, generations int64) Object {
+	return objectOf(o.Kind, s.At(o, generations), o.Move)
+}
+
 // At returns an object's cells so many generations on, or back.
 func (s *Stepper) At(o Object, generations int64) Shape {
 	period := int64(o.Kind.Period)

@@ -113,7 +113,7 @@ func (f *Finder) Objects(effort int) []Object {
 
 	var groups []Group
 	for _, c := range f.clusters {
-		if effort > 0 && c.verdict.restless() && !(c.verdict.isGlider() && effort < lookAheadEffort) {
+		if effort > 0 && c.verdict.isSeed() && !(c.verdict.isGlider() && effort < lookAheadEffort) {
 			if group, found := f.Grow(c.start.first(), effort); found {
 				groups = append(groups, group)
 			}

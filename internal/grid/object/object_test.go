@@ -12,12 +12,17 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/apgcode"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
-	"github.com/lifebatch/lifebatch/internal/reference/naive"
-	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
-	"github.com/lifebatch/lifebatch/tile"
 )
 
 var life = NewStepper(rule.Life.Table())
+
+// must is tiletest.Must, which depends on this package.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
 
 // drawn reads the body of an RLE.
 func drawn(rle string) (cells Shape) {
@@ -73,7 +78,7 @@ func counted(t *testing.T, f *Finder, cells Shape, effort int) map[string]int {
 
 func TestObjectsInEveryPhaseAndOrientation(t *testing.T) {
 	type counts = map[string]int
-	f, random := tiletest.Must(NewFinder(rule.Life)), rand.New(rand.NewPCG(1, 1))
+	f, random := must(NewFinder(rule.Life)), rand.New(rand.NewPCG(1, 1))
 	for name, c := range map[string]struct {
 		rle    string
 		phases int
@@ -105,56 +110,34 @@ func TestObjectsInEveryPhaseAndOrientation(t *testing.T) {
 }
 
 func soup(number int) Shape {
-	return tiletest.Must(apgcode.ParseSymmetry("C1")).Soup(nil, []byte("benchseed"+strconv.Itoa(number)))
+	return must(apgcode.ParseSymmetry("C1")).Soup(nil, []byte("benchseed"+strconv.Itoa(number)))
 }
 
 func TestTheAshOfACatagolueSoup(t *testing.T) {
 	want := map[string]int{"xp2_7": 30, "xs4_33": 19, "xs6_696": 14, "xq4_153": 8, "xs5_253": 4, "xs7_2596": 4, "xs6_356": 1}
-	if got := counted(t, tiletest.Must(NewFinder(rule.Life)), after(life, soup(0), 6000), UsualEffort); !maps.Equal(got, want) {
+	if got := counted(t, must(NewFinder(rule.Life)), after(life, soup(0), 6000), UsualEffort); !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
 
-func TestBothSteppersAgreeWithNaive(t *testing.T) {
-	for seed, name := range []string{"B3/S23", "B36/S0235678", "B2n3-q/S2-a3i4", "B1e2-a8/S1c4", "B3678/S34678"} {
-		torus := tiletest.WithEdges(tiletest.Soup(100, 70, 0.1+0.15*float64(seed), uint64(seed)), "dead")
-		torus.SetRule(tiletest.Must(tile.ParseRule(name)))
-		listed := func() (cells Shape) {
-			for i := range 100 * 70 {
-				if torus.Alive(i%100, i/100) {
-					cells = append(cells, plane.Point{X: int64(i % 100), Y: int64(i / 100)})
-				}
+// StepBothWays steps cells within a fence as a list, and as squares.
+func StepBothWays(r rule.Rule, cells Shape, fence plane.Rect) (list, squares Shape) {
+	f := must(NewFinder(r))
+	f.fence, f.stepper.fence = fence, fence
+	f.AddCells(cells)
+	for _, corner := range []plane.Point{{}, {X: side}, {Y: side}, {X: side, Y: side}} {
+		q := f.stepped(corner)
+		for y, row := range q.next {
+			for ; row != 0; row &= row - 1 {
+				squares = append(squares, word{q, y, row}.first())
 			}
-			return cells
-		}
-		before, board := listed(), naive.From(torus)
-		board.Step(1)
-		board.CopyTo(torus)
-
-		f := tiletest.Must(NewFinder(tiletest.Must(rule.Parse(name))))
-		f.fence = plane.Rect{Width: 100, Height: 70}
-		f.stepper.fence = f.fence
-		if !slices.Equal(f.stepper.Step(nil, before), listed()) {
-			t.Errorf("%s: the list differs", name)
-		}
-		f.AddCells(before)
-		var next Shape
-		for _, corner := range []plane.Point{{}, {X: side}, {Y: side}, {X: side, Y: side}} {
-			q := f.stepped(corner)
-			for y, row := range q.next {
-				for ; row != 0; row &= row - 1 {
-					next = append(next, word{q, y, row}.first())
-				}
-			}
-		}
-		if !slices.Equal(ShapeOf(next), listed()) {
-			t.Errorf("%s: the squares differ", name)
 		}
 	}
+	return f.stepper.Step(nil, cells), ShapeOf(squares)
 }
 
 func TestRowsMayLieAnywhere(t *testing.T) {
-	f := tiletest.Must(NewFinder(rule.Life))
+	f := must(NewFinder(rule.Life))
 	for at := int64(-70); at < 70; at++ {
 		f.Clear()
 		f.AddRows(at, -at, []uint64{0b11 | 0b111<<61, 0b11})
@@ -171,7 +154,7 @@ func BenchmarkAshOfASoup(b *testing.B) {
 		corner plane.Point
 		cells  plane.Square
 	}
-	f := tiletest.Must(NewFinder(rule.Life))
+	f := must(NewFinder(rule.Life))
 	ashes := make([][]rows, 200)
 	for i := range ashes {
 		f.Clear()
@@ -196,8 +179,8 @@ func BenchmarkAshOfASoup(b *testing.B) {
 
 // A glider is sent down every lane near a block, a pulsar and another glider.
 func TestGlidersThatPassAndGlidersThatHit(t *testing.T) {
-	f, glider := tiletest.Must(NewFinder(rule.Life)), drawn("bo$2bo$3o!")
-	pulsar := tiletest.Must(apgcode.Decode("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401"))
+	f, glider := must(NewFinder(rule.Life)), drawn("bo$2bo$3o!")
+	pulsar := must(apgcode.Decode("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401"))
 	for _, target := range []Shape{drawn("2o$2o!"), pulsar, turned(glider, 3, plane.Point{})} {
 		outcomes := map[bool]int{}
 		for lane := int64(-24); lane <= 24; lane++ {
@@ -225,9 +208,9 @@ func TestGlidersThatPassAndGlidersThatHit(t *testing.T) {
 // These are the objects of the first 200,000 soups of a search by apgsearch 5.43, as
 // published in LuveelVoom/APGsmooshed, and a few more from Catagolue.
 func TestPublishedCodesDecodeAndEncodeBack(t *testing.T) {
-	f := tiletest.Must(NewFinder(rule.Life))
-	for code := range strings.FieldsSeq(string(tiletest.Must(os.ReadFile("testdata/codes.txt")))) {
-		if got := counted(t, f, tiletest.Must(apgcode.Decode(code)), UsualEffort); !maps.Equal(got, map[string]int{code: 1}) {
+	f := must(NewFinder(rule.Life))
+	for code := range strings.FieldsSeq(string(must(os.ReadFile("testdata/codes.txt")))) {
+		if got := counted(t, f, must(apgcode.Decode(code)), UsualEffort); !maps.Equal(got, map[string]int{code: 1}) {
 			t.Errorf("%s is %v", code, got)
 		}
 	}

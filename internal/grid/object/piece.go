@@ -11,6 +11,7 @@ import (
 // A Piece is some linked cells of one tile, which belong to a very large cluster.
 type Piece struct {
 	Population int64
+	Size       int64 // the cells of both generations
 	Box        plane.Rect
 	Period     int           // 1 or 2 if its cells recur so soon, and otherwise 0
 	Ports      []plane.Point // one of its own cells, and enough of the others' that it is linked to
@@ -22,6 +23,7 @@ func (f *Finder) pieceAt(start word) Piece {
 	var beyond Shape
 	for _, w := range f.words {
 		p.Population += int64(bits.OnesCount64(w.live()))
+		p.Size += int64(bits.OnesCount64(w.bits))
 		first := w.first()
 		if holds(f.tile, grown(plane.Rect{X: first.X, Y: first.Y, Width: int64(bits.Len64(w.bits) - bits.TrailingZeros64(w.bits)), Height: 1}, linkDistance)) {
 			continue

@@ -14,6 +14,9 @@ const (
 	mostTrials = 1 << 18
 )
 
+// Separate returns the objects in any cells on the plane that recur with that period.
+func (f *Finder) Separate(cells Shape, period int) []Object { return f.separate(nil, cells, period) }
+
 // separate appends the objects in some cells, which recur within so many generations.
 func (f *Finder) separate(objects []Object, cells Shape, limit int) []Object {
 	s := f.stepper

@@ -13,6 +13,7 @@ type Stepper struct {
 	next    [rule.Neighbourhoods]bool
 	fence   plane.Rect // if not empty, nothing is born outside it
 	leaned  bool       // the fence has stopped a birth
+	died    bool       // in the last call of Period
 	buffers [2]Shape
 }
 
@@ -92,7 +93,7 @@ func (s *Stepper) Period(cells Shape, limit int) (period int, move plane.Point) 
 	now := cells
 	for period = 1; period <= limit && len(now) > 0; period++ {
 		now = s.Step(s.buffers[period%2], now)
-		s.buffers[period%2] = now
+		s.buffers[period%2], s.died = now, len(now) == 0
 		if move, same := now.MoveFrom(cells); same {
 			return period, move
 		}

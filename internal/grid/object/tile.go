@@ -6,9 +6,9 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 )
 
-// largestCluster is the most cells, of both generations, that are held as a list.
+// LargestCluster is the most cells, of both generations, that are held as a list.
 // A larger cluster, or one that goes round a torus to meet itself, comes in [Piece]s.
-const largestCluster = 1 << 14
+const LargestCluster = 1 << 14
 
 // A Cluster is what a glance shows of some linked cells.
 type Cluster struct {
@@ -36,7 +36,7 @@ func (f *Finder) Scan(visit func(Cluster)) (pieces []Piece) {
 				if start.bits == 0 {
 					break
 				}
-				if !f.flood(inCluster, start, largestCluster) || !f.visitCluster(visit) {
+				if !f.flood(inCluster, start, LargestCluster) || !f.visitCluster(visit) {
 					f.unmark(0)
 					pieces = append(pieces, f.pieceAt(start))
 				}
@@ -65,7 +65,7 @@ func (f *Finder) visitCluster(visit func(Cluster)) bool {
 		c.Home = sum(v.first, cornerOf(box))
 	}
 	f.objects = appendMoved(f.objects[:0], v.objects, cornerOf(box))
-	c.Objects, c.Restless = f.objects, v.restless()
+	c.Objects, c.Restless = f.objects, v.isSeed()
 	visit(c)
 	return true
 }

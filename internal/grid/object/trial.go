@@ -9,6 +9,8 @@ import (
 const (
 	// widestTrial bounds the sides of the box in which anything happens.
 	widestTrial = 2048
+	// longestAlone is the longest period of a cluster that is run with no regard to its company.
+	longestAlone = 256
 	// lookAhead is how far a spaceship is followed if it meets nothing, in generations.
 	lookAhead = 1024
 )
@@ -86,7 +88,7 @@ func (t *trial) follow(start Shape) (period int, move plane.Point) {
 				t.effort = 0
 			}
 		}
-		if len(t.members) > count || t.effort <= 0 {
+		if len(t.members) > count || t.effort <= 0 || t.reach == 0 && generation > longestAlone {
 			break
 		}
 		if move, same := next.MoveFrom(start); same && (!t.stay || move == plane.Point{}) {
@@ -147,7 +149,7 @@ func (t *trial) searchIn(r plane.Rect) bool {
 // ignores. It reports whether the trial can go on.
 func (t *trial) takeIn(start word) bool {
 	from := len(t.words)
-	if !t.flood(inCluster, start, largestCluster) {
+	if !t.flood(inCluster, start, LargestCluster) {
 		return false
 	}
 	words := t.words[from:]

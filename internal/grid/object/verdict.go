@@ -21,11 +21,15 @@ type verdict struct {
 	objects []Object // counted from the top left of the cells' box
 	period  int      // 0 if they did not recur
 	moves   bool
+	dies    bool
 	first   plane.Point // of the cells, in reading order
 }
 
 // restless reports whether a cluster may be part of a larger object.
 func (v *verdict) restless() bool { return v.period == 0 || v.period > 2 || v.moves }
+
+// isSeed reports whether a cluster is worth growing. A spark is not: what made it will take it in.
+func (v *verdict) isSeed() bool { return v.restless() && !v.dies }
 
 // verdictOn returns the verdict of a glance at a cluster.
 func (f *Finder) verdictOn(words []word, box plane.Rect) *verdict {
@@ -54,7 +58,7 @@ func (f *Finder) glanceAt(words []word, box plane.Rect) *verdict {
 	if period == 0 {
 		unsettled := objectOf(Unsettled, f.cells, move)
 		unsettled.Box.X, unsettled.Box.Y = 0, 0
-		return &verdict{objects: []Object{unsettled}, first: unsettled.Shape[0]}
+		return &verdict{objects: []Object{unsettled}, dies: f.stepper.died, first: unsettled.Shape[0]}
 	}
 	return f.verdictOnRecurring(f.cells, box, period, move)
 }
@@ -66,7 +70,7 @@ func (f *Finder) verdictOnRecurring(cells Shape, box plane.Rect, period int, mov
 	}
 	objects := f.separate(nil, cells, period)
 	back := plane.Point{X: -box.X, Y: -box.Y}
-	v := &verdict{appendMoved(objects[:0], objects, back), period, move != plane.Point{}, sum(cells[0], back)}
+	v := &verdict{objects: appendMoved(objects[:0], objects, back), period: period, moves: move != plane.Point{}, first: sum(cells[0], back)}
 	if len(cells) <= mostRemembered && !f.nearFence(box, period) {
 		remember(f.large, string(f.keyOf(cells, box)), v)
 	}

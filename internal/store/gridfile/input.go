@@ -28,7 +28,7 @@ const Standard = "-"
 
 // A Source says what to read, and how to put it on a torus.
 type Source struct {
-	Path   string // a file, a run's folder, or Standard
+	Path   string // a file, a run's folder, Standard, or apg: and an object or soup
 	Stdin  io.Reader
 	Size   units.Size // --size, or zero
 	Rule   *tile.Rule // --rule
@@ -141,6 +141,10 @@ func (in *Input) open() (err error) {
 		if err := cells.CheckSize(source.Size.Width, source.Size.Height, source.Comm.Size()); err != nil {
 			return err
 		}
+	}
+	if source.isApg() {
+		in.data, err = spoolApg(source.Path)
+		return err
 	}
 	stream, shared := source.Stdin, false
 	if source.Path != Standard {

@@ -1,0 +1,141 @@
+// Package identify says what a pattern does on the infinite plane.
+//
+// It stops to look at ever later generations, each twice as far on as the last,
+// and records the population for the half of the way that leads up to each.
+//
+//   - If the cells are objects that can be proved never to meet, or if they all recur
+//     together, the pattern has settled. Once true that stays true, so bisection
+//     finds the first generation at which it is.
+//   - If the population has risen by the same amount in every period, through two
+//     looks, the pattern is said to grow. That is only observed: the stream of a gun
+//     may yet run into something.
+package identify
+
+import (
+	"cmp"
+	"context"
+	"math"
+
+	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/engine/universe"
+	"github.com/lifebatch/lifebatch/internal/grid/census"
+	"github.com/lifebatch/lifebatch/internal/grid/object"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+)
+
+// A Kind is what a pattern does.
+type Kind string
+
+const (
+	StillLife  Kind = "still-life"
+	Oscillator Kind = "oscillator"
+	Spaceship  Kind = "spaceship"
+	Settles    Kind = "settles"
+	Dies       Kind = "dies"
+	Grows      Kind = "grows"
+	Unknown    Kind = "unknown"
+)
+
+// A Fate is an answer. Only the fields that apply to its kind are set.
+type Fate struct {
+	Kind       Kind         `json:"kind"`
+	Proved     bool         `json:"proved"` // for ever, and not only observed
+	Period     int          `json:"period,omitzero"`
+	DX         *int64       `json:"dx,omitzero"`
+	DY         *int64       `json:"dy,omitzero"`
+	Apgcode    string       `json:"apgcode,omitzero"`
+	Name       string       `json:"name,omitzero"`
+	SettledAt  *int64       `json:"settled_at,omitzero"`
+	Generation int64        `json:"generation"` // where it settled, or else the last that was seen
+	Population plane.Count  `json:"population"` // then
+	Growth     int64        `json:"growth,omitzero"`
+	Objects    []census.Row `json:"objects,omitzero"`
+}
+
+const (
+	firstLook = 64 // generations on
+
+	// With no limit given, a pattern is unknown after so many generations, or once
+	// it has gained so many cells.
+	usualSteps, usualGain = 1 << 20, 1 << 20
+)
+
+// Options adjust [Identify].
+type Options struct {
+	To     *int64           // the limit, or nil for the usual one
+	Engine universe.Options // but for its Census
+	Looked func(Fate)       // if not nil, is told what is known after each look that does not end the work
+}
+
+// An inquiry is the work on one pattern.
+type inquiry struct {
+	universe *universe.Universe
+	finder   *object.Finder
+	stepper  *object.Stepper
+	series   series
+	looks    []plane.Plane // from the start on
+}
+
+// Identify steps a pattern until it knows its fate, or to the limit.
+func Identify(ctx context.Context, start plane.Plane, options Options) (Fate, error) {
+	limit := *cmp.Or(options.To, new(start.Generation+min(usualSteps, math.MaxInt64-start.Generation)))
+	if limit < start.Generation {
+		return Fate{}, exit.Inputf("--to %d is before the pattern's own generation, %d", limit, start.Generation)
+	}
+	finder, err := object.NewFinder(start.Rule)
+	if err != nil {
+		return Fate{}, err
+	}
+	q := &inquiry{finder: finder, stepper: object.NewStepper(start.Rule.Table()), looks: []plane.Plane{start}}
+	options.Engine.Census = &q.series
+	if q.universe, err = universe.New(start, options.Engine); err != nil {
+		return Fate{}, err
+	}
+	defer q.universe.Close()
+
+	var earlier trend
+	for steps := uint64(firstLook); ; steps *= 2 {
+		now, seen, err := q.look(ctx, start.Generation+int64(min(steps, uint64(limit-start.Generation))))
+		if err != nil {
+			return Fate{}, err
+		}
+		isLast := now.Generation == limit || options.To == nil && now.Population().Float64() > start.Population().Float64()+usualGain
+		if fate, settled, err := q.settle(ctx, now, seen, isLast); settled || err != nil {
+			return fate, err
+		}
+		fate := Fate{Kind: Unknown, Generation: now.Generation, Population: now.Population()}
+		if seen.growth > 0 && (isLast || steps >= leastGrowthSteps && seen.continues(earlier)) {
+			fate.Kind, fate.Period, fate.Growth = Grows, seen.period, seen.growth
+		}
+		if isLast || fate.Kind == Grows {
+			return fate, nil
+		}
+		if earlier = seen; options.Looked != nil {
+			options.Looked(fate)
+		}
+	}
+}
+
+// look steps on from the last look to a generation, and finds the trend of the way there.
+func (q *inquiry) look(ctx context.Context, generation int64) (plane.Plane, trend, error) {
+	last := q.looks[len(q.looks)-1]
+	q.series.want(max(last.Generation, generation-longestSeries), generation)
+	now, err := q.run(ctx, last, generation)
+	seen := q.series.trend()
+	q.series.want(0, 0)
+	q.looks = append(q.looks, now)
+	return now, seen, err
+}
+
+// run returns a later generation of a pattern.
+func (q *inquiry) run(ctx context.Context, from plane.Plane, to int64) (plane.Plane, error) {
+	if q.universe.Generation() != from.Generation {
+		if err := q.universe.Load(from); err != nil {
+			return plane.Plane{}, err
+		}
+	}
+	if err := q.universe.Run(ctx, to); err != nil {
+		return plane.Plane{}, err
+	}
+	return q.universe.Plane()
+}

@@ -1,0 +1,94 @@
+package identify
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
+	"github.com/lifebatch/lifebatch/snapshot/pattern"
+)
+
+func read(text string) plane.Plane {
+	p, _, err := pattern.ReadPlane(strings.NewReader(text), pattern.Options{})
+	return (*plane.Editable)(tiletest.Must(p, err)).Load()
+}
+
+func summary(f Fate) string {
+	text := string(f.Kind)
+	if f.Period > 0 {
+		text += fmt.Sprintf(" p%d", f.Period)
+	}
+	if f.DX != nil && (*f.DX != 0 || *f.DY != 0) {
+		text += fmt.Sprintf(" (%d,%d)", *f.DX, *f.DY)
+	}
+	if f.Growth > 0 {
+		return text + fmt.Sprintf(" +%d", f.Growth)
+	}
+	text += fmt.Sprintf(" at %d with %v", f.Generation, f.Population)
+	for _, row := range f.Objects {
+		if row.Name != "" {
+			text += fmt.Sprintf(", %d %s", row.Count, row.Name)
+		}
+	}
+	return strings.TrimSpace(text + " " + f.Apgcode)
+}
+
+const gosperGun = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o"
+
+func TestFates(t *testing.T) {
+	for rle, want := range map[string]string{
+		"b2o$2o$bo!":                    "settles at 1103 with 116, 8 block, 6 glider, 4 blinker, 4 beehive, 1 boat, 1 ship, 1 loaf",
+		"3o$obo$obo!":                   "settles p2 at 173 with 55, 6 block, 5 blinker, 2 pond",
+		"ob2o$3o$bo!":                   "settles at 148 with 28, 3 block, 2 glider, 1 ship",
+		"6bo$2o$bo3b3o!":                "dies at 130 with 0",
+		"bo$3bo$2o2b3o!":                "settles at 5206 with 633, 41 blinker, 34 block, 30 beehive, 13 glider, 8 boat, 5 loaf, 3 ship, 2 barge, 2 pond, 1 mango",
+		"bo2bo$o$o3bo$4o!":              "spaceship p4 (-2,0) at 0 with 9, 1 lightweight spaceship xq4_6frc",
+		"2ob2o$2ob2o!":                  "still-life p1 at 0 with 8, 2 block xs8_rr",
+		"2o$2o$2b2o$2b2o!":              "oscillator p2 at 0 with 8, 1 beacon xp2_318c",
+		"10o!":                          "settles p15 at 2 with 18, 1 pentadecathlon",
+		"2o$o!":                         "settles p1 at 1 with 4, 1 block",
+		"x = 1, y = 1\nb!":              "dies at 0 with 0",
+		gosperGun + "!":                 "grows p30 +5",
+		"6bo$4bob2o$4bobo$4bo$2bo$obo!": "grows p144 +16",
+		// The glider reaches the block only after many looks.
+		"bo$2bo$3o5000$5002b2o$5002b2o!":                         "dies at 19998 with 0",
+		"x = 5, y = 5, rule = B36/S23\n2b3o$bo2bo$o3bo$o2bo$3o!": "unknown at 3000 with 768",
+		"x = 3, y = 2, rule = B3/S2-i34q\n3o$bo!":                "spaceship p5 (0,1) at 0 with 4 xq5_27",
+	} {
+		var options Options
+		if strings.HasPrefix(want, "unknown") {
+			options.To = new(int64(3000))
+		}
+		fate := tiletest.Must(Identify(t.Context(), read(rle), options))
+		if got := summary(fate); got != want || fate.Proved != (fate.SettledAt != nil) {
+			t.Errorf("%q:\n got %s, proved %v\nwant %s", rle, got, fate.Proved, want)
+		}
+	}
+}
+
+func TestTheLimitAndTheStartAreGenerations(t *testing.T) {
+	start := read("b2o$2o$bo!")
+	start.Generation = 1000
+	for to, want := range map[int64]Kind{1000: Unknown, 2102: Unknown, 2103: Settles} {
+		if fate := tiletest.Must(Identify(t.Context(), start, Options{To: &to})); fate.Kind != want || fate.Generation != to {
+			t.Errorf("to %d: %s", to, summary(fate))
+		}
+	}
+}
+
+func TestGollysPatterns(t *testing.T) {
+	for file, want := range map[string]string{
+		"Methuselahs/lidka-predecessor.rle": "settles at 29055 with 1625,",
+	} {
+		text, err := os.ReadFile("/usr/share/golly/Patterns/Life/" + file)
+		if err != nil && os.Getenv("CI") != "true" {
+			t.Skip("Golly's patterns are not installed")
+		}
+		if got := summary(tiletest.Must(Identify(t.Context(), read(string(tiletest.Must(text, err))), Options{}))); !strings.HasPrefix(got, want) {
+			t.Errorf("%s: %s", file, got)
+		}
+	}
+}

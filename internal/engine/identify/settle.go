@@ -1,0 +1,172 @@
+package identify
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/lifebatch/lifebatch/internal/grid/object"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+)
+
+const (
+	// mostCells bounds a pattern that is held as a list, and mostBoiling one of
+	// which it is doubtful that that is worth while.
+	mostCells, mostBoiling = 1 << 22, 1 << 14
+	// mostPairs bounds the approaches of objects that are worked out.
+	mostPairs = 1 << 28
+	// effort is shared among the restless clusters of a pattern whose population is level.
+	effort = 1 << 24
+	// mostMultiples of the population's period are tried as the pattern's.
+	mostMultiples = 64
+)
+
+// An ending is how a pattern goes on for ever.
+type ending struct {
+	// holdsAt reports whether the pattern already went so from an earlier generation.
+	holdsAt func(p plane.Plane) (bool, error)
+	// describe gives the fate, from the first such generation.
+	describe func(p plane.Plane) Fate
+}
+
+// settle returns the pattern's fate if it can show that it has settled by now.
+func (q *inquiry) settle(ctx context.Context, now plane.Plane, seen trend, isLast bool) (fate Fate, settled bool, err error) {
+	population, _ := now.Population().Int64()
+	if population > mostCells || seen.growth != 0 || population > mostBoiling && !seen.isLevel() && !isLast {
+		return Fate{}, false, nil
+	}
+	cells := cellsOf(now)
+	end := q.asObjects(now.Generation, cells, seen.isLevel() || isLast)
+	if end == nil && seen.isLevel() {
+		end, err = q.asWhole(ctx, now, cells, seen.period)
+	}
+	if end == nil || err != nil {
+		return Fate{}, false, err
+	}
+	first, err := q.bisect(ctx, end)
+	if err != nil {
+		return Fate{}, false, err
+	}
+	return end.describe(first), true, nil
+}
+
+// bisect returns the first generation at which an ending holds, as it does at the last look.
+func (q *inquiry) bisect(ctx context.Context, end *ending) (plane.Plane, error) {
+	late := q.looks[len(q.looks)-1]
+	for _, early := range slices.Backward(q.looks[:len(q.looks)-1]) {
+		holds, err := end.holdsAt(early)
+		if holds {
+			late = early
+		}
+		for err == nil && late.Generation-early.Generation > 1 {
+			var middle plane.Plane
+			if middle, err = q.run(ctx, early, early.Generation+(late.Generation-early.Generation)/2); err != nil {
+				break
+			}
+			var there bool
+			if there, err = end.holdsAt(middle); there {
+				late = middle
+			} else {
+				early = middle
+			}
+		}
+		if !holds || err != nil {
+			return late, err
+		}
+	}
+	return late, nil
+}
+
+// asObjects returns the ending of cells that are objects which will never meet, or nil.
+func (q *inquiry) asObjects(generation int64, cells object.Shape, isLikely bool) *ending {
+	q.finder.Clear()
+	q.finder.AddCells(cells)
+	objects := q.finder.Objects(0)
+	if restless := countRestless(objects); restless > 0 && isLikely {
+		objects = q.finder.Objects(max(effort/restless, object.UsualEffort/4))
+	} else if restless > 0 && restless <= effort/object.UsualEffort {
+		objects = q.finder.Objects(object.UsualEffort)
+	}
+	objects = slices.Clone(objects)
+	if slices.ContainsFunc(objects, func(o object.Object) bool { return o.Kind == object.Unsettled }) ||
+		int64(countRestless(objects))*int64(len(objects)) > mostPairs || !q.stepper.Apart(objects) {
+		return nil
+	}
+	backTo := func(p plane.Plane) []object.Object {
+		earlier := make([]object.Object, len(objects))
+		for i, o := range objects {
+			earlier[i] = q.stepper.Later(o, p.Generation-generation)
+		}
+		return earlier
+	}
+	return &ending{
+		holdsAt: func(p plane.Plane) (bool, error) {
+			earlier := backTo(p)
+			var cells object.Shape
+			for _, o := range earlier {
+				cells = append(cells, o.Cells()...)
+			}
+			slices.SortFunc(cells, object.ReadingOrder)
+			return hasSoMany(p, cells) && slices.Equal(cells, cellsOf(p)) && q.stepper.Apart(earlier), nil
+		},
+		describe: func(p plane.Plane) Fate {
+			earlier := backTo(p)
+			period, move := commonCourse(earlier)
+			return q.fateOf(p, earlier, period, move)
+		},
+	}
+}
+
+func countRestless(objects []object.Object) (count int) {
+	for _, o := range objects {
+		if o.Kind.Period != 1 && o.Kind.Period != 2 || o.Moves() {
+			count++
+		}
+	}
+	return count
+}
+
+// asWhole returns the ending of cells that all recur together, or nil. It finds
+// the oscillators and spaceships that are too large for the finder.
+func (q *inquiry) asWhole(ctx context.Context, now plane.Plane, cells object.Shape, populationPeriod int) (*ending, error) {
+	recursAs := func(p plane.Plane, cells object.Shape) (plane.Point, bool) {
+		if !hasSoMany(p, cells) {
+			return plane.Point{}, false
+		}
+		return cellsOf(p).MoveFrom(cells)
+	}
+	longest := min(mostMultiples*int64(populationPeriod), now.Generation-q.looks[0].Generation, math.MaxInt64-now.Generation)
+	for later, period := now, int64(populationPeriod); period <= longest; period += int64(populationPeriod) {
+		var err error
+		if later, err = q.run(ctx, later, now.Generation+period); err != nil {
+			return nil, err
+		}
+		if move, recurs := recursAs(later, cells); recurs {
+			return &ending{
+				holdsAt: func(p plane.Plane) (bool, error) {
+					later, err := q.run(ctx, p, p.Generation+period)
+					if err != nil || p.Population() != later.Population() {
+						return false, err
+					}
+					_, recurs := recursAs(later, cellsOf(p))
+					return recurs, nil
+				},
+				describe: func(p plane.Plane) Fate { return q.fateOf(p, q.separate(p, int(period)), int(period), move) },
+			}, nil
+		}
+	}
+	return nil, nil
+}
+
+func hasSoMany(p plane.Plane, cells object.Shape) bool {
+	return p.Population() == plane.Count{Low: uint64(len(cells))}
+}
+
+func cellsOf(p plane.Plane) (cells object.Shape) {
+	for run := range p.Runs(plane.Everywhere()) {
+		for i := range run.Length {
+			cells = append(cells, plane.Point{X: run.X + i, Y: run.Y})
+		}
+	}
+	return cells
+}

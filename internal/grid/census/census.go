@@ -1,0 +1,180 @@
+// Package census counts the objects of a whole grid or plane, on all cores.
+//
+// The pattern is cut into tiles, and only read. A worker holds one tile at a time,
+// with as much of its surroundings as it needs. There are up to three rounds:
+//
+//  1. Each tile counts the clusters whose first cell it has.
+//  2. The restless clusters share an effort in looking for larger objects. Tiles that
+//     lose clusters to those are counted again.
+//  3. Clusters too large to hold are joined up from their pieces in each tile.
+//
+// Nothing that is counted depends on where the tiles' sides fall, or on the workers.
+package census
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/object"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/grid/rule"
+)
+
+// MostFound bounds [Census.Found].
+const MostFound = 1000
+
+// A Census says what a pattern is made of. Every live cell is in exactly one of its rows.
+type Census struct {
+	Objects   []Row // commonest first
+	Unsettled Row   // clusters that were not seen to recur
+	Leaning   Row   // those that recur only by the grid's edges, and so have no apgcode
+	Found     []Region
+}
+
+// Population adds up the cells of all the rows.
+func (c *Census) Population() int64 {
+	population := c.Unsettled.Cells + c.Leaning.Cells
+	for _, row := range c.Objects {
+		population += row.Cells
+	}
+	return population
+}
+
+// Options adjust a census. The zero value suits most.
+type Options struct {
+	Workers int    // by default, and at most, GOMAXPROCS
+	Find    string // the code of the row whose places are to be in [Census.Found]
+	Hasty   bool   // for one of many small grids: do not look long for large oscillators
+}
+
+// A Taker takes one census after another under one rule, and remembers the shapes that it meets.
+type Taker struct {
+	rule    rule.Rule
+	options Options
+	finders []*object.Finder // one for each worker that has been needed
+}
+
+// New returns a taker, unless [object.Check] objects to the rule.
+func New(r rule.Rule, options Options) (*Taker, error) {
+	options.Workers = min(cmp.Or(options.Workers, runtime.GOMAXPROCS(0)), runtime.GOMAXPROCS(0))
+	return &Taker{rule: r, options: options}, object.Check(r)
+}
+
+// Grid takes the census of a whole grid.
+func (t *Taker) Grid(ctx context.Context, grid *cells.Grid) (*Census, error) {
+	world := gridWorld{grid}
+	return t.take(ctx, world, world.tiles())
+}
+
+// Plane takes the census of a pattern on the plane.
+func (t *Taker) Plane(ctx context.Context, p plane.Plane) (*Census, error) {
+	world := planeWorld{p}
+	tiles, err := world.tiles()
+	if err != nil {
+		return nil, err
+	}
+	return t.take(ctx, world, tiles)
+}
+
+// A survey is one census in the taking.
+type survey struct {
+	*Taker
+	world   world
+	tiles   []tile               // in reading order
+	grouped map[plane.Point]bool // the clusters that are counted in others
+	others  []sighting           // what no one tile counts
+}
+
+func (t *Taker) take(ctx context.Context, w world, tiles []tile) (*Census, error) {
+	s := &survey{Taker: t, world: w, tiles: tiles}
+	if err := s.each(ctx, len(tiles), func(f *object.Finder, i int) { s.count(f, &tiles[i]) }); err != nil {
+		return nil, err
+	}
+	if err := s.growGroups(ctx); err != nil {
+		return nil, err
+	}
+	if err := s.joinPieces(ctx); err != nil {
+		return nil, err
+	}
+	return s.sum(), nil
+}
+
+// each shares some tasks among the workers.
+func (s *survey) each(ctx context.Context, tasks int, do func(f *object.Finder, task int)) error {
+	var taken atomic.Int64
+	var workers errgroup.Group
+	for worker := range min(s.options.Workers, tasks) {
+		if worker == len(s.finders) {
+			f, err := object.NewFinder(s.rule)
+			if err != nil {
+				return cmp.Or(workers.Wait(), err)
+			}
+			s.finders = append(s.finders, f)
+		}
+		f := s.finders[worker]
+		workers.Go(func() error {
+			for task := taken.Add(1); task <= int64(tasks) && ctx.Err() == nil; task = taken.Add(1) {
+				do(f, int(task-1))
+			}
+			return ctx.Err()
+		})
+	}
+	return cmp.Or(workers.Wait(), ctx.Err())
+}
+
+func (s *survey) sum() *Census {
+	rows := map[string]Row{}
+	add := func(more Row) {
+		row, known := rows[more.Code]
+		if !known {
+			row = Row{Code: more.Code, First: more.First}
+		}
+		row.Count, row.Cells = row.Count+more.Count, row.Cells+more.Cells
+		rows[more.Code] = row
+	}
+	for i := range s.tiles {
+		for _, row := range s.tiles[i].rows {
+			add(row)
+		}
+	}
+	for _, other := range s.others {
+		add(Row{Code: other.code, Count: 1, Cells: other.cells, First: other.region})
+	}
+	c := &Census{Unsettled: rows[object.Unsettled.Code], Leaning: rows[object.Leaning.Code], Found: s.find()}
+	delete(rows, object.Unsettled.Code)
+	delete(rows, object.Leaning.Code)
+	c.Objects = make([]Row, 0, len(rows))
+	for _, row := range rows {
+		c.Objects = append(c.Objects, row)
+	}
+	Rank(s.rule, c.Objects)
+	return c
+}
+
+// find lists the places of the code that is wanted, by reading again the first tiles that have it.
+func (s *survey) find() (found []Region) {
+	wanted := s.options.Find
+	for i := 0; i < len(s.tiles) && len(found) < MostFound; i++ {
+		if slices.ContainsFunc(s.tiles[i].rows, func(r Row) bool { return r.Code == wanted }) {
+			s.scan(s.finders[0], &s.tiles[i], func(c object.Cluster) {
+				for _, o := range c.Objects {
+					if o.Kind.Code == wanted && len(found) < MostFound {
+						found = append(found, s.world.regionOf(o))
+					}
+				}
+			})
+		}
+	}
+	for _, other := range s.others {
+		if other.code == wanted && len(found) < MostFound {
+			found = append(found, other.region)
+		}
+	}
+	return found
+}

@@ -1,0 +1,43 @@
+package tile
+
+import (
+	"context"
+
+	"github.com/lifebatch/lifebatch/internal/grid/census"
+)
+
+// A Census says what a grid is made of.
+type Census struct {
+	// Objects are the still lifes, oscillators and spaceships, commonest first.
+	Objects []ObjectCount
+	// Unsettled counts the clusters of cells that were not seen to recur.
+	Unsettled int64
+	// Leaning counts those that recur only because of the grid's edges, and so have no apgcode.
+	Leaning int64
+}
+
+// An ObjectCount says how often one object occurs, in any phase and orientation.
+type ObjectCount struct {
+	Apgcode string // as on Catagolue, such as "xs4_33"
+	Name    string // such as "block"; empty but for the usual objects of Life
+	Count   int64
+}
+
+// Census counts the objects, on all CPUs and without changing or copying the cells. One
+// that lies across a joined edge counts once. The error is the context's, or says that
+// the rule has B0 or is not isotropic.
+func (t *Torus) Census(ctx context.Context) (Census, error) {
+	taker, err := census.New(t.grid().Rule(), census.Options{})
+	if err != nil {
+		return Census{}, err
+	}
+	taken, err := taker.Grid(ctx, t.grid())
+	if err != nil {
+		return Census{}, err
+	}
+	c := Census{Unsettled: taken.Unsettled.Count, Leaning: taken.Leaning.Count}
+	for _, row := range taken.Objects {
+		c.Objects = append(c.Objects, ObjectCount{row.Code, row.Name, row.Count})
+	}
+	return c, nil
+}

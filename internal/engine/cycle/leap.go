@@ -66,7 +66,7 @@ func newLeaper(e *engine.Engine, options Options) *leaper {
 	if options.Census != nil {
 		l.census = torusCensus{options.Census}
 	}
-	l.book.Open(0, true)
+	l.book.Open(0, false) // looksRegular keeps soups out
 	return l
 }
 

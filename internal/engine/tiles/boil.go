@@ -29,7 +29,7 @@ const (
 // weighs more beside wider vectors, and less beside a slower rule.
 func (w *workspace) thresholdOfBoiling() int {
 	scalar := float64(w.board.Lanes()) / 8 / w.board.Slowdown()
-	awake, boiling := 2.3+0.9*scalar, 1.1+0.2*scalar
+	awake, boiling := 2.3+1.4*scalar, 1.1+0.2*scalar
 	return int(float64(w.within(LongestPass).Size()) * boiling / awake)
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/engine/tiles"
 	"github.com/lifebatch/lifebatch/internal/engine/wager"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
@@ -113,41 +114,50 @@ func (u *Universe) returnToTiles() bool {
 	return true
 }
 
-// reviewHashlife follows a round. If the stake seems to be lost, it times tiles on a
-// copy of the pattern, and moves to them if that confirms it.
+// reviewHashlife follows a round. If the stake seems to be lost, tiles get a chance.
 func (u *Universe) reviewHashlife(ctx context.Context, to int64) {
 	c, began := &u.chooser, time.Now()
 	population := u.Population().Float64()
 	c.Revise(costOfGeneration + max(c.Cost()-costOfGeneration, 0)*population/max(c.measuredAt, 1))
-	if c.measuredAt = population; !c.IsLost() {
+	switch c.measuredAt = population; {
+	case !c.IsLost():
 		c.Renew(0)
-		return
-	}
-	p, err := u.current.Plane()
-	if live, _ := tiles.Squares(p); err != nil || !c.Affords(costOfFlattening*live) {
+	case u.challenge(ctx, to):
+		c.Lose(time.Since(began))
+	default:
 		c.Renew(time.Since(began))
-		return
+	}
+}
+
+// challenge times tiles on a copy of the pattern, and moves to them if that confirms
+// Hashlife's loss. A pattern that is dear to flatten is left alone.
+func (u *Universe) challenge(ctx context.Context, to int64) (hasMoved bool) {
+	const bytesOfSquare = 1500 // in tiles, at most about
+	p, err := u.current.Plane()
+	if err != nil {
+		return false
+	}
+	live, _ := tiles.Squares(p)
+	_, _, held := u.current.describe()
+	if !u.chooser.Affords(costOfFlattening*live) || float64(held+p.Bytes())+bytesOfSquare*live > 0.8*float64(memory.Limit()) {
+		return false
 	}
 	rival, err := u.newStepper(Dense, p)
 	if err != nil {
-		c.Renew(time.Since(began))
-		return
+		return false
 	}
 	cost, err := u.timeTiles(ctx, rival, to)
 	if err == nil {
-		c.Revise(cost)
+		u.chooser.Revise(cost)
 	}
-	if err == nil && c.IsLost() && u.options.Census == nil {
+	isConfirmed := err == nil && u.chooser.IsLost()
+	if isConfirmed && u.options.Census == nil {
 		u.use(rival)
-		c.Lose(time.Since(began))
-		return
+		return true
 	}
 	// A census has heard nothing of the generations that were timed, so they are taken again.
-	if rival.Close(); err == nil && c.IsLost() && u.start(Dense, p) == nil {
-		c.Lose(time.Since(began))
-	} else {
-		c.Renew(time.Since(began))
-	}
+	rival.Close()
+	return isConfirmed && u.start(Dense, p) == nil
 }
 
 // timeTiles returns the nanoseconds that a generation takes. The first passes are

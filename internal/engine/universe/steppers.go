@@ -2,8 +2,10 @@ package universe
 
 import (
 	"context"
+	"runtime/debug"
 	"time"
 
+	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/engine/hashlife"
 	"github.com/lifebatch/lifebatch/internal/engine/tiles"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
@@ -46,13 +48,21 @@ func (u *Universe) use(next stepper) {
 	u.current = next
 }
 
-// moveTo hands the pattern over to a new engine.
+// moveTo hands the pattern over to a new engine. The old one goes first, since there
+// may not be room for both. After an error the pattern is with one of the old kind, or unstarted.
 func (u *Universe) moveTo(engine Engine) error {
 	p, err := u.current.Plane()
 	if err != nil {
 		return err
 	}
-	return u.start(engine, p)
+	old, _, bytes := u.current.describe()
+	if u.use(unstarted{p}); old == Dense && bytes > memory.Limit()/8 {
+		debug.FreeOSMemory() // Hashlife's tables lie outside Go's heap, and cannot reuse it
+	}
+	if err = u.start(engine, p); err != nil {
+		_ = u.start(old, p) // if that fails too, so will the next step
+	}
+	return err
 }
 
 type tileStepper struct{ *tiles.Engine }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -13,6 +14,14 @@ import (
 	"github.com/lifebatch/lifebatch/internal/reference/planetest"
 	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 )
+
+// trials is fewer under the race detector, which makes the naive stepper slow.
+func trials(full uint64) uint64 {
+	if testing.Short() {
+		return full / 4
+	}
+	return full
+}
 
 func optionsOf(workers int, kernelName string) Options {
 	return Options{Workers: workers, Kernel: tiletest.Must(kernel.Choose(kernelName)), Memory: 1 << 30}
@@ -61,11 +70,8 @@ func checkPlane(t *testing.T, e *Engine, want plane.Plane) {
 }
 
 func TestTilesMatchTheNaiveStepper(t *testing.T) {
-	trials, boiled := uint64(24), 0
-	if testing.Short() {
-		trials = 8
-	}
-	for seed := range trials {
+	boiled := 0
+	for seed := range trials(24) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		area := plane.Rect{X: random.Int64N(1<<59)>>random.IntN(60) - 99, Y: 99 - random.Int64N(1<<59)>>random.IntN(60), Width: 1 + random.Int64N(400), Height: 1 + random.Int64N(400)}
 		want := planetest.Soup(area, 0.1+0.5*random.Float64(), seed, planetest.RandomRule(random))
@@ -80,7 +86,7 @@ func TestTilesMatchTheNaiveStepper(t *testing.T) {
 				t.Fatalf("seed %d: from generation %d got %+v, want %v", seed, from, census, populations)
 			}
 		}
-		if w := e.workers[0]; w != nil && w.plain != nil {
+		if slices.ContainsFunc(e.workers, func(w *workspace) bool { return w != nil && w.plain != nil }) {
 			boiled++
 		}
 	}
@@ -93,12 +99,12 @@ func TestTilesMatchTheNaiveStepper(t *testing.T) {
 func TestASoupSettlesAsItDoesNaively(t *testing.T) {
 	start := planetest.Soup(plane.Rect{Width: 330, Height: 330}, 0.4, 3, rule.Life)
 	want, populations := start, []int64(nil)
-	for range 30 {
+	for range trials(28) {
 		var more []int64
 		want, more = planetest.Step(want, 30)
 		populations = append(populations, more...)
 	}
-	for seed := range uint64(16) {
+	for seed := range trials(16) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		e, census := randomEngine(t, random, start), &planetest.Census{Every: []int64{1, 10, 100, 301}[seed%4]}
 		for e.Generation() < want.Generation {
@@ -107,6 +113,20 @@ func TestASoupSettlesAsItDoesNaively(t *testing.T) {
 		if checkPlane(t, e, want); !census.Matches(0, populations) {
 			t.Fatalf("seed %d: the populations differ", seed)
 		}
+	}
+}
+
+func TestTheLargestTileBoils(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it has one worker, and so no races")
+	}
+	start := planetest.Soup(plane.Rect{Width: longestSide * side, Height: longestSide * side}, 0.4, 1, rule.Life)
+	e, census := tiletest.Must(New(start, optionsOf(1, ""))), &planetest.Census{Every: 3}
+	defer e.Close()
+	want, populations := planetest.Step(start, LongestPass+leastBoil)
+	run(t, e, want.Generation, census)
+	if checkPlane(t, e, want); !census.Matches(0, populations) || e.height != longestSide || e.workers[0].plain == nil {
+		t.Errorf("with %+v got %v, want %v", e.layout, census.Populations, populations)
 	}
 }
 

@@ -16,6 +16,14 @@ import (
 
 var engines = []Engine{Auto, Dense, Hashlife}
 
+// trials is fewer under the race detector.
+func trials(full uint64) uint64 {
+	if testing.Short() {
+		return full / 3
+	}
+	return full
+}
+
 func start(t *testing.T, p plane.Plane, options Options) *Universe {
 	t.Helper()
 	u, err := New(p, options)
@@ -59,7 +67,7 @@ func meddle(u *Universe, random *rand.Rand) {
 }
 
 func TestEveryEngineMatchesTheNaiveStepper(t *testing.T) {
-	for seed := range uint64(30) {
+	for seed := range trials(30) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		area := plane.Rect{X: random.Int64N(1<<59)>>random.IntN(60) - 99, Y: -random.Int64N(999), Width: 1 + random.Int64N(200), Height: 1 + random.Int64N(200)}
 		want := planetest.Soup(area, 0.1+0.5*random.Float64(), seed, planetest.RandomRule(random))
@@ -90,7 +98,7 @@ func TestLongRunsAgreeHoweverTheyAreMade(t *testing.T) {
 	u := start(t, soup, Options{Engine: Hashlife, Workers: 1, Census: wanted})
 	run(t, u, to)
 	want := tiletest.Must(u.Plane())
-	for seed := range uint64(6) {
+	for seed := range trials(6) {
 		random, census := rand.New(rand.NewPCG(seed, 2)), &planetest.Census{Every: wanted.Every}
 		u := start(t, soup, Options{Engine: []Engine{Auto, Auto, Dense}[seed%3], Workers: 1 + random.IntN(4), Census: census})
 		for u.Generation() < to {
@@ -210,6 +218,23 @@ func TestBadOptionsAreRefused(t *testing.T) {
 	for i, err := range []error{withB0, u.Load(glider), u.Run(t.Context(), 4)} {
 		if !errors.Is(err, ErrOption) {
 			t.Errorf("case %d: got %v", i, err)
+		}
+	}
+}
+
+func BenchmarkSoup(b *testing.B) {
+	soup := planetest.Soup(plane.Rect{Width: 2048, Height: 2048}, 0.5, 1, rule.Life)
+	for _, to := range []int64{4000, 100_000} {
+		for _, engine := range engines {
+			b.Run(fmt.Sprintf("%d/%s", to, engine), func(b *testing.B) {
+				for b.Loop() {
+					u := tiletest.Must(New(soup, Options{Engine: engine}))
+					if err := u.Run(b.Context(), to); err != nil {
+						b.Fatal(err)
+					}
+					u.Close()
+				}
+			})
 		}
 	}
 }

@@ -1,7 +1,7 @@
 // Package bench measures how the engine scales: its rate, speedup and
 // efficiency over worker counts, as data.
 //
-// [Run] times every combination of size, kernel, halo depth and worker count.
+// [Run] times every combination of size, kernel, halo depth, tile and worker count.
 // It takes care that the figures mean what they seem to:
 //
 //   - The dense engine is used, so every cell of every generation is computed.
@@ -26,7 +26,7 @@ import (
 // than it should. It means a fault in the engine or in the machine.
 var ErrMismatch = errors.New("the cells differ")
 
-// A Size is the width and height of a torus.
+// A Size is the width and height of a torus or a tile, in cells.
 type Size struct{ Width, Height int }
 
 // A Baseline is another way to step the same soup, on one core.
@@ -55,6 +55,11 @@ type Options struct {
 	// worker.Options. By default the pool chooses.
 	Kernels []string
 	Halos   []int
+
+	// Tiles lists the rectangles that a worker steps at a time. By default, and
+	// for the zero Size, the pool chooses. A tile is rounded to one that can be
+	// used, which the result gives.
+	Tiles []Size
 
 	// Weak gives each worker a torus of the given size, by multiplying the
 	// height, instead of sharing that size among them.
@@ -94,7 +99,7 @@ type Report struct {
 	Topology  string   `json:"topology,omitempty"` // that of every result, if they have but one
 	Weak      bool     `json:"weak"`
 	Repeats   int      `json:"repeats"`
-	Results   []Result `json:"results"` // by size, then kernel, halo and workers; a size's baselines follow it
+	Results   []Result `json:"results"` // by size, then kernel, halo, tile and workers; a size's baselines follow it
 }
 
 // A Result is the measurement of one case.
@@ -107,8 +112,18 @@ type Result struct {
 	Halo        int      `json:"halo"`     // the depth in use; 0 for Naive and Golly
 	Generations int64    `json:"generations"`
 
-	// Series numbers the combinations of size, kernel and halo from 1. Results
-	// of one series differ only in the workers that were asked for.
+	// TileWidth and TileHeight are the cells of a whole tile, as used; those at the
+	// right and the bottom may be smaller. They are 0 for Naive and Golly.
+	TileWidth  int `json:"tile_width"`
+	TileHeight int `json:"tile_height"`
+
+	// HaloAsked and TileAsked are what the options gave, such as "8" and "512x64",
+	// or else "auto". They are empty for a baseline.
+	HaloAsked string `json:"halo_asked"`
+	TileAsked string `json:"tile_asked"`
+
+	// Series numbers the combinations of size, kernel, halo and tile from 1.
+	// Results of one series differ only in the workers that were asked for.
 	Series int `json:"series"`
 
 	Workers        int  `json:"workers"`        // as asked for, on each rank

@@ -14,6 +14,7 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/comm/commtest"
+	"github.com/lifebatch/lifebatch/internal/engine"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/reference/naive"
 	"github.com/lifebatch/lifebatch/tile"
@@ -78,7 +79,7 @@ func TestEveryCombinationIsTimedInOrder(t *testing.T) {
 
 func TestFigures(t *testing.T) {
 	repeats := func(workers int, seconds ...time.Duration) *timedCase {
-		c := &timedCase{size: Size{1000, 100}, copies: 1, generations: 120, engine: worker.Options{Workers: workers}}
+		c := &timedCase{size: Size{1000, 100}, copies: 1, generations: 120, engine: engine.Options{Workers: workers}}
 		for _, s := range seconds {
 			c.repeats = append(c.repeats, timing{stepping: s * time.Second, waiting: time.Second, workers: workers})
 		}
@@ -222,6 +223,7 @@ func TestBadOptionsAreRefusedBeforeTiming(t *testing.T) {
 		"no workers":  {func(o *Options) { o.Workers = []int{1, 0} }, worker.ErrOption},
 		"kernel":      {func(o *Options) { o.Kernels = []string{"portable", "abacus"} }, worker.ErrOption},
 		"halo":        {func(o *Options) { o.Halos = []int{-1} }, worker.ErrOption},
+		"flat tile":   {func(o *Options) { o.Tiles = []Size{{256, 0}} }, worker.ErrOption},
 		"repeats":     {func(o *Options) { o.Repeats = -1 }, worker.ErrOption},
 		"baseline":    {func(o *Options) { o.Baselines = []Baseline{"abacus"} }, worker.ErrOption},
 		"no bgolly":   {func(o *Options) { o.Baselines = []Baseline{Golly} }, worker.ErrOption},

@@ -9,15 +9,16 @@ import (
 	"time"
 
 	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/engine/cycle"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/reference/naive"
-	"github.com/lifebatch/lifebatch/worker"
 )
 
 // A timing is what one repeat of a case gave.
 type timing struct {
 	stepping, waiting time.Duration
 	workers, halo     int
+	tile              Size
 	kernel            string
 	outcome
 }
@@ -59,7 +60,7 @@ func (c *timedCase) String() string {
 	if c.baseline != "" {
 		return fmt.Sprintf("%s on %dx%d", c.baseline, c.size.Width, c.height())
 	}
-	return fmt.Sprintf("%dx%d with workers %d, kernel %q and halo %d", c.size.Width, c.height(), c.engine.Workers, c.engine.Kernel, c.engine.Halo)
+	return fmt.Sprintf("%dx%d with workers %d, kernel %q, halo %s and tile %s", c.size.Width, c.height(), c.engine.Workers, c.engine.Kernel, c.haloAsked(), c.tileAsked())
 }
 
 // time steps a case's soup once.
@@ -81,7 +82,8 @@ func (s *session) timePool(ctx context.Context, c *timedCase, generations int64)
 	if err != nil {
 		return timing{}, err
 	}
-	pool, err := worker.New(torus, c.engine)
+	// This is all that a worker.Pool holds, but it can be told its tile.
+	pool, err := cycle.New((*cells.Grid)(torus), cycle.Options{Engine: c.engine})
 	if err != nil {
 		return timing{}, err
 	}
@@ -106,6 +108,7 @@ func (s *session) timePool(ctx context.Context, c *timedCase, generations int64)
 		stepping: s.slowest(after.Stepping - before.Stepping),
 		workers:  int(slices.Min(s.fromAllRanks(int64(after.Workers)))),
 		halo:     after.Halo,
+		tile:     Size{s.greatest(pool.Tile().X), s.greatest(pool.Tile().Y)},
 		kernel:   after.Kernel,
 		outcome:  outcomeOf(torus),
 	}
@@ -181,6 +184,8 @@ func (s *session) calibrate(ctx context.Context, batch []*timedCase) (int64, err
 func (s *session) slowest(d time.Duration) time.Duration {
 	return time.Duration(slices.Max(s.fromAllRanks(int64(d))))
 }
+
+func (s *session) greatest(n int) int { return int(slices.Max(s.fromAllRanks(int64(n)))) }
 
 // fromAllRanks returns the value that each rank passed. It is collective.
 func (s *session) fromAllRanks(value int64) (all []int64) {

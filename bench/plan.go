@@ -2,18 +2,16 @@ package bench
 
 import (
 	"cmp"
-	"fmt"
-	"math"
+	"image"
 	"runtime"
 	"slices"
 	"time"
 
-	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/engine"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/tile"
-	"github.com/lifebatch/lifebatch/worker"
 )
 
 const (
@@ -43,7 +41,7 @@ type timedCase struct {
 	baseline    Baseline
 	size        Size // of the soup, which the torus holds copies times, one below the other
 	copies      int
-	engine      worker.Options
+	engine      engine.Options
 	series      int
 	reference   *timedCase // what the speedup is relative to
 	generations int64
@@ -88,6 +86,7 @@ func (s *session) fillDefaults() error {
 	s.Workers = orDefault(s.Workers, doublingUpTo(s.cpus)...)
 	s.Kernels = orDefault(s.Kernels, "")
 	s.Halos = orDefault(s.Halos, 0)
+	s.Tiles = orDefault(s.Tiles, Size{})
 	s.Baselines = orDefault(s.Baselines)
 	s.Repeats = cmp.Or(s.Repeats, defaultRepeats)
 	s.Duration = cmp.Or(s.Duration, defaultDuration)
@@ -115,41 +114,14 @@ func doublingUpTo(last int) (counts []int) {
 	return append(counts, last)
 }
 
-func (s *session) checkOptions() error {
-	switch {
-	case slices.Min(s.Workers) < 1:
-		return fmt.Errorf("%w: a worker count must be at least 1", worker.ErrOption)
-	case s.Repeats < 0 || s.Duration < 0 || s.Generations < 0:
-		return fmt.Errorf("%w: repeats, duration and generations cannot be negative", worker.ErrOption)
-	case len(s.Baselines) > 0 && s.ranks.Size() > 1:
-		return fmt.Errorf("%w: baselines run on one core; measure them without MPI", worker.ErrOption)
-	}
-	for _, size := range s.Sizes {
-		if err := comm.FirstError(s.ranks, cells.CheckSize(size.Width, size.Height, s.ranks.Size()), tile.ErrSize); err != nil {
-			return err
-		}
-		if s.Weak && slices.Max(s.Workers) > math.MaxInt32/size.Height/s.ranks.Size() {
-			return fmt.Errorf("%w: %d rows for each of %d workers are too many", tile.ErrSize, size.Height, slices.Max(s.Workers))
-		}
-	}
-	return nil
-}
-
 // addCases plans all that is to be timed at one size.
 func (s *session) addCases(size Size) {
 	var batch []*timedCase
 	for _, kernel := range s.Kernels {
 		for _, halo := range s.Halos {
-			s.series++
-			first := len(batch)
-			for _, workers := range orDefault(append([]int{1}, s.Workers...)) {
-				c := &timedCase{size: size, copies: 1, series: s.series}
-				c.engine = worker.Options{Dense: true, Workers: workers, Kernel: kernel, Halo: halo}
-				if s.Weak {
-					c.copies = workers * s.ranks.Size()
-				}
-				batch = append(batch, c)
-				c.reference = batch[first]
+			for _, shape := range s.Tiles {
+				options := engine.Options{Dense: true, Kernel: kernel, Halo: halo, Tile: image.Pt(shape.Width, shape.Height)}
+				batch = append(batch, s.newSeries(size, options)...)
 			}
 		}
 	}
@@ -157,7 +129,7 @@ func (s *session) addCases(size Size) {
 	for _, baseline := range s.Baselines {
 		s.series++
 		c := &timedCase{baseline: baseline, size: size, copies: 1, series: s.series, reference: batch[0]}
-		c.engine = worker.Options{Dense: true, Workers: 1, Kernel: string(Portable)}
+		c.engine = engine.Options{Dense: true, Workers: 1, Kernel: string(Portable)}
 		if !c.usesPool() {
 			c.size = Size{min(size.Width, slowSide), min(size.Height, slowSide)}
 		}
@@ -165,40 +137,20 @@ func (s *session) addCases(size Size) {
 	}
 }
 
+// newSeries returns a case for each worker count, that of one worker first.
+func (s *session) newSeries(size Size, options engine.Options) (cases []*timedCase) {
+	s.series++
+	for _, options.Workers = range orDefault(append([]int{1}, s.Workers...)) {
+		c := &timedCase{size: size, copies: 1, series: s.series, engine: options}
+		if s.Weak {
+			c.copies = options.Workers * s.ranks.Size()
+		}
+		cases = append(cases, c)
+		c.reference = cases[0]
+	}
+	return cases
+}
+
 func (c *timedCase) usesPool() bool { return c.baseline == "" || c.baseline == Portable }
 
 func (c *timedCase) height() int { return c.size.Height * c.copies }
-
-// checkCase finds what would otherwise end the session halfway through.
-func (s *session) checkCase(c *timedCase) error {
-	if err := s.topology.Check(c.size.Width, c.height(), s.ranks.Size()); err != nil {
-		return fmt.Errorf("%w: %w", worker.ErrOption, err)
-	}
-	switch c.baseline {
-	case "", Portable:
-	case Naive:
-		return nil
-	case Golly:
-		return checkGolly(s.rule)
-	default:
-		return fmt.Errorf("%w: unknown baseline %.40q; use %s, %s or %s", worker.ErrOption, c.baseline, Naive, Portable, Golly)
-	}
-	if c.copies > 1 {
-		// The soup is held beside the torus that it is copied to.
-		need := cells.Footprint(c.size.Width, c.height()/s.ranks.Size()) + cells.Footprint(c.size.Width, c.size.Height)
-		if comm.Any(s.ranks, need > memory.Limit()) {
-			return fmt.Errorf("%w %dx%d for each of %d workers: it does not fit in memory; choose a smaller size",
-				tile.ErrSize, c.size.Width, c.size.Height, c.engine.Workers)
-		}
-	}
-	// The pool's options are good or bad whatever the size, so the least will do.
-	grid, err := cells.New(1, s.ranks.Size(), s.ranks)
-	if err != nil {
-		return err
-	}
-	pool, err := worker.New((*tile.Torus)(grid), c.engine)
-	if err == nil {
-		pool.Close()
-	}
-	return err
-}

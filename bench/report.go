@@ -2,9 +2,12 @@ package bench
 
 import (
 	"cmp"
+	"fmt"
+	"image"
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/klauspost/cpuid/v2"
@@ -43,6 +46,7 @@ func (c *timedCase) result(cpus int) Result {
 	r := Result{
 		Baseline: c.baseline, Width: c.size.Width, Height: c.height(),
 		Kernel: first.kernel, Halo: first.halo, Generations: c.generations, Series: c.series,
+		TileWidth: first.tile.Width, TileHeight: first.tile.Height,
 		Workers: c.engine.Workers, WorkersUsed: first.workers, Oversubscribed: c.engine.Workers > cpus,
 		Seconds: median(seconds), MinSeconds: seconds[0], MaxSeconds: seconds[len(seconds)-1],
 		CellsPerSecond: c.rate(),
@@ -50,12 +54,29 @@ func (c *timedCase) result(cpus int) Result {
 		WaitShare:      median(c.sorted(timing.waitShare)),
 		Digest:         first.digest,
 	}
+	if c.baseline == "" {
+		r.HaloAsked, r.TileAsked = c.haloAsked(), c.tileAsked()
+	}
 	workers := float64(r.Workers)
 	r.Efficiency = r.Speedup / workers
 	if workers > 1 {
 		r.SerialFraction = new((1/r.Speedup - 1/workers) / (1 - 1/workers))
 	}
 	return r
+}
+
+func (c *timedCase) haloAsked() string {
+	if c.engine.Halo == 0 {
+		return "auto"
+	}
+	return strconv.Itoa(c.engine.Halo)
+}
+
+func (c *timedCase) tileAsked() string {
+	if c.engine.Tile == (image.Point{}) {
+		return "auto"
+	}
+	return fmt.Sprintf("%dx%d", c.engine.Tile.X, c.engine.Tile.Y)
 }
 
 func (c *timedCase) rate() float64 {

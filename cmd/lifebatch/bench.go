@@ -8,6 +8,7 @@ import (
 	"io"
 	"os/exec"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
@@ -42,10 +43,11 @@ func (a *app) benchCommand() *cobra.Command {
   lifebatch bench --size 4096 --halo 1,auto --csv halo.csv
   lifebatch bench --weak --workers 1,2,4,8 --json
   lifebatch bench --size 2048 --workers 1 --baseline all
+  lifebatch bench --size 4096 --halo 8 --tile 256,1024x64,4096x16,auto --csv tile.csv
   lifebatch plot halo.csv -o halo.svg`,
-		Long: `Every combination of size, kernel, halo and workers steps the same 50% soup with the dense
-engine. Only stepping is timed, after a warm-up. Repeats are interleaved, the median is shown,
-and all must end with the same cells.`,
+		Long: `Every combination of size, kernel, halo, tile and workers steps the same 50% soup with the
+dense engine. Only stepping is timed, after a warm-up. Repeats are interleaved, the median is
+shown, and all must end with the same cells.`,
 		Args:              exactArgs("only flags, such as --size 4096", 0),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		Annotations:       map[string]string{sharesRanks: "yes", outputHint: "use --csv FILE, and lifebatch plot for a chart of it"},
@@ -56,6 +58,7 @@ and all must end with the same cells.`,
 	flags.Var(listOf(&f.options.Workers, units.ParsePositiveInt), "workers", "a `LIST` of worker counts (default 1, 2, 4 ... and all CPUs)")
 	flags.Var(offering(listOf(&f.options.Kernels, parseKernel), kernels()...), "kernel", "a `LIST` of auto, avx512, avx2, neon and portable (default auto)")
 	flags.Var(offering(listOf(&f.options.Halos, parseHalo), "auto"), "halo", "a `LIST` of generations between halo exchanges, or auto (default auto)")
+	flags.Var(offering(listOf(&f.options.Tiles, parseTile), "auto"), "tile", "a `LIST` of the cells that a worker steps at a time, each WxH, one number or auto (default auto)")
 	flags.BoolVar(&f.options.Weak, "weak", false, "weak scaling: give each worker a torus of --size")
 	baselines := slices.Concat(allBaselines, []string{"all"})
 	flags.Var(offering(listOf(&f.baselines, oneOf(baselines...)), baselines...), "baseline", "also time a `LIST` of naive, portable and bgolly, or all")
@@ -72,6 +75,13 @@ and all must end with the same cells.`,
 func parseBenchSize(text string) (bench.Size, error) {
 	size, err := units.ParseSize(text)
 	return bench.Size(size), err
+}
+
+func parseTile(text string) (bench.Size, error) {
+	if strings.EqualFold(text, "auto") {
+		return bench.Size{}, nil
+	}
+	return parseBenchSize(text)
 }
 
 func (a *app) bench(ctx context.Context, f benchFlags) error {

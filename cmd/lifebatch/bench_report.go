@@ -26,7 +26,7 @@ func printBench(out io.Writer, report *bench.Report) error {
 		if r.Series != series {
 			series = r.Series
 			fmt.Fprintf(table, "\n%s, %s\n", describeSeries(report, r)+describeEdges(r), countOf(r.Generations, "generation"))
-			fmt.Fprint(table, "workers\tseconds\tspread\tGcells/s\tspeedup\tefficiency\tserial\twaiting\t\n")
+			fmt.Fprint(table, "workers\tseconds\tspread\tGcells/s\tspeedup\tefficiency\tserial\twaiting\ttile\t\n")
 		}
 		var serial *float64
 		if r.SerialFraction != nil {
@@ -34,14 +34,15 @@ func printBench(out io.Writer, report *bench.Report) error {
 		}
 		fmt.Fprintf(table, "%d\t%.3f\t%.1f%%\t%.2f\t", r.Workers, r.Seconds, 100*(r.MaxSeconds-r.MinSeconds)/r.Seconds, r.CellsPerSecond/1e9)
 		if r.Baseline == "" {
-			fmt.Fprintf(table, "%.2f\t%.0f%%\t%s\t%.1f%%\t%s\n", r.Speedup, 100*r.Efficiency, figure("%.1f%%", serial), 100*r.WaitShare, caveats(r))
+			fmt.Fprintf(table, "%.2f\t%.0f%%\t%s\t%.1f%%\t%s\t%s\n", r.Speedup, 100*r.Efficiency, figure("%.1f%%", serial), 100*r.WaitShare, describeTile(r), caveats(r))
 		} else {
-			fmt.Fprintf(table, "%.2g\t-\t-\t-\t  the first series is %s times as fast on one worker\n", r.Speedup, roundRate(1/r.Speedup))
+			fmt.Fprintf(table, "%.2g\t-\t-\t-\t%s\t  the first series is %s times as fast on one worker\n", r.Speedup, describeTile(r), roundRate(1/r.Speedup))
 		}
 	}
 	fmt.Fprint(table, `
 spread: slowest less fastest repeat, over the median. serial: the Karp-Flatt serial fraction.
-waiting: time at the halo exchange. Every repeat ended with the expected cells.
+waiting: time at the halo exchange. tile: the cells that a worker steps at a time.
+Every repeat ended with the expected cells.
 `)
 	return table.Flush()
 }
@@ -54,6 +55,13 @@ func describeSeries(report *bench.Report, r bench.Result) string {
 		return fmt.Sprintf("%dx%d for each worker, kernel %s, halo %s", r.Width, r.Height/r.Workers/report.Ranks, r.Kernel, seriesHalo(report, r))
 	}
 	return fmt.Sprintf("%dx%d, kernel %s, halo %s", r.Width, r.Height, r.Kernel, seriesHalo(report, r))
+}
+
+func describeTile(r bench.Result) string {
+	if r.TileWidth == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%dx%d", r.TileWidth, r.TileHeight)
 }
 
 func describeEdges(r bench.Result) string {
@@ -82,8 +90,14 @@ func caveats(r bench.Result) string {
 	if r.Oversubscribed {
 		notes = append(notes, "more workers than CPUs")
 	}
-	if r.WorkersUsed < r.Workers {
+	forced := r.TileAsked != "auto"
+	if r.WorkersUsed < r.Workers && forced {
+		notes = append(notes, fmt.Sprintf("only %d used: there are too few tiles", r.WorkersUsed))
+	} else if r.WorkersUsed < r.Workers {
 		notes = append(notes, fmt.Sprintf("only %d used: the torus is too small", r.WorkersUsed))
+	}
+	if forced && r.TileAsked != describeTile(r) {
+		notes = append(notes, "tile rounded from "+r.TileAsked)
 	}
 	if notes == nil {
 		return ""
@@ -92,7 +106,8 @@ func caveats(r bench.Result) string {
 }
 
 const benchColumns = "workers,seconds,cells_per_second,speedup,efficiency,digest,serial_fraction,wait_share,min_seconds,max_seconds," +
-	"workers_used,oversubscribed,series,baseline,width,height,kernel,halo,generations,rule,weak,repeats,ranks,cpus,cpu,platform,version,go_version"
+	"workers_used,oversubscribed,series,baseline,width,height,kernel,halo,generations,rule,weak,repeats,ranks,cpus,cpu,platform,version,go_version," +
+	"tile_width,tile_height,halo_asked,tile_asked"
 
 // writeBenchCSV repeats the conditions in every row, so that they survive
 // when files are joined or filtered.
@@ -110,6 +125,7 @@ func writeBenchCSV(out io.Writer, report *bench.Report) error {
 			fmt.Sprint(r.Width), fmt.Sprint(r.Height), r.Kernel, fmt.Sprint(r.Halo), fmt.Sprint(r.Generations),
 			report.Rule, fmt.Sprint(report.Weak), fmt.Sprint(report.Repeats), fmt.Sprint(report.Ranks), fmt.Sprint(report.CPUs),
 			report.CPU, report.Platform, report.Version, report.GoVersion,
+			fmt.Sprint(r.TileWidth), fmt.Sprint(r.TileHeight), r.HaloAsked, r.TileAsked,
 		})
 	}
 	if hasOtherEdges(report.Results[0].Topology) {

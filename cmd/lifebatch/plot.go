@@ -27,6 +27,7 @@ func (a *app) plotCommand() *cobra.Command {
 		Use:   "plot CSV -o FILE",
 		Short: "Chart a CSV that run, bench or sweep wrote, as SVG or PNG",
 		Example: `  lifebatch plot bench.csv -o speedup.svg
+  lifebatch plot bench.csv -o halo.svg --against halo --efficiency
   lifebatch plot stats.csv -o decay.png --log
   lifebatch plot sweep.csv -o settling.svg --log-x --title "Settling on a torus"`,
 		Long: `The header picks the chart: speedup against the ideal line for bench --csv, population against
@@ -40,7 +41,9 @@ The CSV may have been through a spreadsheet. - is standard input.`,
 	flags.BoolVar(&f.log, "log", false, "make both axes logarithmic")
 	flags.BoolVar(&f.options.LogX, "log-x", false, "make the horizontal axis logarithmic")
 	flags.BoolVar(&f.options.LogY, "log-y", false, "make the vertical axis logarithmic")
-	flags.Var(choice(&f.against, string(chart.Size), string(chart.Soup)), "against", "draw a sweep against the `VARIABLE` size or soup (default: the one with more values)")
+	flags.Var(choice(&f.against, string(chart.Size), string(chart.Soup), string(chart.Workers), string(chart.Halo), string(chart.Tile)), "against",
+		"the horizontal `VARIABLE`: size or soup for a sweep; workers, halo or tile for bench (default: the one with most values)")
+	flags.BoolVar(&f.options.Efficiency, "efficiency", false, "chart a benchmark's efficiency in place of its speedup")
 	flags.StringVar(&f.options.Title, "title", "", "the `TEXT` above the chart")
 	return command
 }

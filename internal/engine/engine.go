@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"runtime"
 	"sync/atomic"
 
@@ -36,8 +37,9 @@ type Options struct {
 	Kernel   string
 	Halo     int
 
-	Counting    bool // passes may be given a census
-	Checkpoints int  // the most that will be held at once
+	Tile        image.Point // the cells of a dense tile, which are rounded to what can be; zero to have them tuned
+	Counting    bool        // passes may be given a census
+	Checkpoints int         // the most that will be held at once
 }
 
 // An Engine steps one grid.
@@ -119,7 +121,7 @@ func planFor(grid *cells.Grid, k *kernel.Kernel, options Options) (plan dense.Pl
 	problem := dense.Problem{
 		Width: grid.Width(), Rows: grid.Rows(), Edges: grid.Topology(), Ghosts: grid.Ghosts(), DeepestHalo: grid.DeepestHalo(),
 		Workers: min(cmp.Or(options.Workers, cpus), max(64, 4*cpus)), // each costs a megabyte
-		Halo:    options.Halo, Slowdown: k.Slowdown(grid.Rule()),
+		Halo:    options.Halo, Tile: options.Tile, Slowdown: k.Slowdown(grid.Rule()),
 		VectorSize: k.VectorSize(), CacheSize: kernel.CacheSize(),
 	}
 	plan = dense.Choose(problem)

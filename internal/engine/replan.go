@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"image"
+
 	"github.com/lifebatch/lifebatch/internal/engine/dense"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
@@ -13,6 +15,9 @@ type edges struct {
 }
 
 func edgesOf(grid *cells.Grid) edges { return edges{grid.Topology(), grid.DeepestHalo()} }
+
+// Tile returns the cells of a whole tile of this rank's dense passes.
+func (e *Engine) Tile() image.Point { return e.dense.Tile() }
 
 // replan makes the steppers anew, for the same workers, if the edges call for it.
 func (e *Engine) replan() {

@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 
 	"github.com/lifebatch/lifebatch/internal/engine"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
@@ -87,6 +88,9 @@ func (r *Runner) Close() {
 
 // Status may be called at any time, from any goroutine.
 func (r *Runner) Status() engine.Status { return r.engine.Status() }
+
+// Tile is [engine.Engine.Tile].
+func (r *Runner) Tile() image.Point { return r.engine.Tile() }
 
 // Run is worker.Pool.Run.
 func (r *Runner) Run(ctx context.Context, to int64) error {

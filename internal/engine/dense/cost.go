@@ -53,7 +53,7 @@ func (p Problem) cost(plan Plan) float64 {
 		meeting = (20 + 0.2*workers) * microsecond // with rims moving between caches
 	}
 	pass := rounds*perTile + meeting
-	if held := float64(p.heldSize(plan)); held > max(32<<20, 2*float64(p.words())*float64(p.Rows)) {
+	if held := float64(p.heldSize(plan)); held > max(32<<20, 2*float64(p.words())*float64(p.Rows)) && p.Tile == (image.Point{}) {
 		pass *= 10 // more than the quarter that cells.Footprint allows
 	} else {
 		pass += held * 0.0002 * microsecond / workers

@@ -2,6 +2,7 @@ package dense
 
 import (
 	"cmp"
+	"image"
 	"math"
 	"slices"
 
@@ -23,11 +24,12 @@ type Plan struct {
 type Problem struct {
 	Width, Rows int
 	Edges       edge.Topology
-	Ghosts      int     // see cells.Grid.Ghosts
-	DeepestHalo int     // see cells.Grid.DeepestHalo; 0 for no limit
-	Workers     int     // the most to use
-	Halo        int     // 0 to have it chosen
-	Slowdown    float64 // see kernel.Kernel.Slowdown; 0 for 1
+	Ghosts      int         // see cells.Grid.Ghosts
+	DeepestHalo int         // see cells.Grid.DeepestHalo; 0 for no limit
+	Workers     int         // the most to use
+	Halo        int         // 0 to have it chosen
+	Tile        image.Point // in cells; zero to have it chosen
+	Slowdown    float64     // see kernel.Kernel.Slowdown; 0 for 1
 	VectorSize  int
 	CacheSize   int // the bytes that a tile may take
 }
@@ -44,6 +46,9 @@ const (
 
 // Choose returns the plan that the cost model expects to be fastest.
 func Choose(p Problem) Plan {
+	if p.Tile != (image.Point{}) {
+		return p.force()
+	}
 	best, bestCost := Plan{}, math.Inf(1)
 	consider := func(plan Plan) {
 		if cost := p.cost(plan); cost < bestCost {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
 )
 
 type axis struct {
@@ -15,6 +16,8 @@ type axis struct {
 	fromZero bool // unless it is logarithmic
 	whole    bool // no tick between whole numbers
 	atPoints bool // ticks where the data is, such as at 1, 2, 4 and 8
+
+	names []string // of the places 1, 2, 3 ..., if the axis is of things and not of numbers
 }
 
 func (a axis) shows(value float64) bool { return !a.log || value > 0 }
@@ -60,6 +63,8 @@ func (a axis) fit(target *plot.Axis, values []float64) {
 
 	var ticks []plot.Tick
 	switch {
+	case a.names != nil:
+		ticks = a.namedTicks(target)
 	case a.atPoints:
 		ticks = a.pointTicks(values, high-low)
 	case a.log && high-low >= 1:
@@ -68,6 +73,21 @@ func (a axis) fit(target *plot.Axis, values []float64) {
 		ticks = a.evenTicks(target.Min, target.Max)
 	}
 	target.Tick.Marker = plot.ConstantTicks(ticks)
+}
+
+// namedTicks gives each name a column, and slants the names if they would touch.
+func (a axis) namedTicks(target *plot.Axis) (ticks []plot.Tick) {
+	const mostLevel, mostSlanted = 5, 20
+	target.Min, target.Max = 0.5, float64(len(a.names))+0.5
+	if len(a.names) > mostLevel {
+		label := &target.Tick.Label
+		label.Rotation, label.XAlign, label.YAlign = math.Pi/4, text.XRight, text.YTop
+	}
+	stride := (len(a.names)-1)/mostSlanted + 1
+	for i := 0; i < len(a.names); i += stride {
+		ticks = append(ticks, plot.Tick{Value: float64(i + 1), Label: a.names[i]})
+	}
+	return ticks
 }
 
 // pointTicks labels as many of the values as there is room for.

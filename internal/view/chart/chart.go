@@ -16,15 +16,20 @@ import (
 type Options struct {
 	Title      string // in place of the usual one
 	LogX, LogY bool
-	Against    Variable // for a sweep; by default the one with more values
+	Against    Variable // for a sweep or a benchmark; by default the one with most values
+	Efficiency bool     // of a benchmark, in place of its speedup
 }
 
-// A Variable is what a sweep's results are drawn against.
+// A Variable is what results are drawn against.
 type Variable string
 
 const (
 	Size Variable = "size"
 	Soup Variable = "soup"
+
+	Workers Variable = "workers"
+	Halo    Variable = "halo"
+	Tile    Variable = "tile"
 )
 
 // These limits bound the memory that drawing takes.
@@ -107,8 +112,8 @@ func Read(in io.Reader, options Options) (*Chart, error) {
 	if err != nil {
 		return nil, err
 	}
-	if options.Against != "" && !t.has("soup") {
-		return nil, exit.Inputf("--against is only for the CSV of a sweep")
+	if err := options.check(t); err != nil {
+		return nil, err
 	}
 	c, err := kinds[kind].read(t, options)
 	if err != nil {
@@ -120,12 +125,24 @@ func Read(in io.Reader, options Options) (*Chart, error) {
 	return c, c.scale(options)
 }
 
+// check refuses the options that are for another kind of table.
+func (o Options) check(t *table) error {
+	sweep, bench := t.has("soup"), t.has("speedup")
+	switch forSweep := o.Against == Size || o.Against == Soup; {
+	case o.Efficiency && !bench:
+		return exit.Inputf("--efficiency is only for the CSV of bench")
+	case o.Against == "" || forSweep && sweep || !forSweep && bench && !sweep:
+		return nil
+	}
+	return exit.Inputf("--against is size or soup for the CSV of a sweep, and workers, halo or tile for that of bench")
+}
+
 // scale sets the axes, and drops what a logarithmic one cannot show.
 func (c *Chart) scale(options Options) error {
 	dropped, stride := c.dropped, 1
 	for i := range c.panels {
 		p := &c.panels[i]
-		p.x.log, p.y.log = options.LogX, options.LogY
+		p.x.log, p.y.log = (p.x.log || options.LogX) && p.x.names == nil, options.LogY
 		shown := 0
 		for j := range p.lines {
 			l := &p.lines[j]

@@ -6,163 +6,153 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lifebatch/lifebatch/internal/store/golly"
+	"github.com/lifebatch/lifebatch/internal/base/exit"
 )
 
-// traits are the words that describe a series, each empty if it is not known.
-type traits [traitCount]string
-
-const (
-	scalingTrait = iota
-	sizeTrait
-	edgesTrait
-	ruleTrait
-	kernelTrait
-	haloTrait
-	ranksTrait
-	cpuTrait
-	traitCount
-)
-
-// A series is the rows of a benchmark that differ only in their workers.
-type series struct {
-	traits         traits
-	halos          []float64
-	baseline       string
-	speedup, rates []point
+// A benchView draws a benchmark against one variable.
+type benchView struct {
+	against     Variable
+	efficiency  bool
+	x           axis
+	place       func(timing) float64
+	left, right float64 // the places of the outermost rows
 }
 
-func readSpeedup(t *table, _ Options) (*Chart, error) {
-	var all []*series
-	open := map[string]*series{}
-	for row := range t.rows("workers", "speedup") {
-		if row == mostMarkers {
-			t.fail("a chart has room for %d rows of a benchmark; keep fewer", mostMarkers)
-		}
-		workers := t.whole("workers")
-		if workers == 0 {
-			t.fail("workers is 0")
-		}
-		words := readTraits(t, workers)
-		// The tuned halo may vary within a series, so it is no part of the key.
-		key := fmt.Sprint(t.text("series"), t.text("baseline"), words)
-		s := open[key]
-		if s == nil || slices.ContainsFunc(s.speedup, func(at point) bool { return at.x == workers }) {
-			s = &series{traits: words, baseline: t.text("baseline")}
-			all, open[key] = append(all, s), s
-		}
-		if len(all) > mostLines {
-			t.fail("a chart has room for %d series; keep fewer rows", mostLines)
-		}
-		s.add(t, workers)
+func readSpeedup(t *table, options Options) (*Chart, error) {
+	rows, err := readTimings(t)
+	if err != nil {
+		return nil, err
 	}
-	if t.err != nil {
-		return nil, t.err
+	v := benchView{against: options.Against, efficiency: options.Efficiency}
+	if v.against == "" {
+		// If a CSV lacks what another axis needs, it is still drawn against workers.
+		if v.against = mostVaried(rows); v.setAxis(rows) != nil {
+			v.against = Workers
+		}
 	}
-	return speedupChart(all), nil
+	if err := v.setAxis(rows); err != nil {
+		return nil, err
+	}
+	all := groupTimings(rows, v.against)
+	if len(all) > mostLines {
+		return nil, exit.Inputf("it would take %d lines, and a chart has room for %d series; change --against, or keep fewer rows", len(all), mostLines)
+	}
+	return v.chart(all), nil
 }
 
-func readTraits(t *table, workers float64) traits {
-	words := traits{ruleTrait: t.words("rule"), kernelTrait: t.words("kernel"), cpuTrait: t.words("cpu")}
-	if t.filled("topology") {
-		// Only the kind is a trait, since under weak scaling the size varies within a series.
-		if bounds, err := golly.ParseSuffix(t.text("topology")); err == nil {
-			words[edgesTrait] = bounds.Topology.String()
+func (v *benchView) setAxis(rows []timing) error {
+	rows = slices.DeleteFunc(slices.Clone(rows), func(m timing) bool { return m.baseline != "" })
+	lacks := func(lack func(timing) bool) bool { return len(rows) == 0 || slices.ContainsFunc(rows, lack) }
+	switch v.against {
+	case Workers:
+		v.x, v.place = axis{label: "Workers", whole: true, atPoints: true}, func(m timing) float64 { return m.workers }
+	case Halo:
+		if lacks(func(m timing) bool { return m.halo == 0 || !m.hasRate }) {
+			return exit.Inputf("--against halo needs a halo and cells_per_second in each row")
 		}
+		v.x = axis{label: "Halo depth", whole: true, atPoints: true, log: true}
+		v.place = func(m timing) float64 { return m.halo }
+	case Tile:
+		if lacks(func(m timing) bool { return min(m.tile.width, m.tile.height) == 0 || !m.hasRate }) {
+			return exit.Inputf("--against tile needs a tile_width, tile_height and cells_per_second in each row; measure them with bench --tile")
+		}
+		v.setTileAxis(rows)
 	}
-	ranks := 1.0
-	if t.filled("ranks") && t.whole("ranks") > 1 {
-		ranks = t.whole("ranks")
-		words[ranksTrait] = fmt.Sprintf("%.0f ranks", ranks)
-	}
-	if t.yes("weak") {
-		words[scalingTrait] = "weak scaling"
-	} else if t.has("weak") {
-		words[scalingTrait] = "strong scaling"
-	}
-	if t.filled("width") && t.filled("height") {
-		if width, height := t.whole("width"), t.whole("height"); t.yes("weak") && !t.filled("baseline") {
-			words[sizeTrait] = fmt.Sprintf("%.0f×%.0f a worker", width, height/workers/ranks)
+	v.left, v.right = 1, 1
+	for i, m := range rows {
+		if x := v.place(m); i == 0 && v.against != Workers {
+			v.left, v.right = x, x
 		} else {
-			words[sizeTrait] = fmt.Sprintf("%.0f×%.0f", width, height)
+			v.left, v.right = min(v.left, x), max(v.right, x)
 		}
 	}
-	return words
+	return nil
 }
 
-func (s *series) add(t *table, workers float64) {
-	hollow := t.yes("oversubscribed") || t.filled("workers_used") && t.whole("workers_used") < workers
-	var slower, faster float64
-	if t.filled("seconds") && t.filled("min_seconds") && t.filled("max_seconds") {
-		// A spreadsheet may have rounded a short time to zero.
-		if median, least, most := t.real("seconds"), t.real("min_seconds"), t.real("max_seconds"); 0 < least && least <= median && median <= most {
-			slower, faster = 1-median/most, median/least-1
+// setTileAxis lines the tiles up by width, and then by height.
+func (v *benchView) setTileAxis(rows []timing) {
+	slices.SortFunc(rows, func(a, b timing) int {
+		return cmp.Or(cmp.Compare(a.tile.width, b.tile.width), cmp.Compare(a.tile.height, b.tile.height))
+	})
+	places := map[tileShape]float64{}
+	v.x, v.place = axis{label: "Tile (cells)"}, func(m timing) float64 { return places[m.tile] }
+	for _, m := range rows {
+		if places[m.tile] == 0 {
+			v.x.names = append(v.x.names, m.tile.String())
+			places[m.tile] = float64(len(v.x.names))
 		}
-	}
-	at := func(y float64) point { return point{workers, y, y * slower, y * faster, hollow} }
-	s.speedup = append(s.speedup, at(t.real("speedup")))
-	if t.filled("cells_per_second") {
-		s.rates = append(s.rates, at(t.real("cells_per_second")/1e9))
-	}
-	if t.filled("halo") {
-		s.halos = append(s.halos, t.whole("halo"))
 	}
 }
 
-func speedupChart(all []*series) *Chart {
+func (v *benchView) chart(all []*series) *Chart {
 	engine := slices.DeleteFunc(slices.Clone(all), func(s *series) bool { return s.baseline != "" })
-	for _, s := range engine {
-		s.traits[haloTrait] = s.describeHalo()
+	title, scaling := "Speedup", panel{x: v.x, y: axis{label: "Speedup over one worker", fromZero: true}}
+	if v.efficiency {
+		title, scaling.y.label = "Efficiency", "Efficiency (speedup ÷ workers)"
 	}
-	workers := axis{label: "Workers", whole: true, atPoints: true}
-	speedups := panel{x: workers, y: axis{label: "Speedup over one worker", fromZero: true}}
-	rates := panel{x: workers, y: axis{label: "Billion cell updates a second", fromZero: true}}
-	most := 1.0
+	rates := panel{x: v.x, y: axis{label: "Billion cell updates a second", fromZero: true}}
+	several := false // workers, in some row
 	for appearance, s := range all {
-		sortByX(s.speedup)
-		sortByX(s.rates)
 		name := strings.TrimSpace(s.baseline + " baseline " + s.traits[sizeTrait])
 		if s.baseline == "" {
 			name = cmp.Or(describe(s, engine, false), fmt.Sprint("series ", appearance+1))
-			speedups.lines = append(speedups.lines, line{name: name, appearance: appearance, points: s.speedup})
-			most = max(most, s.speedup[len(s.speedup)-1].x)
+			if len(engine) == 1 {
+				name = "measured"
+			}
+			scaling.lines = append(scaling.lines, line{name: name, appearance: appearance, points: v.scalingPoints(s)})
+			several = several || s.rows[0].workers > 1
 		}
-		if s.rates != nil {
-			rates.lines = append(rates.lines, line{name: name, appearance: appearance, points: s.rates})
+		if l := v.rateLine(s); l.points != nil {
+			l.name, l.appearance = name, appearance
+			rates.lines = append(rates.lines, l)
 		}
 	}
-	if len(engine) == 1 {
-		speedups.lines[0].name = "measured"
+	if v.efficiency {
+		scaling.lines = append(scaling.lines, line{name: "ideal", kind: guide, points: []point{{x: v.left, y: 1}, {x: v.right, y: 1}}})
+	} else if v.against == Workers {
+		scaling.lines = append(scaling.lines, line{name: "ideal", kind: guide, points: []point{{x: 1, y: 1}, {x: v.right, y: v.right}}})
 	}
-	speedups.lines = append(speedups.lines, line{name: "ideal", kind: guide, points: []point{{x: 1, y: 1}, {x: most, y: most}}})
 
-	c := &Chart{title: "Speedup", panels: []panel{speedups}, hollow: "more workers than CPUs,\nor than the torus feeds"}
-	if len(engine) > 0 {
-		c.title = strings.TrimSuffix("Speedup: "+describe(engine[0], engine, true), ": ")
+	// Each speedup is relative to its own halo and tile, so only rates compare those.
+	c := &Chart{hollow: "more workers than CPUs,\nor than the torus feeds"}
+	switch {
+	case v.against == Workers && len(rates.lines) > 1:
+		c.panels = []panel{scaling, rates}
+	case v.against == Workers:
+		c.panels = []panel{scaling}
+	case several || v.efficiency:
+		title, c.panels = fmt.Sprintf("Rate and %s against %s", strings.ToLower(title), v.against), []panel{rates, scaling}
+	default:
+		title, c.panels = fmt.Sprint("Rate against ", v.against), []panel{rates}
 	}
-	// Each speedup is relative to its own series, so only rates compare them.
-	if len(rates.lines) > 1 {
-		c.panels = append(c.panels, rates)
+	if c.title = title; len(engine) > 0 {
+		c.title = strings.TrimSuffix(title+": "+describe(engine[0], engine, true), ": ")
 	}
 	return c
 }
 
-func (s *series) describeHalo() string {
-	if s.halos == nil {
-		return ""
-	} else if least, most := slices.Min(s.halos), slices.Max(s.halos); least < most {
-		return fmt.Sprintf("halo %.0f to %.0f", least, most)
+func (v *benchView) scalingPoints(s *series) (points []point) {
+	for _, m := range s.rows {
+		y := m.speedup
+		if v.efficiency {
+			y /= m.workers
+		}
+		points = append(points, m.at(v.place(m), y))
 	}
-	return fmt.Sprintf("halo %.0f", s.halos[0])
+	sortByX(points)
+	return points
 }
 
-// describe lists the traits of s that all series share, or else those they do not.
-func describe(s *series, all []*series, shared bool) string {
-	var words []string
-	for i, trait := range s.traits {
-		if differs := slices.ContainsFunc(all, func(other *series) bool { return other.traits[i] != trait }); trait != "" && differs != shared {
-			words = append(words, trait)
+func (v *benchView) rateLine(s *series) (l line) {
+	for _, m := range s.rows {
+		switch y := m.rate / 1e9; {
+		case !m.hasRate:
+		case s.baseline != "" && v.against != Workers: // it has no place on the axis, and so is a level
+			l.kind, l.points = curve, []point{{x: v.left, y: y}, {x: v.right, y: y}}
+		default:
+			l.points = append(l.points, m.at(v.place(m), y))
 		}
 	}
-	return strings.Join(words, ", ")
+	sortByX(l.points)
+	return l
 }

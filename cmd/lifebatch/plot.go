@@ -25,13 +25,14 @@ func (a *app) plotCommand() *cobra.Command {
 	var f plotFlags
 	command := &cobra.Command{
 		Use:   "plot CSV -o FILE",
-		Short: "Chart a CSV that run, bench or sweep wrote, as SVG or PNG",
+		Short: "Chart a CSV that run, bench, sweep, census or search wrote, as SVG or PNG",
 		Example: `  lifebatch plot bench.csv -o speedup.svg
   lifebatch plot bench.csv -o halo.svg --against halo --efficiency
   lifebatch plot stats.csv -o decay.png --log
   lifebatch plot sweep.csv -o settling.svg --log-x --title "Settling on a torus"`,
 		Long: `The header picks the chart: speedup against the ideal line for bench --csv, population against
 generation for run --stats, and final density and settling time with error bars for sweep.
+A table of objects gets a bar for each of the commonest, beside its picture.
 The CSV may have been through a spreadsheet. - is standard input.`,
 		Args: exactArgs("one CSV; the picture goes after -o", 1),
 		RunE: func(_ *cobra.Command, args []string) error { return a.plot(args[0], f) },

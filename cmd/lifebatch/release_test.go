@@ -36,6 +36,12 @@ func TestStoredWorkWithEdgesGoesOn(t *testing.T) {
 	})
 }
 
+func TestAStoredCensusGoesOn(t *testing.T) {
+	goOn(t, "testdata/with-census", map[string]storedWork{
+		"sweep": {"sweep --size 32 --soup .3,.5 --seeds 1-4 --until-stable -o sweep.csv --census objects.csv", "5 of 8 soups already done", "sweep.csv objects.csv"},
+	})
+}
+
 // A storedWork is a command that finishes a run or a sweep, what it says, and the
 // files that must then equal those in the folder unbroken.
 type storedWork struct{ line, note, results string }

@@ -18,6 +18,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/batch/sweep"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/store/outfile"
+	"github.com/lifebatch/lifebatch/internal/store/sweepdir"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 )
 
@@ -26,6 +27,7 @@ type sweepFlags struct {
 	rule    ruleFlags
 	engine  engineFlags
 	out     string
+	census  string
 	maxTime time.Duration
 	json    bool
 }
@@ -74,6 +76,7 @@ file by the folder FILE.sweep beside it.`,
 	flags.Var(parsed(&f.plan.To, units.ParseCount), "to", "the generation `GEN` to reach, or the limit with --until-stable")
 	flags.BoolVar(&f.plan.UntilStable, "until-stable", false, "end each soup at the first generation that later recurs")
 	flags.StringVarP(&f.out, "out", "o", "", "the CSV `FILE` to write or continue; - is standard output")
+	flags.Var(parsed(&f.census, parsePath), "census", "count the objects in each group's final grids, and write them to the CSV `FILE` at the end")
 	flags.Var(parsed(&f.maxTime, units.ParseDuration), "max-time", "save and stop within the wall time `D`, such as 90s or 23h50m")
 	f.engine.add(flags)
 	flags.BoolVar(&f.json, "json", false, "print the summary as one JSON object")
@@ -96,13 +99,14 @@ func (a *app) sweep(ctx context.Context, f sweepFlags) error {
 
 	meter := &sweepMeter{line: progress.New(a.stderr), alike: len(f.plan.Sizes) == 1 && len(f.plan.Densities) == 1}
 	job := sweep.Job{Plan: f.plan, Engine: f.engine.options, Comm: a.ranks, FS: disk, Path: f.out, Progress: meter.update, Note: meter.line.Notef, Reclaim: collectGarbage}
+	job.Census = f.census != ""
 	defer spaceOutCollections(f.engine.options.Workers)()
 	dest := a.dest(f.out)
 	dest.WarnUncompressed(meter.line.Notef)
 	closeStream := func() error { return nil }
 	err := comm.OnFirstRank(a.ranks, func() error {
-		if !dest.IsStream() {
-			return nil // package sweep checks a file, which it may have to continue
+		if err := a.checkSweepCensus(f); err != nil || !dest.IsStream() {
+			return err // package sweep checks a file, which it may have to continue
 		}
 		if err := dest.Check(outfile.Use{}); err != nil {
 			return err
@@ -124,6 +128,9 @@ func (a *app) sweep(ctx context.Context, f sweepFlags) error {
 	if err = cmp.Or(vfs.CannotWrite(dest.String(), closeStream()), err); summary == nil {
 		return err
 	}
+	if err == nil && job.Census {
+		err = comm.OnFirstRank(a.ranks, func() error { return a.dest(f.census).Write(ctx, summary.WriteCensus) })
+	}
 	report := newSweepReport(summary, f.plan, meter.first, meter.last, time.Since(began))
 	if errors.Is(err, exit.ErrStopped) && !dest.IsStream() {
 		err = fmt.Errorf("%w; repeat the command to go on", err)
@@ -133,7 +140,22 @@ func (a *app) sweep(ctx context.Context, f sweepFlags) error {
 			return printJSON(out, report)
 		}
 		return report.print(out, f.plan.UntilStable)
-	}, f.out))
+	}, f.out, cmp.Or(f.census, f.out)))
+}
+
+// checkSweepCensus refuses a --census that could not be written at the end.
+func (a *app) checkSweepCensus(f sweepFlags) error {
+	if f.census == "" {
+		return nil
+	}
+	dest := a.dest(f.census)
+	for _, own := range []string{f.out, sweepdir.Dir(f.out), sweepdir.Record(f.out), sweepdir.Lock(f.out)} {
+		if dest.Collides(a.dest(own)) {
+			return exit.Inputf("--census and -o would both write to %v; give the census a file of its own", dest)
+		}
+	}
+	dest.WarnUncompressed(a.notef)
+	return dest.Check(outfile.Use{})
 }
 
 // A sweepMeter carries progress from the sweep to the progress line.

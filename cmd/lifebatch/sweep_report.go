@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/batch/sweep"
+	"github.com/lifebatch/lifebatch/internal/grid/census"
 )
 
 type sweepReport struct {
@@ -34,6 +36,14 @@ type sweepGroup struct {
 	SettledAt       *float64 `json:"settled_at_mean"`
 	SettledAtError  *float64 `json:"settled_at_stderr"`
 	SettledAtMedian *float64 `json:"settled_at_median"`
+	*groupCensus
+}
+
+// A groupCensus is there with --census, once the sweep is done.
+type groupCensus struct {
+	Objects   []census.Row `json:"objects"`
+	Unsettled int64        `json:"unsettled"`
+	Leaning   int64        `json:"leaning"`
 }
 
 func newSweepReport(summary *sweep.Summary, plan sweep.Plan, first, last sweep.Progress, took time.Duration) sweepReport {
@@ -51,10 +61,14 @@ func newSweepReport(summary *sweep.Summary, plan sweep.Plan, first, last sweep.P
 		return &figure
 	}
 	for _, g := range summary.Groups {
+		var objects *groupCensus
+		if c := g.Census; c != nil {
+			objects = &groupCensus{c.Objects, c.Unsettled.Count, c.Leaning.Count}
+		}
 		report.Groups = append(report.Groups, sweepGroup{
 			g.Size.Width, g.Size.Height, plan.Topology.Suffix(g.Size.Width, g.Size.Height), g.Density, g.Soups(), g.SettledAt.Count,
 			known(g.FinalDensity.Mean()), known(g.FinalDensity.StandardError()),
-			known(g.SettledAt.Mean()), known(g.SettledAt.StandardError()), known(g.MedianSettledAt()),
+			known(g.SettledAt.Mean()), known(g.SettledAt.StandardError()), known(g.MedianSettledAt()), objects,
 		})
 	}
 	return report
@@ -66,8 +80,9 @@ func (r sweepReport) print(out io.Writer, untilStable bool) error {
 	if untilStable {
 		fmt.Fprint(table, "settled\tmean time\tstd. error\tmedian\t")
 	}
-	var unsettled int64
+	var unsettled, clusters int64
 	for _, g := range r.Groups {
+		clusters += cmp.Or(g.groupCensus, &groupCensus{}).Unsettled
 		fmt.Fprintf(table, "\n%dx%d\t%v\t%d\t%s\t%s\t", g.Width, g.Height, g.Soup, g.Soups, figure("%.6f", g.Density), figure("%.6f", g.DensityError))
 		if untilStable {
 			fmt.Fprintf(table, "%d\t%s\t%s\t%s\t", g.Settled, figure("%.1f", g.SettledAt), figure("%.1f", g.SettledAtError), figure("%.1f", g.SettledAtMedian))
@@ -77,6 +92,9 @@ func (r sweepReport) print(out io.Writer, untilStable bool) error {
 	fmt.Fprint(table, "\n\n")
 	if unsettled > 0 {
 		fmt.Fprintf(table, "%s had not settled by --to. Mean times leave them out, and so are too low; medians allow for them.\n", countOf(unsettled, "soup"))
+	}
+	if clusters > 0 {
+		fmt.Fprintf(table, "The census has %s that had not settled.\n", countOf(clusters, "cluster"))
 	}
 	fmt.Fprintf(table, "Ran %s in %s", countOf(r.Ran, "soup"), units.Duration(time.Duration(r.Seconds*float64(time.Second))))
 	if r.Ran > 0 && r.Seconds > 0 {

@@ -21,12 +21,13 @@ import (
 // A file is the store of a CSV on disk. Rows are only ever appended, so after a
 // crash it holds some of the right rows and perhaps a torn end.
 type file struct {
-	fsys   vfs.FS
-	path   string
-	lock   io.Closer // nil if the file system has no locks
-	csv    vfs.File
-	size   int64
-	record record
+	fsys    vfs.FS
+	path    string
+	lock    io.Closer // nil if the file system has no locks
+	csv     vfs.File
+	size    int64
+	record  record
+	tallied int64 // the soups in the census when the record was last written
 }
 
 // openFile starts or continues the CSV, and calls found for each row it has.
@@ -165,10 +166,11 @@ func (f *file) Write(rows []byte) (int, error) {
 
 // save syncs the rows before the record lets go of any of them.
 func (f *file) save(ahead []result) error {
-	if err := f.csv.Sync(); err != nil || slices.Equal(ahead, f.record.Ahead) {
+	tallied := cmp.Or(f.record.Census, &tally{}).Soups
+	if err := f.csv.Sync(); err != nil || slices.Equal(ahead, f.record.Ahead) && tallied == f.tallied {
 		return f.cannot("write", err)
 	}
-	f.record.Ahead = slices.Clone(ahead)
+	f.record.Ahead, f.tallied = slices.Clone(ahead), tallied
 	return f.writeRecord()
 }
 

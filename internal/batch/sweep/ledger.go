@@ -26,7 +26,9 @@ func (stream) close() error        { return nil }
 type ledger struct {
 	order   *order
 	store   store
-	written int64    // the soups before this index have their rows
+	rows    int64    // in the store
+	tally   *tally   // nil if no census is wanted
+	written int64    // the soups before this index have their rows, and are in the tally
 	ahead   []result // finished, but behind one that is not; sorted
 	summary Summary
 	text    []byte
@@ -39,6 +41,9 @@ type ledger struct {
 
 func (l *ledger) open(job Job) (err error) {
 	l.saveInterval = job.pace.save
+	if job.Census {
+		l.tally = new(tally)
+	}
 	if job.Stream != nil {
 		l.store = stream{job.Stream}
 		_, err = io.WriteString(job.Stream, header)
@@ -51,15 +56,19 @@ func (l *ledger) open(job Job) (err error) {
 	if file.lock == nil && job.Note != nil {
 		job.Note("warning: the file system of %s has no locks; take care to start only one sweep there", job.Path)
 	}
-	l.store = file
-	l.ahead = slices.DeleteFunc(slices.Clone(file.record.Ahead), func(r result) bool { return r.Index < l.written })
+	l.store, l.written = file, l.rows
+	if job.Census {
+		l.tally = cmp.Or(file.record.Census, l.tally)
+		file.record.Census, l.written = l.tally, min(l.rows, l.tally.Soups)
+	}
+	l.ahead = slices.DeleteFunc(slices.Clone(file.record.Ahead), func(r result) bool { return r.Index < l.written || job.Census && r.Objects == "" })
 	return nil
 }
 
 // count takes note of the next row.
 func (l *ledger) count(soup Soup, outcome Outcome) {
 	l.summary.Add(soup.Class, outcome)
-	l.written++
+	l.rows++
 }
 
 // enter takes each rank's message of results.
@@ -78,9 +87,13 @@ func (l *ledger) enter(messages [][]byte) error {
 
 	ready := 0
 	for l.text = l.text[:0]; ready < len(l.ahead) && l.ahead[ready].Index == l.written; ready++ {
-		soup, outcome := l.order.soup(l.written), l.ahead[ready].Outcome
-		l.text = appendRow(l.text, soup, outcome)
-		l.count(soup, outcome)
+		if soup, outcome := l.order.soup(l.written), l.ahead[ready].Outcome; l.written == l.rows {
+			l.text = appendRow(l.text, soup, outcome)
+			l.count(soup, outcome)
+		}
+		if l.written++; l.tally != nil {
+			l.tally.add(l.order, l.ahead[ready])
+		}
 	}
 	if ready > 0 {
 		l.ahead, l.unsaved = slices.Delete(l.ahead, 0, ready), true

@@ -25,6 +25,7 @@ type record struct {
 	Format   int               `json:"format"`
 	Settings map[string]string `json:"settings"`
 	Ahead    []result          `json:"ahead,omitempty"`
+	Census   *tally            `json:"census,omitempty"`
 }
 
 // A setting is one flag of a plan, as text.
@@ -79,6 +80,9 @@ func (f *file) readRecord(o *order) error {
 		if r.Index >= o.total || i > 0 && r.Index <= stored.Ahead[i-1].Index {
 			return damaged()
 		}
+	}
+	if !stored.Census.fits(o) {
+		return damaged()
 	}
 	f.record = stored
 	return nil

@@ -27,6 +27,9 @@ type Outcome struct {
 	Generation int64 `json:"generation"` // where it settled, if it did
 	Population int64 `json:"population"`
 	Period     int64 `json:"period"` // 0 if it did not settle
+
+	// Objects is the census if one was taken, as in "xs4_33:2 unsettled:0 leaning:0".
+	Objects string `json:"objects,omitempty"`
 }
 
 // A result is the outcome of the soup with that index.
@@ -80,6 +83,7 @@ func encodeResults(results []result) (message []byte) {
 		for _, field := range results[i].fields() {
 			message = binary.AppendVarint(message, *field)
 		}
+		message = append(append(message, results[i].Objects...), '\n')
 	}
 	return message
 }
@@ -91,6 +95,8 @@ func appendDecoded(results []result, message []byte) []result {
 			value, size := binary.Varint(message)
 			*field, message = value, message[size:]
 		}
+		objects, rest, _ := bytes.Cut(message, []byte("\n"))
+		results[len(results)-1].Objects, message = string(objects), rest
 	}
 	return results
 }

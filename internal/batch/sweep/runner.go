@@ -8,6 +8,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/engine/ensemble"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/census"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
@@ -21,6 +22,7 @@ type runner struct {
 	kernel  *kernel.Kernel
 	reclaim func()
 	outbox  *outbox
+	taker   *census.Taker // nil if no census is wanted
 
 	soup  Soup
 	torus *tile.Torus // kept for as long as the size stays
@@ -41,6 +43,9 @@ func newRunner(job Job, o *order, workers int, box *outbox) (*runner, error) {
 	k, err := kernel.Choose(job.Engine.Kernel)
 	r := &runner{order: o, options: job.Engine, kernel: k, reclaim: job.Reclaim, outbox: box}
 	r.options.Workers, r.options.Rewind = workers, r.fill
+	if err == nil && job.Census {
+		r.taker, err = census.New(innerRule(job.Rule), census.Options{Workers: workers, Hasty: true})
+	}
 	return r, err
 }
 
@@ -128,7 +133,11 @@ func (r *runner) runAlone(ctx context.Context, index int64) error {
 	if err != nil {
 		return err
 	}
-	r.outbox.add(result{index, Outcome{Generation: r.torus.Generation(), Population: r.torus.Population(), Period: cycle.Period}})
+	objects, err := r.takeCensus(ctx)
+	if err != nil {
+		return err
+	}
+	r.outbox.add(result{index, Outcome{Generation: r.torus.Generation(), Population: r.torus.Population(), Period: cycle.Period, Objects: objects}})
 	if r.suitsEnsemble(ctx, cycle) {
 		r.trust = min(r.trust+1, mostTrust)
 	} else {
@@ -143,6 +152,8 @@ func (r *runner) suitsEnsemble(ctx context.Context, cycle worker.Cycle) bool {
 	size := r.soup.Size
 	oldest := r.goal().OldestAge(size.Width, size.Height)
 	switch {
+	case r.taker != nil:
+		return false // it would not give the cells back
 	case r.order.UntilStable:
 		return (cycle.Period == 1 || cycle.Period == 2) && cycle.SettledAt < oldest
 	case r.order.To == oldest:

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+
+	"github.com/lifebatch/lifebatch/internal/grid/census"
 )
 
 // A Summary holds the statistics of each class. Its memory grows with the
@@ -17,8 +19,9 @@ type Summary struct {
 // A Group is the statistics of one class.
 type Group struct {
 	Class
-	FinalDensity Sample // of every soup, settled or not
-	SettledAt    Sample // of the soups that settled
+	FinalDensity Sample         // of every soup, settled or not
+	SettledAt    Sample         // of the soups that settled
+	Census       *census.Census // only the counts; nil unless asked for
 	settledCount map[int64]int64
 }
 

@@ -17,6 +17,7 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/grid/object"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 	"github.com/lifebatch/lifebatch/worker"
 )
@@ -26,6 +27,9 @@ type Job struct {
 	Plan
 	Engine worker.Options // Workers is for all soups of one rank together
 	Comm   comm.Comm
+
+	// Census gives each group of a finished sweep the census of its final grids.
+	Census bool
 
 	// The rows go to Stream if it is set, and else to the file at Path, which
 	// is continued if an earlier run of the same plan left it unfinished.
@@ -71,6 +75,9 @@ func Run(ctx context.Context, job Job) (*Summary, error) {
 	if err == nil {
 		err = checkEngine(job.Engine)
 	}
+	if err == nil && job.Census {
+		err = object.Check(innerRule(job.Rule))
+	}
 	if err := comm.FirstError(job.Comm, err); err != nil {
 		return nil, err
 	}
@@ -89,6 +96,9 @@ func Run(ctx context.Context, job Job) (*Summary, error) {
 	cause = comm.FirstError(job.Comm, cause)
 	return &book.summary, comm.OnFirstRank(job.Comm, func() error {
 		if book.written == order.total {
+			if job.Census {
+				book.tally.fill(&book.summary, job.Rule)
+			}
 			return nil
 		}
 		return exit.Mark(exit.ErrStopped, fmt.Errorf("stopped by %v, with %d of %d soups done", cause, book.progress().Done, order.total))

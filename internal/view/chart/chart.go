@@ -1,4 +1,4 @@
-// Package chart draws the CSV files of run, bench and sweep.
+// Package chart draws the CSV files of run, bench, sweep, census and search.
 //
 // [Read] turns a table into panels of lines, which know nothing of where they
 // came from, and [Chart.Write] draws those.
@@ -38,13 +38,14 @@ const (
 	mostGroups  = 100_000 // of a sweep's soups
 )
 
-// A Chart is one or two panels side by side, with one legend.
+// A Chart is one or two panels side by side, with one legend; or else some bars.
 type Chart struct {
 	// Notes tells the user of data that could not be shown.
 	Notes []string
 
 	title   string
 	panels  []panel
+	bars    bars
 	hollow  string // what a hollow marker means
 	dropped int    // points that a logarithmic axis has already lost
 }
@@ -93,6 +94,7 @@ var kinds = []struct {
 	columns []string
 	read    func(*table, Options) (*Chart, error)
 }{
+	{[]string{"apgcode", "count"}, readCensus},
 	{[]string{"soup", "population"}, readSweep},
 	{[]string{"workers", "speedup"}, readSpeedup},
 	{[]string{"generation", "population"}, readPopulation},

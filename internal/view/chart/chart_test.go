@@ -268,6 +268,7 @@ func TestPNG(t *testing.T) {
 // oddTables are short, since the fuzzer's time to minimise an input grows with
 // the square of its length.
 var oddTables = []string{
+	"apgcode,name,count,sample\nxs0_0,,1,\nxp2_1yzyz1zzz1,NA,0,x\nxs4_33,block,1e18,\n",
 	"generation;population\n0;1.234\n1,0E+3;7\n",
 	"generation,population\n0,0\n",
 	"generation,population\n1,1\n9223372036854775807,1\n",

@@ -40,11 +40,12 @@ func (c *Chart) Write(out io.Writer, format Format) error {
 	titleStyle.XAlign, titleStyle.YAlign = text.XCenter, text.YTop
 	titleHeight := titleStyle.Height(title) + margin
 
-	// The legend stands beside the panels, where it can hide no data.
-	legend := c.legend()
-	panelsWidth := max(panelWidth*vg.Length(len(c.panels)), 1.25*panelWidth)
-	width := max(panelsWidth+legend.width(), widerFont*titleStyle.Width(title)) + 2*margin
-	height := max(panelHeight, legend.height()) + titleHeight + 2*margin
+	size, drawBody := c.bars.size(), c.bars.draw
+	if c.panels != nil {
+		size, drawBody = c.panelsSize(), c.drawPanels
+	}
+	width := max(size.X, widerFont*titleStyle.Width(title)) + 2*margin
+	height := size.Y + titleHeight + 2*margin
 
 	var picture vg.CanvasWriterTo = vgsvg.New(width, height)
 	if format == PNG {
@@ -55,7 +56,22 @@ func (c *Chart) Write(out io.Writer, format Format) error {
 	page.Fill(page.Rectangle.Path())
 	page = draw.Crop(page, margin, -margin, margin, -margin)
 	page.FillText(titleStyle, vg.Point{X: page.Center().X, Y: page.Max.Y}, title)
-	page = draw.Crop(page, 0, 0, 0, -titleHeight)
+	drawBody(draw.Crop(page, 0, 0, 0, -titleHeight))
+	if format == PNG {
+		_, err := picture.WriteTo(out)
+		return err
+	}
+	return writeSVG(out, picture)
+}
+
+// panelsSize allows for the legend beside the panels, where it can hide no data.
+func (c *Chart) panelsSize() vg.Point {
+	legend := c.legend()
+	return vg.Point{X: max(panelWidth*vg.Length(len(c.panels)), 1.25*panelWidth) + legend.width(), Y: max(panelHeight, legend.height())}
+}
+
+func (c *Chart) drawPanels(page draw.Canvas) {
+	legend := c.legend()
 	legend.draw(draw.Crop(page, page.Size().X-legend.width(), 0, 0, 0))
 
 	var plots []*plot.Plot
@@ -66,11 +82,6 @@ func (c *Chart) Write(out io.Writer, format Format) error {
 	for i, canvas := range plot.Align([][]*plot.Plot{plots}, tiles, draw.Crop(page, 0, -legend.width(), 0, 0))[0] {
 		plots[i].Draw(canvas)
 	}
-	if format == PNG {
-		_, err := picture.WriteTo(out)
-		return err
-	}
-	return writeSVG(out, picture)
 }
 
 // A piecewiseCanvas strokes a long line in short pieces. The rasteriser's time

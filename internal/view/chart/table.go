@@ -68,7 +68,7 @@ func openTable(in io.Reader, wanted func(names []string) bool) (*table, error) {
 		}
 	}
 	return nil, exit.Inputf("it has no header that plot knows; give it the CSV of run --stats (generation, population), " +
-		"bench --csv (workers, speedup) or sweep (width, height, soup, population)")
+		"bench --csv (workers, speedup), sweep (width, height, soup, population) or census (apgcode, count)")
 }
 
 // onlyRows joins lines, and empties those that are not rows of that many

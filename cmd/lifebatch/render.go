@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,10 +13,12 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/base/progress"
 	"github.com/lifebatch/lifebatch/internal/base/units"
+	"github.com/lifebatch/lifebatch/internal/grid/frame"
+	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 	"github.com/lifebatch/lifebatch/internal/view/raster"
 	"github.com/lifebatch/lifebatch/internal/view/render"
+	"github.com/lifebatch/lifebatch/internal/view/scene"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
-	"github.com/lifebatch/lifebatch/tile"
 )
 
 type renderFlags struct {
@@ -60,31 +63,28 @@ func (a *app) render(ctx context.Context, args []string, f *renderFlags) error {
 	if err := f.check(); err != nil {
 		return err
 	}
-	t, facts, err := a.loadView(args, &f.source, f.to)
+	grid, facts, err := a.loadView(args, &f.source, f.to)
 	if err != nil {
 		return err
 	}
-	options, err := f.options(t)
+	options, err := f.options(facts.Generation)
 	if err != nil {
 		return err
 	}
-	if facts.Unsteppable != nil && options.Timeline.To > t.Generation() {
+	if facts.Unsteppable != nil && options.Timeline.To > facts.Generation {
 		return facts.Unsteppable
 	}
-	onPlane := facts.Sizing == pattern.SizedForPlane
-	if facts.Sizing == pattern.SizedToBox && options.Animated {
-		if t, err = raster.Embed(t, raster.PlaneSize(t, options.Timeline.To)); err != nil {
-			return fmt.Errorf("%w; --size sets the torus of a pattern", err)
-		}
-		onPlane = true
+	cells, err := a.renderScene(grid, facts, f, &options)
+	if err != nil {
+		return err
 	}
-	options.Crop = f.region.live || onPlane && f.region.cells.Empty()
+	defer cells.Close()
 
 	ctx = a.stopOnSignal(ctx)
 	options.Progress = progress.New(a.stderr)
-	picture, err := render.Draw(ctx, t, options)
+	picture, err := render.Draw(ctx, cells, options)
 	if errors.Is(err, context.Canceled) {
-		return fmt.Errorf("stopped at generation %d by %w; no picture was written", t.Generation(), context.Cause(ctx))
+		return fmt.Errorf("stopped at generation %d by %w; no picture was written", cells.Generation(), context.Cause(ctx))
 	} else if err != nil {
 		return err
 	}
@@ -95,6 +95,28 @@ func (a *app) render(ctx context.Context, args []string, f *renderFlags) error {
 		_, err := fmt.Fprintln(out, picture)
 		return err
 	}, f.picture.out)
+}
+
+// renderScene returns what is to be drawn, and completes the options that frame it.
+func (a *app) renderScene(grid gridfile.Grid, facts gridfile.Facts, f *renderFlags, options *render.Options) (scene.Scene, error) {
+	isStepped := f.to != nil || options.Animated
+	isUnbounded := grid.Torus == nil || facts.Sizing == pattern.SizedForPlane
+	options.Crop = f.region.live || isUnbounded && isStepped && f.region.cells.Empty()
+	if grid.Torus != nil {
+		return scene.OfTorus(grid.Torus, f.engine.options), nil
+	}
+	torus := ownBox(grid) // as the first release would have made it
+	if f.to != nil {
+		torus = frame.ToImage(grid.Frame)
+	} else if options.Animated {
+		torus = raster.Reach(torus, options.Timeline.To-facts.Generation)
+	}
+	if isStepped && f.needsTorus(grid.Plane) {
+		return f.torusScene(grid.Plane, torus)
+	}
+	options.Region, options.Frame = a.placeRegion(&f.viewFlags, torus)
+	options.Region = cmp.Or(options.Region, ownBox(grid))
+	return scene.OfPlane(grid.Plane, f.engine.options), nil
 }
 
 // check refuses flags that would have no effect.
@@ -108,15 +130,15 @@ func (f *renderFlags) check() error {
 	return nil
 }
 
-func (f *renderFlags) options(t *tile.Torus) (options render.Options, err error) {
+func (f *renderFlags) options(now int64) (options render.Options, err error) {
 	options = render.Options{
 		Animated: f.picture.format == "gif", FPS: f.fps,
-		Region: f.region.cells, Scale: f.scale, Pixels: f.pixels, Engine: f.engine.options,
+		Region: f.region.cells, Scale: f.scale, Pixels: f.pixels,
 	}
 	if options.Animated {
-		options.Timeline, err = render.Animation(t.Generation(), f.from, f.to, f.every)
+		options.Timeline, err = render.Animation(now, f.from, f.to, f.every)
 	} else {
-		options.Timeline, err = render.Still(t.Generation(), f.to)
+		options.Timeline, err = render.Still(now, f.to)
 	}
 	return options, err
 }

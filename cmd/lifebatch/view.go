@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"strconv"
@@ -9,8 +10,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
+	"github.com/lifebatch/lifebatch/internal/grid/frame"
 	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 	"github.com/lifebatch/lifebatch/internal/view/raster"
 	"github.com/lifebatch/lifebatch/tile"
@@ -29,7 +34,7 @@ type viewFlags struct {
 
 // addFraming declares the flags that say which cells are shown, and how large.
 func (v *viewFlags) addFraming(flags *pflag.FlagSet) {
-	flags.Var(offering(parsed(&v.region, parseRegion), "live"), "region", "show only the cells `X,Y,WxH`, counted from the top left; or live, for the box round the live cells")
+	flags.Var(offering(parsed(&v.region, parseRegion), "live"), "region", "show only the cells `X,Y,WxH`, counted from the top left, or with --plane in its coordinates; or live, for the box round the live cells")
 	flags.Var(parsed(&v.scale, raster.ParseScale), "scale", "enlarge by a whole number `S`, such as 8, or reduce, as in 1/8 (default: to fit)")
 }
 
@@ -74,24 +79,39 @@ func (v *viewFlags) fileOrSoup(command *cobra.Command, args []string) error {
 	return v.source.checkSoup(strings.Join(args, ""))
 }
 
-// loadView returns the file's torus, or else the soup. See [gridfile.Source] for planeUntil.
-func (a *app) loadView(args []string, source *sourceFlags, planeUntil *int64) (*tile.Torus, gridfile.Facts, error) {
+// loadView returns the file's cells, or else the soup. See [gridfile.Source] for to.
+func (a *app) loadView(args []string, source *sourceFlags, to *int64) (gridfile.Grid, gridfile.Facts, error) {
 	if source.soup == nil {
 		file := a.fileSource(args[0], source)
-		file.To = planeUntil
-		return gridfile.Load(file)
+		file.To = to
+		return gridfile.LoadGrid(file)
 	}
-	rule, topology, err := source.rule.forSoups()
-	size := source.gridSize()
-	if err == nil && size == (units.Size{}) {
+	grid, err := a.makeSoup(source)
+	return grid, gridfile.Facts{}, err
+}
+
+func (a *app) makeSoup(source *sourceFlags) (grid gridfile.Grid, err error) {
+	flags, size := a.fileSource("", source), source.gridSize()
+	topology := edge.Plain
+	switch onPlane := source.plane || source.rule.bounds.IsPlane; {
+	case size == units.Size{}:
 		err = errSoupNeedsSize
+	case !onPlane:
+		topology, err = flags.Topology(topology)
+	case flags.Edges != "" && !source.rule.bounds.IsPlane:
+		err = exit.Inputf("the infinite plane has no edges; give either --plane or those")
 	}
 	if err != nil {
-		return nil, gridfile.Facts{}, err
+		return grid, err
 	}
-	t, err := newBand(comm.Solo{}, size.Width, size.Height, rule, topology)
-	if err != nil {
-		return nil, gridfile.Facts{}, err
+	t, err := newBand(comm.Solo{}, size.Width, size.Height, *cmp.Or(flags.Rule, new(tile.Life())), topology)
+	if err == nil {
+		err = t.FillSoup(*source.soup, source.seedOrDefault())
 	}
-	return t, gridfile.Facts{}, t.FillSoup(*source.soup, source.seedOrDefault())
+	if err != nil || !source.plane && !source.rule.bounds.IsPlane {
+		return gridfile.Grid{Torus: t}, err
+	}
+	source.plane, grid.Frame = true, frame.Centred(size.Width, size.Height)
+	grid.Plane, err = frame.ToPlane((*cells.Grid)(t), frame.ToImage(grid.Frame).Min)
+	return grid, err
 }

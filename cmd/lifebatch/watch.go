@@ -4,14 +4,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"image"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lifebatch/lifebatch/internal/base/units"
+	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 	"github.com/lifebatch/lifebatch/internal/store/outfile"
-	"github.com/lifebatch/lifebatch/internal/view/raster"
+	"github.com/lifebatch/lifebatch/internal/view/scene"
 	"github.com/lifebatch/lifebatch/internal/view/watch"
-	"github.com/lifebatch/lifebatch/snapshot/pattern"
 )
 
 type watchFlags struct {
@@ -30,8 +31,8 @@ func (a *app) watchCommand() *cobra.Command {
   lifebatch watch runs/big --scale 1
   lifebatch watch glider.rle --size 8 --to 4 > frames.txt`,
 		Long: `FILE is anything that run reads, or a run's folder for its newest snapshot.
-A soup or a pattern with no torus gets one that fills the window. Into a pipe
-or a file, the frames are printed as plain text. Nothing is saved.
+A soup fills the window, and a pattern with no size is on the infinite plane.
+Into a pipe or a file, the frames are printed as plain text. Nothing is saved.
 
 Keys:
 ` + watch.KeyHelp,
@@ -52,7 +53,7 @@ Keys:
 func (a *app) watch(ctx context.Context, args []string, f *watchFlags) error {
 	options := watch.Options{
 		To: watch.Forever, Every: f.every, FPS: f.fps, Paused: f.paused,
-		Region: f.region.cells, Scale: f.scale, Style: f.style, Engine: f.engine.options,
+		Region: f.region.cells, Scale: f.scale, Style: f.style,
 	}
 	if f.to != nil {
 		options.To = *f.to
@@ -61,36 +62,51 @@ func (a *app) watch(ctx context.Context, args []string, f *watchFlags) error {
 	if f.source.soup != nil {
 		f.source.size = cmp.Or(f.source.gridSize(), units.Size{Width: window.X, Height: window.Y})
 	}
-	t, facts, err := a.loadView(args, &f.source, nil)
+	grid, facts, err := a.loadView(args, &f.source, nil)
 	if err != nil {
 		return err
 	}
-	if facts.Unsteppable != nil && options.To > t.Generation() {
+	if facts.Unsteppable != nil && options.To > facts.Generation {
 		return facts.Unsteppable
 	}
-	if facts.Sizing == pattern.SizedToBox {
-		placed, err := watch.Place(t, window, options.To)
-		if err != nil {
-			return err
-		}
-		t = placed.Torus
-		if f.region.cells.Empty() {
-			options.Region, options.Follow = placed.Start, true
-		}
-		if f.to != nil && !placed.Plane {
-			a.notef("warning: generation %d is too far off to watch as on the infinite plane: using a torus of %dx%d; --size sets another",
-				*f.to, t.Width(), t.Height())
-		}
+	cells, err := a.watchScene(grid, window, f, &options)
+	if err != nil {
+		return err
 	}
+	defer cells.Close()
 	if f.region.live {
-		options.Region, options.Follow = raster.LiveBox(t), true
+		options.Region, options.Follow = cmp.Or(cells.Box(), options.Region), true
 	}
 	ctx, release := untilSignal(ctx)
 	defer release()
 	if dest := a.dest(outfile.Standard); !dest.IsTerminal() {
 		stream := dest.OpenStream(ctx)
 		defer stream.Close() // only frames after a signal can be lost here
-		return watch.Run(ctx, stream, t, options)
+		return watch.Run(ctx, stream, cells, options)
 	}
-	return watch.Run(ctx, a.stdout, t, options)
+	return watch.Run(ctx, a.stdout, cells, options)
+}
+
+// watchScene returns what is to be shown, and completes the options that frame it.
+func (a *app) watchScene(grid gridfile.Grid, window image.Point, f *watchFlags, options *watch.Options) (scene.Scene, error) {
+	if grid.Torus != nil {
+		return scene.OfTorus(grid.Torus, f.engine.options), nil
+	}
+	box := ownBox(grid)
+	torus, actsAsPlane := watch.Frame(box, window, options.To-grid.Plane.Generation)
+	options.Follow = f.region.cells.Empty()
+	if !f.needsTorus(grid.Plane) {
+		region, _ := a.placeRegion(&f.viewFlags, torus)
+		if f.region.live && actsAsPlane {
+			region = torus // for want of live cells
+		}
+		options.Region = cmp.Or(region, watch.Opening(box, window))
+		return scene.OfPlane(grid.Plane, f.engine.options), nil
+	}
+	if f.to != nil && !actsAsPlane {
+		a.notef("warning: generation %d is too far off to watch as on the infinite plane: using a torus of %dx%d; --size sets another",
+			*f.to, torus.Dx(), torus.Dy())
+	}
+	options.Region = cmp.Or(options.Region, watch.Opening(box, window).Sub(torus.Min))
+	return f.torusScene(grid.Plane, torus)
 }

@@ -145,7 +145,7 @@ func TestWatchTakesKeysWhileThePatternIsPiped(t *testing.T) {
 	}
 	w.resize(100, 30)
 	w.await("\x1b[30;1H")
-	w.await("60x11  B3/S23")
+	w.await("plane  B3/S23")
 	w.press("q")
 	w.awaitCleanEnd()
 }

@@ -3,6 +3,7 @@ package pattern
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"runtime"
 	"strings"
@@ -48,6 +49,27 @@ func TestLargeBuffersAreCheckedAgainstTheLimit(t *testing.T) {
 		}
 		withMemory(3<<19, func() {
 			if _, _, err := Read(strings.NewReader(file), Options{}); !errors.Is(err, tile.ErrSize) || errors.Is(err, ErrInvalid) {
+				t.Errorf("%s: %v, want ErrSize", name, err)
+			}
+		})
+	}
+}
+
+func TestAPlaneIsCheckedAgainstTheLimit(t *testing.T) {
+	var scattered strings.Builder
+	scattered.WriteString("#Life 1.06\n")
+	for i := range int64(2000) {
+		fmt.Fprintf(&scattered, "%d %d\n", i*0x9e3779b97f4a, i*i*0x1234567891)
+	}
+	for name, file := range map[string]string{
+		"scattered cells":    scattered.String(),
+		"one node, repeated": "[M2]\n*$\n" + strings.Repeat("4 1 0 0 0\n", 1<<15) + "5 2 0 0 0\n",
+	} {
+		if _, _, err := ReadPlane(strings.NewReader(file), Options{}); err != nil {
+			t.Errorf("%s, with memory to spare: %v", name, err)
+		}
+		withMemory(1<<20, func() {
+			if _, _, err := ReadPlane(strings.NewReader(file), Options{}); !errors.Is(err, tile.ErrSize) || errors.Is(err, ErrInvalid) {
 				t.Errorf("%s: %v, want ErrSize", name, err)
 			}
 		})

@@ -29,6 +29,24 @@ func Example() {
 	// bo$2bo$3o!
 }
 
+// Load a pattern onto the infinite plane, and take it a long way.
+func ExampleLoadPlane() {
+	glider, err := pattern.LoadPlane("../../examples/glider.rle", pattern.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := worker.RunPlane(context.Background(), glider, 4e15, worker.Options{}); err != nil {
+		log.Fatal(err)
+	}
+	if err := pattern.WritePlane(os.Stdout, glider, pattern.WriteOptions{Format: pattern.RLE}); err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// #CXRLE Pos=999999999999999,999999999999999 Gen=4000000000000000
+	// x = 3, y = 3, rule = B3/S23
+	// bo$2bo$3o!
+}
+
 func ExampleRead() {
 	torus, info, err := pattern.Read(strings.NewReader("A = [0 1 0; 1 1 0]"), pattern.Options{})
 	if err != nil {

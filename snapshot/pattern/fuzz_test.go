@@ -52,9 +52,35 @@ func fuzz(f *testing.F, formats ...pattern.Format) {
 				t.Fatalf("%d cells in its box, but %d on a torus", torus.Population(), roomy.Population())
 			}
 		}
+		if info.Sizing == pattern.SizedToBox {
+			if p, onPlane := readPlane(t, file, pattern.Options{}); onPlane != info || p.Population().Int64() != torus.Population() {
+				t.Fatalf("%v cells on the plane, as %+v, but %d as %+v", p.Population(), onPlane, torus.Population(), info)
+			}
+		}
 		again, _ := read(t, write(t, torus, pattern.WriteOptions{Format: pattern.RLE}), pattern.Options{})
 		if again.Digest() != torus.Digest() {
 			t.Fatalf("%s came back as %s", rows(torus), rows(again))
+		}
+	})
+}
+
+// FuzzPlane has no limit on a pattern's size, only on that of its text.
+func FuzzPlane(f *testing.F) {
+	for _, file := range slices.Concat(spellings[pattern.Macrocell], spellings[pattern.RLE], spellings[pattern.Life106]) {
+		f.Add(file)
+	}
+	f.Add(solid(40))
+	f.Add(corners)
+	f.Fuzz(func(t *testing.T, file string) {
+		p, _, err := pattern.ReadPlane(strings.NewReader(file), pattern.Options{})
+		if err != nil {
+			if !errors.Is(err, pattern.ErrInvalid) && !errors.Is(err, tile.ErrSize) {
+				t.Fatalf("an error of no kind: %v", err)
+			}
+			return
+		}
+		if again, _ := readPlane(t, writePlane(t, p, pattern.WriteOptions{Format: pattern.Macrocell}), pattern.Options{}); describe(again) != describe(p) {
+			t.Fatalf("%s came back as %s", describe(p), describe(again))
 		}
 	})
 }

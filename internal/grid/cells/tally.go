@@ -28,6 +28,9 @@ func (t *Tally) AddRow(y int, packed []byte) {
 	t.Add(Tally{Population: CountBits(packed), high: hash.Hi, low: hash.Lo})
 }
 
+// AddHash is [Tally.AddRow] for a caller that has the row's hash. It counts no population.
+func (t *Tally) AddHash(hash xxh3.Uint128) { t.Add(Tally{high: hash.Hi, low: hash.Lo}) }
+
 // A RowTally is [Tally.AddRow] for a row that comes in pieces.
 type RowTally struct {
 	hash       *xxh3.Hasher128

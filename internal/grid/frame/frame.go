@@ -88,6 +88,18 @@ func ToPlane(grid *cells.Grid, corner image.Point) (plane.Plane, error) {
 	return builder.Plane()
 }
 
+// ToGrid returns a plain torus with a frame's cells, and the plane's rule and generation.
+func ToGrid(p plane.Plane, frame plane.Rect) (*cells.Grid, error) {
+	grid, err := cells.NewWhole(int(frame.Width), int(frame.Height))
+	if err != nil {
+		return nil, err
+	}
+	p.CopyTo(grid, plane.Point{X: frame.X, Y: frame.Y})
+	grid.SetRule(p.Rule)
+	grid.SetGeneration(p.Generation)
+	return grid, nil
+}
+
 // Pieces yields a frame's cells in reading order, packed as by [cells.Grid.Pieces],
 // each piece with the place of its first cell in the frame. The caller may change a
 // piece. Memory stays small whatever the size.

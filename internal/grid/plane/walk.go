@@ -32,8 +32,8 @@ func (n Node) visit(corner Point, level int, within Rect, yield func(Point, Node
 }
 
 // Squares yields each square that has live cells in a rectangle, with its
-// [SquareCorner], in no promised order. Cells outside the rectangle are left out.
-// The square is overwritten for the next.
+// [SquareCorner]. Those of one row come from west to east. Cells outside the
+// rectangle are left out. The square is overwritten for the next.
 func (p Plane) Squares(within Rect) iter.Seq2[Point, *Square] {
 	return func(yield func(Point, *Square) bool) {
 		var s Square

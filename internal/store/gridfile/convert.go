@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/frame"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
@@ -19,7 +20,9 @@ func Convert(source Source, target Target) error {
 	source.Invert = source.Invert && !invertOutput
 	grid, facts, err := LoadGrid(source)
 	if err == nil && invertOutput && grid.Torus == nil {
-		grid.Torus, err = grid.asTorus()
+		var whole *cells.Grid
+		whole, err = frame.ToGrid(grid.Plane, frame.Of(grid.Plane, grid.Frame))
+		grid.Torus = (*tile.Torus)(whole)
 	}
 	if err != nil {
 		return err

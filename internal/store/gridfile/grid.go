@@ -5,7 +5,6 @@ import (
 	"io"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
-	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/frame"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/store/golly"
@@ -22,16 +21,6 @@ type Grid struct {
 	// [Source.To] the torus that the first release chose. It is zero if that
 	// torus would not fit in memory.
 	Frame plane.Rect
-}
-
-// asTorus returns a torus that has the cells of the plane's frame.
-func (g Grid) asTorus() (*tile.Torus, error) {
-	within := frame.Of(g.Plane, g.Frame)
-	grid, err := cells.NewWhole(int(within.Width), int(within.Height))
-	if err == nil {
-		g.Plane.CopyTo(grid, plane.Point{X: within.X, Y: within.Y})
-	}
-	return (*tile.Torus)(grid), err
 }
 
 // A Box is the live cells' rectangle, as reports give it. It is zero if there are none.

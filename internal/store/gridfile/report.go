@@ -72,7 +72,7 @@ func (in *Input) readHeader(file string, verify bool) (snapfile.Header, error) {
 
 func (in *Input) snapshotReport(header snapfile.Header, file string, verified bool) (*Report, error) {
 	// The header of the plane has no digest for a frame, and flags may change what the cells become.
-	if header.IsPlane() && (frame.Fits(frame.Round(header.Plane.Box, header.Plane.Frame)) || in.source.asksForGrid()) ||
+	if header.IsPlane() && (frame.HasGridDigest(frame.Round(header.Plane.Box, header.Plane.Frame)) || in.source.asksForGrid()) ||
 		!header.IsPlane() && in.source.asksForPlane() {
 		only := *in
 		if only.Silence(); in.snapshot == runFolder {

@@ -61,7 +61,10 @@ func (in *Input) loadSnapshotGrid() (Grid, Facts, error) {
 	if err != nil {
 		return Grid{}, Facts{}, err
 	}
-	grid := Grid{Plane: p, Frame: header.Plane.Frame}
+	grid := Grid{Plane: p}
+	if stored := header.Plane.Frame; frame.Round(header.Plane.Box, stored) == stored {
+		grid.Frame = stored // unless a later run has outgrown it
+	}
 	if to := source.To; to != nil && *to > p.Generation {
 		grid.Frame = frame.After(p, *to-p.Generation)
 	}

@@ -36,7 +36,7 @@ func checkAgainstEachCell(t *testing.T, torus *tile.Torus, region image.Rectangl
 			}
 		}
 	}
-	if got := LiveBox(torus); got != box {
+	if got := Track(torus).Box(); got != box {
 		t.Fatalf("LiveBox of %v = %v, want %v", Whole(torus), got, box)
 	}
 }
@@ -117,7 +117,7 @@ func TestParseScale(t *testing.T) {
 			t.Errorf("ParseScale(%q) = %v, %v", text, got, err)
 		}
 	}
-	for _, text := range []string{"", "0", "-2", "1/0", "2/3", "0.5", "1/", "99999999999"} {
+	for _, text := range []string{"", "0", "-2", "1/0", "2/3", "0.5", "1/", "9999999999999999999"} {
 		if got, err := ParseScale(text); err == nil {
 			t.Errorf("ParseScale(%q) = %v", text, got)
 		}
@@ -159,27 +159,6 @@ func BenchmarkShade(b *testing.B) {
 				Shade(torus, Whole(torus), image.Pt(side/1024, side/1024))
 			}
 		})
-	}
-}
-
-func TestEmbedCentresEveryCell(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 3))
-	for range 300 {
-		box := tiletest.Soup(1+random.IntN(80), 1+random.IntN(5), 0.5, 1)
-		box.SetRule(tile.Rule{})
-		box.SetGeneration(7)
-		torus, err := Embed(box, Whole(box).Size().Add(image.Pt(random.IntN(40), random.IntN(3))))
-		if err != nil || torus.Rule() != box.Rule() || torus.Generation() != 7 || torus.Population() != box.Population() {
-			t.Fatalf("the rule, the generation or cells were lost: %v", err)
-		}
-		left, top := torus.Width()/2-box.Width()/2, torus.Height()/2-box.Height()/2
-		for y := range box.Height() {
-			for x := range box.Width() {
-				if torus.Alive(left+x, top+y) != box.Alive(x, y) {
-					t.Fatalf("cell (%d,%d) of %v is misplaced on %v", x, y, Whole(box), Whole(torus))
-				}
-			}
-		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"math/bits"
 	"regexp"
 	"strconv"
 
@@ -23,8 +24,32 @@ func Centred(centre, size image.Point) image.Rectangle {
 // Centre returns the middle cell of a region.
 func Centre(region image.Rectangle) image.Point { return region.Min.Add(region.Size().Div(2)) }
 
-// LiveBox is [Tracker.Box] for a single look.
-func LiveBox(t *tile.Torus) image.Rectangle { return Track(t).Box() }
+// Reach returns a box with a margin that nothing in it can cross in so many generations.
+// For very many it is too large for a torus, but does not overflow.
+func Reach(box image.Rectangle, generations int64) image.Rectangle {
+	return box.Inset(-int(min(max(generations, 0), 1<<40)) - 1)
+}
+
+// Larger returns the greater width and the greater height.
+func Larger(a, b image.Point) image.Point { return image.Pt(max(a.X, b.X), max(a.Y, b.Y)) }
+
+// Smaller returns the lesser width and the lesser height.
+func Smaller(a, b image.Point) image.Point { return image.Pt(min(a.X, b.X), min(a.Y, b.Y)) }
+
+// widest is more cells than lie across the plane, and leaves room to add two such.
+const widest = 3 << (bits.UintSize - 4)
+
+// Times multiplies two sizes, side by side. A product stops short of overflow, but
+// is then still wider than the plane.
+func Times(a, b image.Point) image.Point {
+	times := func(a, b int) int {
+		if b > 0 && a > widest/b {
+			return widest
+		}
+		return a * b
+	}
+	return image.Pt(times(a.X, b.X), times(a.Y, b.Y))
+}
 
 var regionForm = regexp.MustCompile(`^\s*(-?\d+)\s*,\s*(-?\d+)\s*,\s*(\d+)\s*[,xX]\s*(\d+)\s*$`)
 
@@ -36,11 +61,11 @@ func ParseRegion(text string) (image.Rectangle, error) {
 	}
 	var numbers [4]int
 	for i, digits := range match[1:] {
-		number, err := strconv.ParseInt(digits, 10, 32)
-		if err != nil {
-			return image.Rectangle{}, fmt.Errorf("%s is larger than any torus", digits)
+		number, err := strconv.Atoi(digits)
+		if err != nil || number < -widest || number > widest {
+			return image.Rectangle{}, fmt.Errorf("%s is larger than any torus, and than the plane", digits)
 		}
-		numbers[i] = int(number)
+		numbers[i] = number
 	}
 	region := image.Rect(0, 0, numbers[2], numbers[3]).Add(image.Pt(numbers[0], numbers[1]))
 	if region.Empty() {
@@ -67,13 +92,3 @@ func CheckRegion(t *tile.Torus, region image.Rectangle) error {
 
 // Wraps reports whether a region may lie across the edges, as on a plain torus alone.
 func Wraps(t *tile.Torus) bool { return (*cells.Grid)(t).Topology() == edge.Plain }
-
-// Confine moves a region by the least that keeps it from lying across an edge that it may not.
-func Confine(t *tile.Torus, region image.Rectangle) image.Rectangle {
-	if Wraps(t) {
-		return region
-	}
-	last := Whole(t).Max.Sub(region.Size())
-	corner := image.Pt(min(max(region.Min.X, 0), last.X), min(max(region.Min.Y, 0), last.Y))
-	return region.Add(corner.Sub(region.Min))
-}

@@ -25,7 +25,9 @@ func Fit(area, room image.Point) Scale {
 }
 
 // Apply returns the dots that an area of cells takes.
-func (s Scale) Apply(area image.Point) image.Point { return Blocks(area, s.Block()).Mul(s.Dots) }
+func (s Scale) Apply(area image.Point) image.Point {
+	return Times(Blocks(area, s.Block()), image.Pt(s.Dots, s.Dots))
+}
 
 // Block returns the cells that share a dot.
 func (s Scale) Block() image.Point { return image.Pt(s.Cells, s.Cells) }
@@ -41,12 +43,12 @@ func (s Scale) String() string {
 // ParseScale reads "8", which enlarges, or "1/8", which reduces.
 func ParseScale(text string) (Scale, error) {
 	digits, reduces := strings.CutPrefix(strings.TrimSpace(text), "1/")
-	factor, err := strconv.ParseInt(digits, 10, 32)
+	factor, err := strconv.Atoi(digits)
 	switch {
-	case err != nil || factor < 1:
+	case err != nil || factor < 1 || factor > widest:
 		return Scale{}, errors.New("want a whole number to enlarge, such as 8, or a fraction to reduce, such as 1/8")
 	case reduces:
-		return Scale{1, int(factor)}, nil
+		return Scale{1, factor}, nil
 	}
-	return Scale{int(factor), 1}, nil
+	return Scale{factor, 1}, nil
 }

@@ -1,5 +1,5 @@
-// Package raster turns a region of a torus into dots, for pictures and for the
-// terminal.
+// Package raster turns a region of a torus or of the plane into dots, for pictures
+// and for the terminal.
 //
 // A region is an [image.Rectangle] of cells. It may lie across a plain torus's
 // edges, but is no larger than the torus.
@@ -34,13 +34,14 @@ func shade(t *tile.Torus, region image.Rectangle, block image.Point, mayLive fun
 		for x, count := range live {
 			if count > 0 {
 				width := min(block.X, region.Dx()-x*block.X)
-				density := float64(count) / float64(width*height)
-				dots[x] = Faintest + uint8((Full-Faintest)*math.Sqrt(density))
+				dots[x] = shadeOf(float64(count) / float64(width*height))
 			}
 		}
 	})
 	return shades
 }
+
+func shadeOf(density float64) uint8 { return Faintest + uint8((Full-Faintest)*math.Sqrt(density)) }
 
 // Emphasise darkens the dots of a nearly empty picture, so that a few gliders
 // on a huge torus are seen. It has no effect while a tenth of the dots hold

@@ -36,7 +36,7 @@ func TestTrackingEqualsLookingAfresh(t *testing.T) {
 					t.Fatal(err)
 				}
 				region, block := Whole(torus).Sub(size.Div(3)), image.Pt(9, 5)
-				if tracker.Box() != LiveBox(torus) || tracker.Population() != torus.Population() ||
+				if tracker.Box() != Track(torus).Box() || tracker.Population() != torus.Population() ||
 					!slices.Equal(tracker.Shade(region, block).Pix, Shade(torus, region, block).Pix) {
 					t.Fatalf("%v under %s: lost track at generation %d", size, rule, torus.Generation())
 				}
@@ -82,7 +82,7 @@ func TestTrackingFollowsCellsAcrossEveryEdge(t *testing.T) {
 			if err := worker.Run(t.Context(), torus, to, worker.Options{}); err != nil {
 				t.Fatal(err)
 			}
-			if tracker.Box() != LiveBox(torus) || tracker.Population() != torus.Population() {
+			if tracker.Box() != Track(torus).Box() || tracker.Population() != torus.Population() {
 				t.Fatalf("%s: lost track at generation %d", edges, to)
 			}
 		}

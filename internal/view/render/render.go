@@ -1,4 +1,4 @@
-// Package render draws a torus as a PNG, and its evolution as a GIF.
+// Package render draws a torus or the plane as a PNG, and its evolution as a GIF.
 //
 // Scaled up, a live cell is a dark mark on white. Scaled down, a pixel's shade
 // tells the density of its cells.
@@ -19,8 +19,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/base/progress"
 	"github.com/lifebatch/lifebatch/internal/view/raster"
-	"github.com/lifebatch/lifebatch/tile"
-	"github.com/lifebatch/lifebatch/worker"
+	"github.com/lifebatch/lifebatch/internal/view/scene"
 )
 
 const (
@@ -43,9 +42,9 @@ type Options struct {
 	FPS      float64         // frames a second
 	Region   image.Rectangle // the cells to draw; by default all
 	Crop     bool            // whether the region is instead the box of all that lives in any frame
+	Frame    image.Rectangle // of the plane: if set, a cropped region stays within it, and regions are told from its top left
 	Scale    raster.Scale    // by default the largest that Pixels allows
 	Pixels   int             // the most on a side
-	Engine   worker.Options
 	Progress *progress.Line
 }
 
@@ -58,42 +57,41 @@ type Picture struct {
 	options Options
 }
 
-// Draw steps a torus along the timeline, and draws it. Options that cannot be
+// Draw steps a scene along the timeline, and draws it. Options that cannot be
 // met are refused before the stepping, unless they depend on its outcome.
-func Draw(ctx context.Context, t *tile.Torus, options Options) (*Picture, error) {
-	p := &Picture{Region: cmp.Or(options.Region, raster.Whole(t)), options: options}
-	if err := raster.CheckRegion(t, p.Region); err != nil {
+func Draw(ctx context.Context, s scene.Scene, options Options) (*Picture, error) {
+	p := &Picture{Region: cmp.Or(options.Region, s.Bounds()), options: options}
+	if err := s.CheckRegion(p.Region); err != nil {
 		return nil, exit.Input(err)
 	}
 	if !options.Crop {
-		if err := p.chooseScale(raster.FreeMemory(t)); err != nil {
+		if err := p.chooseScale(s.FreeMemory()); err != nil {
 			return nil, err
 		}
 	}
-	player := &player{torus: t, live: raster.Track(t), engine: options.Engine, progress: options.Progress}
-	defer player.close()
+	player := &player{scene: s, progress: options.Progress}
 	if options.Crop {
 		box, err := player.liveBox(ctx, options.Timeline)
 		if err != nil {
 			return nil, err
 		}
-		p.Region = withMargin(box, t)
-		if err := p.chooseScale(raster.FreeMemory(t)); err != nil {
+		p.Region = withMargin(box, cmp.Or(options.Frame, s.Bounds()))
+		if err := p.chooseScale(s.FreeMemory()); err != nil {
 			return nil, err
 		}
 	}
 	err := player.play(ctx, options.Timeline, func() {
-		p.Frames = append(p.Frames, draw(player.shade(p.Region, p.Scale.Block()), p.Scale))
+		p.Frames = append(p.Frames, draw(s.Shade(p.Region, p.Scale.Block()), p.Scale))
 	})
 	return p, err
 }
 
-// withMargin leaves some dead cells round the live ones, as far as the torus allows.
-func withMargin(box image.Rectangle, t *tile.Torus) image.Rectangle {
+// withMargin leaves some dead cells round the live ones, as far as the bounds allow.
+func withMargin(box, bounds image.Rectangle) image.Rectangle {
 	if box.Empty() {
-		box = raster.Centred(raster.Centre(raster.Whole(t)), image.Pt(1, 1))
+		box = raster.Centred(raster.Centre(bounds), image.Pt(1, 1))
 	}
-	return box.Inset(-1 - max(box.Dx(), box.Dy())/50).Intersect(raster.Whole(t))
+	return box.Inset(-1 - max(box.Dx(), box.Dy())/50).Intersect(bounds)
 }
 
 // chooseScale refuses a picture whose frames do not fit in room bytes.
@@ -117,7 +115,7 @@ func (p *Picture) chooseScale(room int64) error {
 	// The other half is for the shades that a frame is drawn from.
 	frames, most := p.options.Timeline.frames(), min(maxPixels, room/2)/int64(size.X*size.Y)
 	if most == 0 {
-		return exit.Inputf("a picture of %dx%d pixels does not fit in memory beside the torus; use a smaller --scale, --pixels or --region", size.X, size.Y)
+		return exit.Inputf("a picture of %dx%d pixels does not fit in memory beside the cells; use a smaller --scale, --pixels or --region", size.X, size.Y)
 	}
 	if frames > most {
 		return exit.Inputf("%d frames of %dx%d pixels are too many, and %d would fit; use a larger --every or fewer --pixels",
@@ -136,8 +134,9 @@ func (p *Picture) String() string {
 	if len(p.Frames) > 1 {
 		when = fmt.Sprintf("%d frames, generations %d to %d, every %d", len(p.Frames), timeline.From, timeline.To, timeline.Every)
 	}
+	corner := p.Region.Min.Sub(p.options.Frame.Min)
 	return fmt.Sprintf("%dx%d pixels: region %d,%d,%dx%d at scale %v, %s",
-		size.X, size.Y, p.Region.Min.X, p.Region.Min.Y, p.Region.Dx(), p.Region.Dy(), p.Scale, when)
+		size.X, size.Y, corner.X, corner.Y, p.Region.Dx(), p.Region.Dy(), p.Scale, when)
 }
 
 // Encode writes the picture's file. A GIF plays in a loop.

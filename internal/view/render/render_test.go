@@ -17,14 +17,16 @@ import (
 	"github.com/lifebatch/lifebatch/internal/reference/naive"
 	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 	"github.com/lifebatch/lifebatch/internal/view/raster"
+	"github.com/lifebatch/lifebatch/internal/view/scene"
 	"github.com/lifebatch/lifebatch/tile"
+	"github.com/lifebatch/lifebatch/worker"
 )
 
 var asItIs = Timeline{Every: 1}
 
 func encoded(t *testing.T, torus *tile.Torus, options Options) io.Reader {
 	t.Helper()
-	picture, err := Draw(t.Context(), torus, options)
+	picture, err := Draw(t.Context(), sceneOf(t, torus), options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -145,7 +147,7 @@ func TestWhatCannotBeDrawnIsRefusedBeforeStepping(t *testing.T) {
 		"frames": {Timeline: Timeline{0, 9000, 1}, Animated: true},
 	} {
 		torus := tiletest.Soup(100, 100, 0.5, 1)
-		if _, err := Draw(t.Context(), torus, options); !errors.Is(err, exit.ErrInput) || torus.Generation() != 0 {
+		if _, err := Draw(t.Context(), sceneOf(t, torus), options); !errors.Is(err, exit.ErrInput) || torus.Generation() != 0 {
 			t.Errorf("%s: %v at generation %d", name, err, torus.Generation())
 		}
 	}
@@ -154,7 +156,7 @@ func TestWhatCannotBeDrawnIsRefusedBeforeStepping(t *testing.T) {
 func TestDrawingStopsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Draw(ctx, tiletest.Soup(64, 64, 0.5, 1), Options{Timeline: Timeline{1e6, 1e6, 1}}); !errors.Is(err, context.Canceled) {
+	if _, err := Draw(ctx, sceneOf(t, tiletest.Soup(64, 64, 0.5, 1)), Options{Timeline: Timeline{1e6, 1e6, 1}}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -196,8 +198,14 @@ func TestAnimationTimelines(t *testing.T) {
 func BenchmarkPNG(b *testing.B) {
 	torus := tiletest.Soup(65536, 65536, 0.5, 1)
 	for b.Loop() {
-		if err := tiletest.Must(Draw(b.Context(), torus, Options{Timeline: asItIs})).Encode(io.Discard); err != nil {
+		if err := tiletest.Must(Draw(b.Context(), sceneOf(b, torus), Options{Timeline: asItIs})).Encode(io.Discard); err != nil {
 			b.Fatal(err)
 		}
 	}
+}
+
+func sceneOf(t testing.TB, torus *tile.Torus) scene.Scene {
+	s := scene.OfTorus(torus, worker.Options{})
+	t.Cleanup(s.Close)
+	return s
 }

@@ -5,7 +5,7 @@ import (
 	"image"
 
 	"github.com/lifebatch/lifebatch/internal/view/raster"
-	"github.com/lifebatch/lifebatch/tile"
+	"github.com/lifebatch/lifebatch/internal/view/scene"
 )
 
 // maxZoom is the most that a cell is enlarged.
@@ -14,8 +14,7 @@ const maxZoom = 16
 // A camera decides which cells are shown, and at what scale.
 type camera struct {
 	projection
-	torus   *tile.Torus
-	live    *raster.Tracker
+	scene   scene.Scene
 	subject image.Rectangle // what a fitted camera shows
 	follow  bool            // whether subject grows to hold every live cell
 	centre  image.Point
@@ -23,19 +22,19 @@ type camera struct {
 	panned, zoomed bool // whether the user has chosen the centre, and the scale
 }
 
-func newCamera(t *tile.Torus, options Options) *camera {
+func newCamera(s scene.Scene, options Options) *camera {
 	c := &camera{
 		projection: projection{options.Style, options.Scale},
-		torus:      t,
-		live:       raster.Track(t),
+		scene:      s,
 		subject:    options.Region,
 		follow:     options.Follow,
 		zoomed:     options.Scale != raster.Scale{},
 	}
 	if c.subject.Empty() {
-		c.subject = raster.Whole(t)
-	} else if corner := c.subject.Min; !raster.Wraps(t) {
-		c.subject = c.subject.Add(corner.Mod(raster.Whole(t)).Sub(corner))
+		c.subject = s.Bounds()
+	} else if corner := c.subject.Min; !s.Wraps() && s.Bounds().Min == (image.Point{}) {
+		// On a grid, a negative corner counts from the far edge.
+		c.subject = c.subject.Add(corner.Mod(s.Bounds()).Sub(corner))
 	}
 	return c
 }
@@ -45,7 +44,7 @@ func newCamera(t *tile.Torus, options Options) *camera {
 func (c *camera) focus(room image.Point) {
 	if !c.panned {
 		if c.follow {
-			c.subject = c.subject.Union(c.live.Box())
+			c.subject = c.subject.Union(c.scene.Box())
 		}
 		c.centre = raster.Centre(c.subject)
 	}
@@ -56,8 +55,7 @@ func (c *camera) focus(room image.Point) {
 
 // view returns the cells that fill the room. None is shown twice.
 func (c *camera) view(room image.Point) image.Rectangle {
-	size := c.cells(room)
-	return raster.Confine(c.torus, raster.Centred(c.centre, image.Pt(min(size.X, c.torus.Width()), min(size.Y, c.torus.Height()))))
+	return scene.Confine(c.scene, raster.Centred(c.centre, raster.Smaller(c.cells(room), c.scene.Bounds().Size())))
 }
 
 // pan moves by an eighth of the view. It moves by whole dots, so that the
@@ -65,8 +63,8 @@ func (c *camera) view(room image.Point) image.Rectangle {
 func (c *camera) pan(direction, room image.Point) {
 	block, _ := c.ratio()
 	view := c.view(room)
-	stride := times(raster.Blocks(view.Size(), block.Mul(8)), block)
-	c.centre = raster.Centre(raster.Confine(c.torus, view.Add(times(direction, stride)))).Mod(raster.Whole(c.torus))
+	stride := raster.Times(raster.Blocks(view.Size(), raster.Times(block, image.Pt(8, 8))), block)
+	c.centre = raster.Centre(scene.Confine(c.scene, view.Add(raster.Times(direction, stride)))).Mod(c.scene.Bounds())
 	c.panned = true
 }
 
@@ -79,12 +77,12 @@ func (c *camera) zoomIn() {
 	c.zoomed = true
 }
 
-// zoomOut stops once the whole torus is in view.
+// zoomOut stops once the whole scene is in view.
 func (c *camera) zoomOut(room image.Point) {
 	if c.scale.Dots > 1 {
 		c.scale.Dots /= 2
 	} else {
-		whole := fittedProjection(c.style, raster.Whole(c.torus).Size(), room)
+		whole := fittedProjection(c.style, c.scene.Bounds().Size(), room)
 		c.scale.Cells = min(c.scale.Cells*2, whole.scale.Cells)
 	}
 	c.zoomed = true
@@ -93,5 +91,5 @@ func (c *camera) zoomOut(room image.Point) {
 func (c *camera) fit() { c.panned, c.zoomed = false, false }
 
 func (c *camera) caption() string {
-	return fmt.Sprintf("generation %d  population %d", c.torus.Generation(), c.live.Population())
+	return fmt.Sprintf("generation %d  population %v", c.scene.Generation(), c.scene.Population())
 }

@@ -4,34 +4,24 @@ import (
 	"image"
 
 	"github.com/lifebatch/lifebatch/internal/view/raster"
-	"github.com/lifebatch/lifebatch/tile"
 )
 
-// largestPlane keeps the torus small enough to start at once.
-var largestPlane = image.Pt(16384, 16384)
+// largestStandIn keeps the torus small enough to start at once.
+var largestStandIn = image.Pt(16384, 16384)
 
-// A Placement is a pattern on a torus that was chosen for it.
-type Placement struct {
-	Torus *tile.Torus
-	Start image.Rectangle // the cells to show at first
-	Plane bool            // whether nothing can wrap by the last generation
+// Opening returns the cells to show at first: a window's worth, round a pattern's own box.
+func Opening(box image.Rectangle, window image.Point) image.Rectangle {
+	return raster.Centred(raster.Centre(box), raster.Larger(box.Size(), window))
 }
 
-// Place puts a pattern's own box on a torus that fills a window of that many
-// cells and leaves the pattern some room. If generation to is not far off, the
-// torus acts as the infinite plane until then.
-func Place(box *tile.Torus, window image.Point, to int64) (Placement, error) {
-	own, size := raster.Whole(box).Size(), raster.PlaneSize(box, to)
-	roomy := own.Add(own.Div(2)).Add(image.Pt(4, 4))
-	plane := fits(size, larger(largestPlane, roomy))
-	if !plane {
+// Frame returns the cells of a torus for a pattern's own box: one that fills a window
+// of that many cells and leaves the pattern some room. If the generations are few, it
+// acts as the infinite plane for that long.
+func Frame(box image.Rectangle, window image.Point, generations int64) (torus image.Rectangle, actsAsPlane bool) {
+	size := raster.Reach(box, generations).Size()
+	roomy := box.Size().Add(box.Size().Div(2)).Add(image.Pt(4, 4))
+	if actsAsPlane = fits(size, raster.Larger(largestStandIn, roomy)); !actsAsPlane {
 		size = roomy
 	}
-	t, err := raster.Embed(box, larger(size, window))
-	if err != nil {
-		return Placement{}, err
-	}
-	return Placement{t, raster.Centred(raster.Centre(raster.Whole(t)), larger(own, window)), plane}, nil
+	return raster.Centred(raster.Centre(box), raster.Larger(size, window)), actsAsPlane
 }
-
-func larger(a, b image.Point) image.Point { return image.Pt(max(a.X, b.X), max(a.Y, b.Y)) }

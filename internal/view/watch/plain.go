@@ -9,8 +9,7 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/view/raster"
-	"github.com/lifebatch/lifebatch/tile"
-	"github.com/lifebatch/lifebatch/worker"
+	"github.com/lifebatch/lifebatch/internal/view/scene"
 )
 
 var (
@@ -21,9 +20,9 @@ var (
 )
 
 // printFrames writes one frame after another, with no escape sequences.
-func printFrames(ctx context.Context, out io.Writer, t *tile.Torus, pool *worker.Pool, options Options) error {
+func printFrames(ctx context.Context, out io.Writer, s scene.Scene, options Options) error {
 	ignoreSIGPIPE()
-	camera, pace := newCamera(t, options), options.pace()
+	camera, pace := newCamera(s, options), options.pace()
 	// Frames without end are a live feed, and would fill a disk at full speed.
 	paced := options.FPS > 0 || options.To == Forever
 	for {
@@ -32,10 +31,10 @@ func printFrames(ctx context.Context, out io.Writer, t *tile.Torus, pool *worker
 		if err != nil {
 			return err
 		}
-		if err := writeUnlessStopped(ctx, out, frame); err != nil || t.Generation() == options.To {
+		if err := writeUnlessStopped(ctx, out, frame); err != nil || s.Generation() == options.To {
 			return err
 		}
-		if err := pool.Run(ctx, pace.after(t.Generation(), options.To)); err != nil {
+		if err := s.Run(ctx, pace.after(s.Generation(), options.To)); err != nil {
 			return err
 		}
 		if paced {
@@ -57,7 +56,7 @@ func plainFrame(c *camera) ([]byte, error) {
 		frame.WriteString("  scale " + c.scale.String())
 	}
 	frame.WriteByte('\n')
-	for _, line := range c.draw(c.live, c.subject) {
+	for _, line := range c.draw(c.scene, c.subject) {
 		frame.WriteString(string(line) + "\n")
 	}
 	return frame.Bytes(), nil

@@ -11,8 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/lifebatch/lifebatch/internal/view/raster"
-	"github.com/lifebatch/lifebatch/tile"
-	"github.com/lifebatch/lifebatch/worker"
+	"github.com/lifebatch/lifebatch/internal/view/scene"
 )
 
 // A console is where a session meets its user.
@@ -32,8 +31,7 @@ type console interface {
 // A session is an animation that answers to keys.
 type session struct {
 	console console
-	torus   *tile.Torus
-	pool    *worker.Pool
+	scene   scene.Scene
 	camera  *camera
 	pace    pace
 	last    int64 // the generation at which it ends
@@ -44,10 +42,10 @@ type session struct {
 	shown               page
 }
 
-func newSession(c console, t *tile.Torus, pool *worker.Pool, options Options) *session {
+func newSession(c console, s scene.Scene, options Options) *session {
 	return &session{
-		console: c, torus: t, pool: pool, camera: newCamera(t, options), pace: options.pace(),
-		last: options.To, paused: options.Paused, target: t.Generation(), stepped: time.Now(),
+		console: c, scene: s, camera: newCamera(s, options), pace: options.pace(),
+		last: options.To, paused: options.Paused, target: s.Generation(), stepped: time.Now(),
 	}
 }
 
@@ -58,7 +56,7 @@ func (s *session) play(ctx context.Context) (finished bool, err error) {
 		if err := s.show(); err != nil {
 			return false, err
 		}
-		if s.torus.Generation() == s.last && !s.paused {
+		if s.scene.Generation() == s.last && !s.paused {
 			return true, nil
 		}
 		asked, err := s.advance(ctx)
@@ -79,7 +77,7 @@ func (s *session) play(ctx context.Context) (finished bool, err error) {
 // advance waits until the next frame is due and steps to it. A command
 // interrupts the wait or the stepping, and is returned.
 func (s *session) advance(ctx context.Context) (command, error) {
-	if s.torus.Generation() == s.target {
+	if s.scene.Generation() == s.target {
 		var due <-chan time.Time
 		if !s.paused {
 			due = time.After(time.Until(s.stepped.Add(s.pace.interval())))
@@ -105,7 +103,7 @@ func (s *session) advance(ctx context.Context) (command, error) {
 		}
 		interruption <- asked
 	}()
-	err := s.pool.Run(stepping, s.target)
+	err := s.scene.Run(stepping, s.target)
 	if stepping.Err() != nil {
 		err = nil
 	}
@@ -132,17 +130,17 @@ func (s *session) handle(ctx context.Context, asked command) error {
 		s.console.reset()
 	case pause:
 		s.paused = !s.paused
-		s.target = s.torus.Generation()
+		s.target = s.scene.Generation()
 	case step:
 		if !s.paused {
-			s.paused, s.target = true, s.torus.Generation()
+			s.paused, s.target = true, s.scene.Generation()
 		}
 		s.target = pace{every: 1}.after(s.target, s.last)
 	case faster:
 		s.pace.faster()
 	case slower:
 		s.pace.slower()
-		s.target = min(s.target, s.pace.after(s.torus.Generation(), s.last))
+		s.target = min(s.target, s.pace.after(s.scene.Generation(), s.last))
 	case panLeft, panRight, panUp, panDown:
 		s.camera.pan(directions[asked], s.room())
 	case zoomIn:
@@ -170,7 +168,7 @@ func (s *session) show() error {
 	s.camera.focus(room)
 	view := s.camera.view(room)
 	s.shown = newPage(room)
-	s.shown.putCentred(s.camera.draw(s.camera.live, view))
+	s.shown.putCentred(s.camera.draw(s.scene, view))
 	if s.showingKeys {
 		var lines [][]rune
 		for line := range strings.SplitSeq(KeyHelp, "\n") {
@@ -194,16 +192,13 @@ func (s *session) statusLine(view image.Rectangle, width int) []rune {
 		facts = append(facts, "scale "+s.camera.scale.String())
 	}
 	if s.camera.panned {
-		corner := view.Min.Mod(raster.Whole(s.torus))
+		corner := view.Min.Mod(s.scene.Bounds())
 		facts = append(facts, fmt.Sprintf("at %d,%d", corner.X, corner.Y))
 	}
-	grid := s.torus.Edges()
-	if raster.Wraps(s.torus) {
-		grid = fmt.Sprintf("%dx%d", s.torus.Width(), s.torus.Height())
-	}
-	facts = append(facts, grid, s.torus.Rule().String())
+	grid, rule := s.scene.Names()
+	facts = append(facts, grid, rule)
 
-	generation, population := humanize.Comma(s.torus.Generation()), humanize.Comma(s.camera.live.Population())
+	generation, population := humanize.Comma(s.scene.Generation()), humanize.BigComma(s.scene.Population().Big())
 	text := "generation " + generation + "  population " + population
 	if len(text+"  "+speed) > width {
 		text = "gen " + generation + "  pop " + population

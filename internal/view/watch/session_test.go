@@ -9,8 +9,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/reference/planetest"
 	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 	"github.com/lifebatch/lifebatch/internal/view/raster"
+	"github.com/lifebatch/lifebatch/internal/view/scene"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
 )
@@ -30,13 +33,17 @@ func (c *fakeConsole) suspend(context.Context, bool) error { return nil }
 
 func startSession(t *testing.T, torus *tile.Torus, window image.Point, options Options) (*session, *fakeConsole) {
 	t.Helper()
-	pool, err := worker.New(torus, options.Engine)
-	if err != nil {
+	return startScene(t, scene.OfTorus(torus, worker.Options{}), window, options)
+}
+
+func startScene(t *testing.T, cells scene.Scene, window image.Point, options Options) (*session, *fakeConsole) {
+	t.Helper()
+	if err := cells.Start(); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(pool.Close)
+	t.Cleanup(cells.Close)
 	console := &fakeConsole{window, make(chan command, 16), func(page) {}}
-	return newSession(console, torus, pool, options), console
+	return newSession(console, cells, options), console
 }
 
 // press has a session handle keys, and returns its window after the last.
@@ -45,7 +52,7 @@ func press(t *testing.T, s *session, keys string) string {
 	var decoder keyDecoder
 	for _, key := range []byte("\x00" + keys) {
 		err := s.handle(t.Context(), decoder.decode(key))
-		if err == nil && s.target > s.torus.Generation() {
+		if err == nil && s.target > s.scene.Generation() {
 			_, err = s.advance(t.Context())
 		}
 		if err != nil || s.show() != nil {
@@ -132,12 +139,12 @@ func TestPlayEndsAtTheLastGeneration(t *testing.T) {
 }
 
 func TestAKeyInterruptsAnEndlessStep(t *testing.T) {
-	options := Options{To: Forever, Every: 1e18, Engine: worker.Options{Dense: true}}
-	s, console := startSession(t, tiletest.Soup(32, 32, 0.5, 1), standardWindow, options)
+	options := Options{To: Forever, Every: 1e18}
+	s, console := startScene(t, scene.OfTorus(tiletest.Soup(32, 32, 0.5, 1), worker.Options{Dense: true}), standardWindow, options)
 	s.target = options.Every
 	console.typed <- quit
-	if finished, err := s.play(t.Context()); err != nil || finished || s.torus.Generation() == options.Every {
-		t.Errorf("ended at %d, %v", s.torus.Generation(), err)
+	if finished, err := s.play(t.Context()); err != nil || finished || s.scene.Generation() == options.Every {
+		t.Errorf("ended at %d, %v", s.scene.Generation(), err)
 	}
 }
 
@@ -190,4 +197,22 @@ func FuzzKeys(f *testing.F) {
 			t.Errorf("Ctrl-C gave command %d", got)
 		}
 	})
+}
+
+func TestThePlaneHasNoEdgeToMeet(t *testing.T) {
+	window := image.Pt(100, 12)
+	far := plane.Point{X: plane.Limit - 500, Y: -plane.Limit}
+	for keys, want := range map[string]string{
+		"":                                   "***",
+		"nnnn":                               "generation 4  population 5  paused  plane  B3/S23",
+		"h":                                  "at 1152921504606846414,-1152921504606846976",
+		strings.Repeat("o", 70):              "scale 1/2096",
+		strings.Repeat("o", 70) + "llkkcjjh": "|           |",
+	} {
+		cells := scene.OfPlane(planetest.Drawn(planetest.Glider, far), worker.Options{})
+		s, _ := startScene(t, cells, window, Options{To: Forever, Paused: true, Region: cells.Box(), Follow: true})
+		if got := press(t, s, keys); !strings.Contains(got, want) {
+			t.Errorf("after %q:\n%s", keys, got)
+		}
+	}
 }

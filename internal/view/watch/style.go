@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lifebatch/lifebatch/internal/view/raster"
+	"github.com/lifebatch/lifebatch/internal/view/scene"
 )
 
 // A Style is a way to draw cells with characters.
@@ -85,20 +86,18 @@ func (l projection) ratio() (block, repeat image.Point) {
 // characters returns the room that an area of cells takes.
 func (l projection) characters(area image.Point) image.Point {
 	block, repeat := l.ratio()
-	return raster.Blocks(times(raster.Blocks(area, block), repeat), charsets[l.style].dots)
+	return raster.Blocks(raster.Times(raster.Blocks(area, block), repeat), charsets[l.style].dots)
 }
 
 // cells returns the area that covers a room of characters.
 func (l projection) cells(room image.Point) image.Point {
 	block, repeat := l.ratio()
-	return times(raster.Blocks(times(room, charsets[l.style].dots), repeat), block)
+	return raster.Times(raster.Blocks(raster.Times(room, charsets[l.style].dots), repeat), block)
 }
 
-func times(a, b image.Point) image.Point { return image.Pt(a.X*b.X, a.Y*b.Y) }
-
 // draw returns a region as lines of equal length.
-func (l projection) draw(live *raster.Tracker, region image.Rectangle) [][]rune {
-	glyphAt := l.sample(live, region)
+func (l projection) draw(cells scene.Scene, region image.Rectangle) [][]rune {
+	glyphAt := l.sample(cells, region)
 	size := l.characters(region.Size())
 	lines := make([][]rune, size.Y)
 	for y := range lines {
@@ -111,22 +110,22 @@ func (l projection) draw(live *raster.Tracker, region image.Rectangle) [][]rune 
 }
 
 // sample reads a region, and returns the character for each place.
-func (l projection) sample(live *raster.Tracker, region image.Rectangle) func(x, y int) rune {
+func (l projection) sample(cells scene.Scene, region image.Rectangle) func(x, y int) rune {
 	a := charsets[l.style]
 	block, repeat := l.ratio()
 	reduced := l.scale.Cells > 1
 	ramped := reduced && a.ramp != nil
 	if ramped {
-		block = times(block, a.dots)
+		block = raster.Times(block, a.dots)
 	}
-	shades := live.Shade(region, block)
+	shades := cells.Shade(region, block)
 	if reduced {
 		raster.Emphasise(shades)
 	}
 	if ramped {
 		return func(x, y int) rune { return a.rampGlyph(shades.AlphaAt(x, y).A) }
 	}
-	return func(x, y int) rune { return a.dotGlyph(shades, times(image.Pt(x, y), a.dots), repeat) }
+	return func(x, y int) rune { return a.dotGlyph(shades, raster.Times(image.Pt(x, y), a.dots), repeat) }
 }
 
 func (a *charset) rampGlyph(shade uint8) rune {

@@ -8,6 +8,8 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 	"github.com/lifebatch/lifebatch/internal/view/raster"
+	"github.com/lifebatch/lifebatch/internal/view/scene"
+	"github.com/lifebatch/lifebatch/worker"
 )
 
 var styles = []Style{Stars, Blocks, Braille}
@@ -30,7 +32,7 @@ func TestAGliderInEachStyle(t *testing.T) {
 		{Blocks, double}:           "  ██  \n    ██\n██████\n",
 		{Braille, double}:          " ⠛⣤\n⠛⠛⠛\n",
 	} {
-		if got := text(l.draw(raster.Track(tiletest.Glider(3, 3, 0, 0)), image.Rect(0, 0, 3, 3))); got != want {
+		if got := text(l.draw(scene.OfTorus(tiletest.Glider(3, 3, 0, 0), worker.Options{}), image.Rect(0, 0, 3, 3))); got != want {
 			t.Errorf("%v:\n%swant\n%s", l, got, want)
 		}
 	}
@@ -43,7 +45,7 @@ func TestOneCellNeverVanishes(t *testing.T) {
 		torus.Set(random.Int(), random.Int(), true)
 		whole, room := raster.Whole(torus), image.Pt(1+random.IntN(100), 1+random.IntN(40))
 		l := fittedProjection(styles[random.IntN(len(styles))], whole.Size(), room)
-		lines := l.draw(raster.Track(torus), whole)
+		lines := l.draw(scene.OfTorus(torus, worker.Options{}), whole)
 		if !fits(image.Pt(len(lines[0]), len(lines)), room) || !fits(whole.Size(), l.cells(room)) {
 			t.Fatalf("%v through %v does not fit in %v", whole, l, room)
 		}
@@ -59,7 +61,7 @@ func TestAshAndSoupLookDifferentFromAfar(t *testing.T) {
 		for _, density := range []float64{0, 0.03, 0.12, 0.45, 1} {
 			torus := tiletest.Soup(1024, 1024, density, 1)
 			l := fittedProjection(style, raster.Whole(torus).Size(), image.Pt(2, 1))
-			seen[text(l.draw(raster.Track(torus), raster.Whole(torus)))] = true
+			seen[text(l.draw(scene.OfTorus(torus, worker.Options{}), raster.Whole(torus)))] = true
 		}
 		if len(seen) != 5 {
 			t.Errorf("%v shows five densities as %v", style, seen)

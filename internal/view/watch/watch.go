@@ -1,5 +1,5 @@
-// Package watch animates a torus with characters: in a terminal's window,
-// where it answers to keys, or as plain frames for a pipe or a file.
+// Package watch animates a torus or the plane with characters: in a terminal's
+// window, where it answers to keys, or as plain frames for a pipe or a file.
 package watch
 
 import (
@@ -15,8 +15,7 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/view/raster"
-	"github.com/lifebatch/lifebatch/tile"
-	"github.com/lifebatch/lifebatch/worker"
+	"github.com/lifebatch/lifebatch/internal/view/scene"
 )
 
 // Forever, as the last generation, goes on until stopped.
@@ -32,7 +31,6 @@ type Options struct {
 	Follow bool            // whether the region grows to hold every live cell
 	Scale  raster.Scale    // by default the region is fitted to the window
 	Style  Style
-	Engine worker.Options
 }
 
 func (o Options) pace() pace { return pace{cmp.Or(o.FPS, DefaultFPS), cmp.Or(o.Every, 1)} }
@@ -47,29 +45,28 @@ func Fill(out io.Writer, style Style, scale raster.Scale) image.Point {
 	return projection{style, cmp.Or(scale, raster.OneToOne)}.cells(roomIn(window))
 }
 
-// Run animates a torus on out. It is no error to be ended by ctx, by a key or
+// Run animates a scene on out. It is no error to be ended by ctx, by a key or
 // by the reader going away. However it ends, a terminal is left as it was found.
-func Run(ctx context.Context, out io.Writer, t *tile.Torus, options Options) error {
-	if options.To < t.Generation() {
-		return exit.Inputf("--to %d is in the past: the input is at generation %d", options.To, t.Generation())
+func Run(ctx context.Context, out io.Writer, s scene.Scene, options Options) error {
+	if options.To < s.Generation() {
+		return exit.Inputf("--to %d is in the past: the input is at generation %d", options.To, s.Generation())
 	}
 	if options.Scale.Dots > maxZoom {
 		return exit.Inputf("--scale %v is too large for characters; use at most %d", options.Scale, maxZoom)
 	}
-	if err := raster.CheckRegion(t, options.Region); err != nil {
+	if err := s.CheckRegion(options.Region); err != nil {
 		return exit.Input(err)
 	}
-	pool, err := worker.New(t, options.Engine)
+	err := s.Start()
 	if err != nil {
 		return err
 	}
-	defer pool.Close()
 
 	file, onTerminal := asTerminal(out)
 	if onTerminal {
-		err = animate(ctx, file, t, pool, options)
+		err = animate(ctx, file, s, options)
 	} else {
-		err = printFrames(ctx, out, t, pool, options)
+		err = printFrames(ctx, out, s, options)
 	}
 	if errors.Is(err, ctx.Err()) || readerGone(err, onTerminal) {
 		return nil
@@ -79,13 +76,13 @@ func Run(ctx context.Context, out io.Writer, t *tile.Torus, options Options) err
 
 // animate plays a session. It leaves the last frame on the screen if that was
 // reached, and otherwise a line with the generation and the population.
-func animate(ctx context.Context, out *os.File, t *tile.Torus, pool *worker.Pool, options Options) error {
+func animate(ctx context.Context, out *os.File, cells scene.Scene, options Options) error {
 	window, err := openTerminal(out)
 	if err != nil {
 		return err
 	}
 	defer window.close()
-	s := newSession(window, t, pool, options)
+	s := newSession(window, cells, options)
 	finished, err := s.play(ctx)
 	if err != nil {
 		return err

@@ -1,0 +1,46 @@
+package raster
+
+import (
+	"bytes"
+	"image"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/frame"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
+)
+
+func TestThePlaneIsShadedAsATorusIs(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	upTo := func(size image.Point) image.Point { return image.Pt(1+random.IntN(size.X), 1+random.IntN(size.Y)) }
+	for seed := range uint64(200) {
+		size, corner := upTo(image.Pt(300, 300)), image.Pt(random.IntN(1<<50), -random.IntN(200))
+		torus := tiletest.Soup(size.X, size.Y, []float64{0.001, 0.3, 1}[seed%3], seed)
+		p := tiletest.Must(frame.ToPlane((*cells.Grid)(torus), corner))
+		region := image.Rectangle{upTo(size).Sub(image.Pt(1, 1)), size}
+		region.Max = region.Min.Add(upTo(region.Size()))
+		block := upTo(image.Pt(1<<random.IntN(7), 1<<random.IntN(7)))
+		if !bytes.Equal(ShadePlane(p, region.Add(corner), block).Pix, Shade(torus, region, block).Pix) {
+			t.Fatalf("seed %d: %v in blocks of %v differs", seed, region, block)
+		}
+	}
+}
+
+func TestAVastPatternIsShadedEvenly(t *testing.T) {
+	assembler, node := plane.NewAssembler(0), plane.Leaf(0x0055_0055_0055_0055) // a quarter is alive
+	for node.Level() < 60 {
+		node = assembler.Join([4]plane.Node{node, node, node, node})
+	}
+	empty := plane.Empty(60)
+	p := tiletest.Must(assembler.Plane(assembler.Join([4]plane.Node{node, empty, empty, empty})))
+	const side = 1 << 60 / 37
+	shades := ShadePlane(p, frame.ToImage(plane.Everywhere()), image.Pt(side, side))
+	for i, shade := range shades.Pix {
+		switch far := max(i%shades.Stride, i/shades.Stride); {
+		case far < 37 && shade != shadeOf(0.25), far > 37 && shade != 0:
+			t.Fatalf("dot %d,%d has shade %d", i%shades.Stride, i/shades.Stride, shade)
+		}
+	}
+}

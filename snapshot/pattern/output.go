@@ -96,6 +96,12 @@ func (out *output) runs() iter.Seq2[image.Point, int] {
 	return func(yield func(image.Point, int) bool) {
 		// Where there is a live cell in most words, reading them all is quicker than the tree.
 		if out.torus == nil && frame.Density(out.plane.Population(), out.frame()) < 1.0/64 {
+			const bytesPerLeaf = 160 // in a row of leaves, with the rows of nodes above it
+			leaves := min(out.plane.Population().Float64(), float64(out.width)/8+1)
+			if leaves*bytesPerLeaf > float64(memoryLimit()) {
+				out.err = memoryError{fmt.Errorf("rows of up to %d cells are too long to be listed in memory; write Macrocell", out.width)}
+				return
+			}
 			for run := range out.plane.Runs(out.frame()) {
 				if out.hasFailed() || !yield(image.Pt(int(run.X), int(run.Y)).Sub(out.corner), int(run.Length)) {
 					return

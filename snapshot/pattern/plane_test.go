@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"io"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -128,8 +129,12 @@ func TestAVastMacrocellIsNotFlattened(t *testing.T) {
 	if want := "5316911983139663491615228241121378304 cells in -1152921504606846976,-1152921504606846975,"; !strings.HasPrefix(describe(p), want) {
 		t.Errorf("got %s", describe(p))
 	}
-	if err := pattern.WritePlane(new(strings.Builder), p, pattern.WriteOptions{Format: pattern.PBM}); !errors.Is(err, tile.ErrSize) {
+	if err := pattern.WritePlane(io.Discard, p, pattern.WriteOptions{Format: pattern.PBM}); !errors.Is(err, tile.ErrSize) {
 		t.Errorf("as a PBM: %v", err)
+	}
+	line, _ := readPlane(t, "x = 1, y = 1\n1000000000000000o1000$o!", pattern.Options{})
+	if err := pattern.WritePlane(io.Discard, line, pattern.WriteOptions{Format: pattern.RLE}); !errors.Is(err, tile.ErrSize) {
+		t.Errorf("%s, as RLE: %v", describe(line), err)
 	}
 }
 

@@ -8,6 +8,9 @@ import (
 // mostOpenSquares bounds the squares that a builder holds as plain bits, to 8 MiB.
 const mostOpenSquares = 1 << 14
 
+// longRun is the length from which a run goes into the tree more quickly than into squares.
+const longRun = 1 << 14
+
 // A Builder makes a plane from cells, or edits one. They may come in any order,
 // but reading order is the fastest. Its first error sticks, and ends its work.
 type Builder struct {
@@ -84,7 +87,7 @@ func (b *Builder) AddRun(x, y, length int64) {
 	if length <= 0 || !b.admits(first, last) {
 		return
 	}
-	if length > mostOpenSquares*SquareSide {
+	if length > longRun {
 		b.flush()
 		b.cover(first)
 		b.cover(last)

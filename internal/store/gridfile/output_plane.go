@@ -20,7 +20,7 @@ import (
 const maxForced = 1 << 44
 
 // CheckPlane is [Output.Check] for the plane. The frame is the preferred one for
-// [frame.Of]. A pattern may outgrow a format later, so WritePlane checks again.
+// [frame.Of]. Without one the box may grow, so WritePlane checks again.
 func (out *Output) CheckPlane(p plane.Plane, preferred plane.Rect) error {
 	rule, err := tile.ParseRule(p.Rule.String())
 	if err != nil {
@@ -28,26 +28,16 @@ func (out *Output) CheckPlane(p plane.Plane, preferred plane.Rect) error {
 	}
 	out.warnOfB0(rule, edge.Plain)
 	within := frame.Of(p, preferred)
-	if frame.Fits(within) && !out.target.Force && textSize(out.format, int(within.Width), int(within.Height), p.Population().Float64) > maxText {
-		return out.checkSize(p, within, maxText)
-	}
-	return out.checkUnframed(p, within)
-}
-
-// checkUnframed limits the output of a pattern that is larger than any grid could be.
-func (out *Output) checkUnframed(p plane.Plane, within plane.Rect) error {
-	switch {
-	case frame.Fits(within):
+	// A frame that could be a torus may be written as one could.
+	if frame.Fits(within) && (out.target.Force || textSize(out.format, int(within.Width), int(within.Height), p.Population().Float64) <= maxText) {
 		return nil
-	case out.target.Force:
-		return out.checkSize(p, within, maxForced)
 	}
-	return out.checkSize(p, within, maxText)
+	return out.checkSize(p, within)
 }
 
-func (out *Output) checkSize(p plane.Plane, within plane.Rect, most float64) error {
+func (out *Output) checkSize(p plane.Plane, within plane.Rect) error {
 	size := planeSize(out.format, p, within)
-	if size <= most {
+	if size <= maxText || out.target.Force && size <= maxForced {
 		return nil
 	}
 	amount, orForce := "over "+humanize.IBytes(maxForced), ""
@@ -81,9 +71,10 @@ func planeSize(format pattern.Format, p plane.Plane, within plane.Rect) float64 
 // WritePlane writes the result of a run. Formats with a position keep only the live
 // cells' box, and the others have the frame that [frame.Of] gives.
 func (out *Output) WritePlane(ctx context.Context, p plane.Plane, preferred plane.Rect) error {
-	within := frame.Of(p, preferred)
-	if err := out.checkUnframed(p, within); err != nil {
-		return err
+	if within := frame.Of(p, preferred); within != preferred {
+		if err := out.checkSize(p, within); err != nil {
+			return err
+		}
 	}
 	if out.format == pattern.RLE {
 		preferred = plane.Rect{}
@@ -96,9 +87,9 @@ func (out *Output) writePlane(ctx context.Context, p plane.Plane, within plane.R
 		if out.format == Snapshot {
 			return snapfile.WritePlane(w, p, within)
 		}
+		public := tile.NewPlane()
+		(*plane.Editable)(public).Store(p)
 		return out.wrap(w, func(w io.Writer) error {
-			public := tile.NewPlane()
-			(*plane.Editable)(public).Store(p)
 			return pattern.WritePlane(w, public, pattern.WriteOptions{Format: out.format, Frame: frame.ToImage(within)})
 		})
 	})

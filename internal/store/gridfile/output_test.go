@@ -2,8 +2,13 @@ package gridfile
 
 import (
 	"bytes"
+	"errors"
 	"testing"
 
+	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/reference/planetest"
+	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
 )
@@ -27,5 +32,14 @@ func TestTextSizeIsNearTheTruth(t *testing.T) {
 				t.Errorf("%s at density %v: the estimate is %.2f of the size; %v", format, density, ratio, err)
 			}
 		}
+	}
+}
+
+func TestABoxThatHasGrownIsCheckedAgain(t *testing.T) {
+	var file bytes.Buffer
+	out := tiletest.Must(NewOutput(Target{Path: Standard, Format: pattern.Matrix, Stdout: &file}))
+	grown := planetest.Drawn(planetest.Glider, plane.Point{}, plane.Point{X: 30_000, Y: 30_000})
+	if err := out.WritePlane(t.Context(), grown, plane.Rect{}); !errors.Is(err, exit.ErrInput) || file.Len() > 0 {
+		t.Errorf("wrote %d bytes; %v", file.Len(), err)
 	}
 }

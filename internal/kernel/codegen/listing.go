@@ -8,7 +8,7 @@ import (
 // A listing collects instructions as machine code, and as Go assembly if it has text.
 //
 // They are encoded by hand. The loops need few kinds, avo writes only source files,
-// and Go's own assembler cannot be imported.
+// and Go's own assembler cannot be imported. A test holds them to its every byte.
 type listing struct {
 	code []byte
 	text *strings.Builder

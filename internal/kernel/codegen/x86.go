@@ -234,10 +234,10 @@ func (x *x86) inRegister(v *value) operand {
 }
 
 func (x *x86) move(from, to operand) {
-	if to.kind == inMemory {
-		x.store(vstore, 0, from, to, from.size)
-	} else {
+	if from.kind == inMemory {
 		x.compute(vload, 0, from, operand{}, to)
+	} else { // either would copy a register, and Go's assembler picks this
+		x.store(vstore, 0, from, to, from.size)
 	}
 }
 

@@ -137,7 +137,7 @@ func (e x86Encoder) compute(op *opcode, immediate uint8, second, first, result o
 	}
 }
 
-// store writes an instruction that stores so many bytes of a vector.
+// store writes an instruction that stores so many bytes of a vector, in memory or a register.
 func (e x86Encoder) store(op *opcode, immediate uint8, from, to operand, bytes int) {
 	e.print(op, immediate, from, to)
 	e.vector(op, immediate, from.register, 0, to, from.size, bytes)
@@ -164,7 +164,8 @@ func (e x86Encoder) vector(op *opcode, immediate uint8, register, other int, rm 
 
 // modRM writes the operands. An offset of one byte counts in units of scale.
 func (e x86Encoder) modRM(register int, rm operand, scale int) {
-	const byteOffset, longOffset, direct, usesSIB, noIndex = 0x40, 0x80, 0xC0, 4, 4
+	const noOffset, byteOffset, longOffset, direct = 0x00, 0x40, 0x80, 0xC0
+	const usesSIB, needsOffset, noIndex = 4, 5, 4 // numbers of registers that mean something else
 	if rm.kind == inGeneral || rm.kind == inVector {
 		e.code = append(e.code, byte(direct|register&7<<3|rm.register&7))
 		return
@@ -173,7 +174,9 @@ func (e x86Encoder) modRM(register int, rm operand, scale int) {
 	if rm.kind == onStack {
 		offset = argument(offset).offset()
 	}
-	if offset == int(int8(offset/scale))*scale {
+	if offset == 0 && rm.register&7 != needsOffset {
+		mode = noOffset
+	} else if offset == int(int8(offset/scale))*scale {
 		mode = byteOffset
 	}
 	if rm.index != 0 || rm.register&7 == usesSIB {
@@ -181,9 +184,10 @@ func (e x86Encoder) modRM(register int, rm operand, scale int) {
 	} else {
 		e.code = append(e.code, byte(mode|register&7<<3|rm.register&7))
 	}
-	if mode == byteOffset {
+	switch mode {
+	case byteOffset:
 		e.code = append(e.code, byte(offset/scale))
-	} else {
+	case longOffset:
 		e.code = binary.LittleEndian.AppendUint32(e.code, uint32(offset))
 	}
 }

@@ -38,7 +38,7 @@ const (
 
 	windowsSize = windowSide * widest
 	// The first strip starts so that windows are aligned. The second copy is
-	// half a page off the first, for the reason given in gen/layout.go.
+	// half a page off the first, for the reason given at planeStride in codegen.
 	blocksAt   = workSize + (BlockMargin+1)*windowsSize + ChunkBlocks/2*stripStride + 4*BlockMargin
 	copyStride = ((BlocksAcross+ChunkBlocks)*stripStride+4095)&^4095 + 2048
 )

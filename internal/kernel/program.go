@@ -53,8 +53,8 @@ func (k *Kernel) programFor(table rule.Table) *program {
 	k.library.Lock()
 	get, known := k.library.programs[table]
 	if !known {
-		if len(k.library.programs)%mostKept == 0 {
-			k.library.programs = map[rule.Table]func() *program{}
+		if k.library.programs == nil || len(k.library.programs) == mostKept {
+			k.library.programs = map[rule.Table]func() *program{} // boards keep those that are in use
 		}
 		get = sync.OnceValue(func() *program { return k.newProgram(table) })
 		k.library.programs[table] = get
@@ -104,10 +104,11 @@ func (k *Kernel) totalisticProgram(table rule.Table) *program {
 }
 
 func (k *Kernel) interpret(table rule.Table, c circuit.Circuit) *program {
-	perGate := 20 + 2*float64(k.vectorSize) // times as long as an instruction
-	return &program{table: table, steps: k.machine.Interpret(c), slowdown: perGate * k.slowdownOf(c)}
+	instructionsPerGate := 20 + 2*float64(k.vectorSize) // where compiled code has one
+	return &program{table: table, steps: k.machine.Interpret(c), slowdown: instructionsPerGate * k.slowdownOf(c)}
 }
 
+// slowdownOf compares the gates of a compiled circuit with those of Life's.
 func (k *Kernel) slowdownOf(c circuit.Circuit) float64 {
 	lifeGates := [...]float64{circuit.TwoInputs: 15.5, circuit.ThreeInputs: 7.5}
 	return max(1, c.Cost(k.machine.FanIn())/lifeGates[k.machine.FanIn()])

@@ -36,7 +36,7 @@ type Table [Neighbourhoods / 64]uint64
 func TableOf(next func(Neighbourhood) bool) (t Table) {
 	for n := range Neighbourhood(Neighbourhoods) {
 		if next(n) {
-			t[n/64] |= 1 << (n % 64)
+			t.add(n)
 		}
 	}
 	return t
@@ -50,11 +50,12 @@ func (t Table) Next(n Neighbourhood) bool { return t[n/64]>>(n%64)&1 != 0 }
 func (t Table) Counts() (birth, survival uint16, totalistic bool) {
 	var lives, dies [2]uint16
 	for n := range Neighbourhood(Neighbourhoods) {
-		if centre := n / Centre % 2; t.Next(n) {
+		if centre := n.state(); t.Next(n) {
 			lives[centre] |= 1 << n.Neighbours()
 		} else {
 			dies[centre] |= 1 << n.Neighbours()
 		}
 	}
-	return lives[0] &^ dies[0], lives[1] &^ dies[1], lives[0]&dies[0]|lives[1]&dies[1] == 0
+	undecided := lives[dead]&dies[dead] | lives[alive]&dies[alive]
+	return lives[dead] &^ dies[dead], lives[alive] &^ dies[alive], undecided == 0
 }

@@ -61,7 +61,7 @@ func (s *Store) Cheap() bool {
 func (s *Store) Take(ctx context.Context) (*Checkpoint, error) {
 	c := &Checkpoint{Generation: s.grid.Generation(), pieces: make([][]byte, s.pieces())}
 	var room atomic.Int64
-	room.Store((memory.Limit() - cells.Footprint(s.grid.Width(), s.grid.Rows())) / int64(s.copies))
+	room.Store((memory.Limit() - s.grid.Footprint()) / int64(s.copies))
 	s.pool.Each(len(c.pieces), func(worker, i int) (err error) {
 		if s.Cheap() {
 			c.pieces[i] = bytes.Clone(s.piece(i))

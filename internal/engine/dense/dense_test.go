@@ -127,6 +127,22 @@ func TestPlansFit(t *testing.T) {
 	})
 }
 
+// On these grids, whose cells are never touched, the edges are most of the cells.
+func TestFootprintCoversSlenderGrids(t *testing.T) {
+	for _, suffix := range []string{"K64,20000000*", "T150,7000000+1", "C250,5000000", "K500,2500000*", "K600000000*,2", "T1000000000+1,1"} {
+		topology, width, height, _ := edge.Parse(suffix)
+		grid, err := cells.NewWhole(width, height)
+		if err != nil || grid.SetTopology(topology) != nil {
+			t.Fatal(suffix, err)
+		}
+		plan := Choose(Problem{Width: width, Rows: height, Edges: topology, DeepestHalo: grid.DeepestHalo(), Workers: 1, VectorSize: 32, CacheSize: 640 << 10})
+		need := len(grid.Lines(0, height)) + New(grid, pool.New(1), nil, plan).ScratchSize()
+		if int64(need) > grid.Footprint() {
+			t.Errorf("%s takes %d bytes, and its footprint is %d", suffix, need, grid.Footprint())
+		}
+	}
+}
+
 func TestLargeToriFeedManyWorkers(t *testing.T) {
 	for _, size := range [][2]int{{16384, 16384}, {65536, 65536}, {10007, 90001}, {5000000, 64}, {64, 5000000}} {
 		p := Problem{Width: size[0], Rows: size[1], Workers: 128, VectorSize: 32, CacheSize: 640 << 10}

@@ -88,6 +88,23 @@ func Footprint(width, rows int) int64 {
 	return bytes + bytes/4
 }
 
+// Footprint is [Footprint] for the band, with the edges that it has.
+func (g *Grid) Footprint() int64 { return g.footprintWith(g.topology) }
+
+// footprintWith adds the cells along shifted or twisted edges. Distant tiles read
+// those, so a pass holds them all back, and on a slender grid they are most of it.
+func (g *Grid) footprintWith(t edge.Topology) int64 {
+	const sidesSize = 3 * 8 // a row's first word, and the two with its last 64 cells
+	var held int64
+	if !t.StraightSides() {
+		held += int64(min(sidesSize, g.LineSize())) * int64(g.Rows())
+	}
+	if !t.StraightEnds() {
+		held += 3 * int64(g.LineSize()) // the first row, the last, and room to align each tile's part
+	}
+	return Footprint(g.width, g.Rows()) + held
+}
+
 func ghostsOf(height, ranks int) int {
 	if ranks == 1 {
 		return 0
@@ -128,10 +145,15 @@ func (g *Grid) SetRule(r rule.Rule) {
 // Topology says how the edges are joined. A new grid is a plain torus.
 func (g *Grid) Topology() edge.Topology { return g.topology }
 
-// SetTopology joins the edges in another way, unless [edge.Topology.Check] objects.
+// SetTopology joins the edges in another way, unless [edge.Topology.Check] objects
+// or they would take too much memory to step, when the error matches [ErrSize].
 func (g *Grid) SetTopology(t edge.Topology) error {
 	if err := t.Check(g.width, g.height, g.ranks.Size()); err != nil {
 		return err
+	}
+	if need, have := g.footprintWith(t), memory.Limit(); !t.IsStraight() && need > have {
+		return fmt.Errorf("%w %dx%d: as a %s it needs %s of memory and this process may use %s; choose a smaller grid, or a squarer one",
+			ErrSize, g.width, g.height, t, humanize.IBytes(uint64(need)), humanize.IBytes(uint64(have)))
 	}
 	g.topology, g.paving = t, t.Pave(g.width, g.height, g.top, g.end, g.ghosts)
 	g.markEdited()

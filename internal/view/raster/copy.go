@@ -13,7 +13,7 @@ import (
 
 // FreeMemory returns the bytes of memory that are left beside a torus that is being stepped.
 func FreeMemory(t *tile.Torus) int64 {
-	return max(memory.Limit()-cells.Footprint(t.Width(), t.Height()), 0)
+	return max(memory.Limit()-(*cells.Grid)(t).Footprint(), 0)
 }
 
 // A Copy holds the live cells of a torus at one generation.

@@ -1,4 +1,5 @@
-// Package snapshot stores a torus, with its rule, edges and generation, in one file.
+// Package snapshot stores a torus or a plane, with its rule, edges and generation,
+// in one file.
 //
 // A snapshot is all that is needed to go on with a run, on any machine and in
 // any later release. It is a zstd stream, which the stock zstd program turns
@@ -37,7 +38,8 @@ var (
 	ErrNewer = snapfile.ErrNewer
 )
 
-// Info describes a snapshot.
+// Info describes a snapshot. For one of the plane, Edges is "plane", the size is 0,
+// and Population is at most 2^63-1.
 type Info struct {
 	Width, Height int
 	Rule          tile.Rule
@@ -70,13 +72,19 @@ func Load(path string) (*tile.Torus, error) {
 // LoadNewest reads the newest good snapshot in the folder of a run of the
 // lifebatch command, passing over any that are damaged. It changes nothing in
 // the folder, and the run may be going on.
-func LoadNewest(dir string) (*tile.Torus, error) { return rundir.LoadNewest(vfs.OS{}, dir) }
+func LoadNewest(dir string) (*tile.Torus, error) {
+	t, err := rundir.LoadNewest(vfs.OS{}, dir)
+	return t, nameOtherLoader(err)
+}
 
 // Write writes a snapshot to a stream.
 func Write(w io.Writer, t *tile.Torus) error { return snapfile.Write(w, t) }
 
 // Read is [Load] for a stream, which must end where the snapshot does.
-func Read(r io.Reader) (*tile.Torus, error) { return snapfile.Read(onlySnapshot(r)) }
+func Read(r io.Reader) (*tile.Torus, error) {
+	t, err := snapfile.Read(onlySnapshot(r))
+	return t, nameOtherLoader(err)
+}
 
 // ReadInfo reads and checks only the start of a snapshot.
 func ReadInfo(r io.Reader) (Info, error) { return infoOf(snapfile.ReadHeader(onlySnapshot(r))) }
@@ -88,5 +96,9 @@ func infoOf(h snapfile.Header, err error) (Info, error) {
 	if err != nil {
 		return Info{}, err
 	}
-	return Info{h.Width, h.Height, h.Rule, h.Generation, h.Population, h.Digest, golly.SuffixUnlessPlain(h.Topology, h.Width, h.Height)}, nil
+	info := Info{h.Width, h.Height, h.Rule, h.Generation, h.Population, h.Digest, golly.SuffixUnlessPlain(h.Topology, h.Width, h.Height)}
+	if h.IsPlane() {
+		info.Edges = golly.Plane
+	}
+	return info, nil
 }

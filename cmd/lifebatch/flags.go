@@ -133,14 +133,27 @@ func (s *sourceFlags) checkSoup(file string) error {
 // engineFlags change the speed of stepping, and never its result.
 type engineFlags struct{ options worker.Options }
 
+// add declares the flags of a command that has no use for Hashlife.
 func (e *engineFlags) add(flags *pflag.FlagSet) {
+	e.addEngines(flags, "auto skips what has settled, and dense computes every cell", "auto", "dense")
+}
+
+func (e *engineFlags) addWithHashlife(flags *pflag.FlagSet) {
+	e.addEngines(flags, "dense computes every cell, hashlife suits regular patterns, and auto finds the fastest way", "auto", "dense", "hashlife")
+	flags.Var(parsed(&e.options.Memory, units.ParseBytes), "memory", "let Hashlife hold at most `SIZE`, such as 64MiB or 8G (default: half of what the process may use)")
+}
+
+func (e *engineFlags) addEngines(flags *pflag.FlagSet, meanings string, engines ...string) {
+	chooseEngine := singleValue{same: strings.EqualFold, parsedValue: func(text string) error {
+		engine, err := oneOf(engines...)(text)
+		e.options.Dense, e.options.Hashlife = engine == "dense", engine == "hashlife"
+		return err
+	}}
 	flags.Var(parsed(&e.options.Workers, units.ParsePositiveInt), "workers", "step on `N` threads (default: the CPUs that the process may use)")
-	flags.Var(offering(parsed(&e.options.Dense, parseEngine), engines...), "engine", "the `ENGINE`: auto skips what has settled, and dense computes every cell (default auto)")
+	flags.Var(offering(chooseEngine, engines...), "engine", "the `ENGINE`: "+meanings+" (default auto)")
 	flags.Var(offering(parsed(&e.options.Kernel, parseKernel), kernels()...), "kernel", "the `KERNEL`: auto, avx512, avx2, neon or portable (default auto)")
 	flags.Var(offering(parsed(&e.options.Halo, parseHalo), "auto"), "halo", "exchange halos every `K` generations (default auto)")
 }
-
-var engines = []string{"auto", "dense"}
 
 func kernels() []string { return append([]string{"auto"}, worker.Kernels()...) }
 
@@ -149,11 +162,6 @@ func parseHalo(text string) (int, error) {
 		return 0, nil
 	}
 	return units.ParsePositiveInt(text)
-}
-
-func parseEngine(text string) (dense bool, err error) {
-	engine, err := oneOf(engines...)(text)
-	return engine == "dense", err
 }
 
 func parseKernel(text string) (string, error) {

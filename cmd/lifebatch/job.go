@@ -39,7 +39,7 @@ func (f *jobFlags) add(flags *pflag.FlagSet) {
 	addFormatFlags(flags, &r.Format, &r.Force)
 	flags.Var(parsed(&r.Stats, parsePath), "stats", "write generation, population and density to the CSV `FILE`, or off")
 	flags.Var(offering(parsed(&r.Spacing, stats.ParseSpacing), "log"), "stats-every", "a row at every multiple of `N` (default 1); log or log:N gives 20 or N rows a decade")
-	f.engine.add(flags)
+	f.engine.addWithHashlife(flags)
 	flags.BoolVar(&f.json, "json", false, "print the summary as one JSON object")
 }
 
@@ -112,14 +112,22 @@ func printSummary(out io.Writer, s *job.Summary) error {
 	default:
 		text.add("status", "%s", s.Status)
 	}
-	if hasOtherEdges(s.Topology) {
-		text.add("size", "%s", describeGrid(s.Width, s.Height, s.Topology))
-	} else {
+	switch box := s.Box; {
+	case box != nil && box.Width == 0:
+		text.add("plane", "no live cells")
+	case box != nil:
+		text.add("plane", "live cells in %dx%d, from %d,%d", box.Width, box.Height, box.X, box.Y)
+	case hasOtherEdges(s.Topology):
+		text.add("size", "%s", describeGrid(int(s.Width), int(s.Height), s.Topology))
+	default:
 		text.add("torus", "%dx%d", s.Width, s.Height)
+	}
+	if box := s.Box; box != nil && box.Width > 0 && (box.Width != s.Width || box.Height != s.Height) {
+		text.add("frame", "%dx%d", s.Width, s.Height)
 	}
 	text.add("rule", "%s", s.Rule)
 	text.add("generation", "%d", s.Generation)
-	text.add("population", "%d (density %.4g)", s.Population, s.Density)
+	text.add("population", "%v (density %.4g)", s.Population, s.Density)
 	text.add("digest", "%s", s.Digest)
 	if s.StepSeconds > 0 {
 		took := units.Duration(time.Duration(s.StepSeconds * float64(time.Second)))

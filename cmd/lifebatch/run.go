@@ -20,9 +20,12 @@ func (a *app) runCommand() *cobra.Command {
 		Short: "Step a pattern, a grid, a snapshot or a random soup",
 		Example: `  lifebatch run --size 16384 --soup 0.5 --to 1e6 --dir runs/big
   lifebatch run acorn.rle --to 5206
+  lifebatch run gosper-gun.rle --to 1e18 -o far.mc
+  lifebatch run --size 512 --soup 0.5 --plane --to 1e5
   lifebatch run grid.txt --to 1 -o - --format matrix
   lifebatch run --size 1024 --soup 35% --until-stable --stats decay.csv --stats-every log`,
-		Long: `FILE is recognised by its content, and - is standard input.
+		Long: `FILE is recognised by its content, and - is standard input. A pattern with no
+size is on the infinite plane.
 
 With --dir, the same command starts the run, continues it, or finds it done.
 Ctrl-C saves the run, in a new folder if it has none.`,
@@ -59,7 +62,7 @@ func startOf(source *sourceFlags, file string) (*job.Start, error) {
 	if err := source.checkSoup(file); err != nil {
 		return nil, err
 	}
-	start := &job.Start{Source: gridfile.Source{Path: file, Size: source.gridSize(), Rule: source.rule.rule, Edges: source.rule.edges(), Invert: source.invert}}
+	start := &job.Start{Source: gridfile.Source{Path: file, Size: source.gridSize(), Rule: source.rule.rule, Edges: source.rule.edges(), Invert: source.invert, Plane: source.plane}}
 	switch {
 	case file != "":
 	case source.soup == nil:

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/dustin/go-humanize"
 )
 
 // Other countries swap the comma and the point. So that "1,5" is not read as 15
@@ -85,6 +87,22 @@ func ParseSize(text string) (Size, error) {
 		sides = append(sides, side)
 	}
 	return Size{sides[0], sides[len(sides)-1]}, nil
+}
+
+var byteCount = regexp.MustCompile(`^(?i)(\d+\.?\d*) ?(?:([kmgt])(|b|ib)|b|)$`)
+
+// ParseBytes reads a positive amount of memory: "64MiB", "500MB", "8G" or "1048576".
+// A lone letter counts in powers of 1024, as it does for Slurm and ulimit.
+func ParseBytes(text string) (int64, error) {
+	if match := byteCount.FindStringSubmatch(text); match != nil {
+		if match[2] != "" && match[3] == "" {
+			text += "iB"
+		}
+		if bytes, err := humanize.ParseBytes(text); err == nil && bytes > 0 && bytes <= math.MaxInt64 {
+			return int64(bytes), nil
+		}
+	}
+	return 0, errors.New("write an amount of memory, such as 64MiB or 8G")
 }
 
 var fraction = regexp.MustCompile(`^(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?$`)

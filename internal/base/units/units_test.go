@@ -77,3 +77,14 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestParseBytes(t *testing.T) {
+	for text, want := range map[string]int64{
+		"64MiB": 64 << 20, "8G": 8 << 30, "8g": 8 << 30, "1.5 GiB": 3 << 29, "500MB": 500e6, "4096": 4096, "12B": 12,
+		"": 0, "0": 0, "-1G": 0, "G": 0, "8Q": 0, "1,5G": 0, "9999999999T": 0,
+	} {
+		if got, err := ParseBytes(text); got != want || (err == nil) != (want > 0) {
+			t.Errorf("%q: got %d, %v; want %d", text, got, err, want)
+		}
+	}
+}

@@ -14,7 +14,7 @@ type clock struct {
 	limit time.Duration
 	timer *time.Timer // nil without a limit
 
-	writes  int           // of the whole torus, at the end
+	writes  int           // of all the cells, at the end
 	longest time.Duration // of the saves so far
 }
 

@@ -38,7 +38,7 @@ func lateGlider(t *testing.T) Request { return patternRun(t, "bo$2bo$3o3$5bo!", 
 func faultCases(t *testing.T) map[string]Request {
 	stable := lateGlider(t)
 	stable.SnapshotEvery, stable.To = 15, new(int64(35))
-	return map[string]Request{"to a target": soupRun(35), "until stable": stable}
+	return map[string]Request{"to a target": soupRun(35), "until stable": stable, "on the plane": planeRun(t, 35)}
 }
 
 // fingerprint tells states apart, but for the random names of drafts.

@@ -15,7 +15,7 @@ import (
 // An ending is why stepping ended. The zero value says that the target was reached.
 type ending struct {
 	stopped error           // what stopped the run short of its goal
-	failed  bool            // that was a failure, and not a request to stop
+	wayOut  string          // set if that was a failure, and not a request to stop: how to go on
 	verdict *rundir.Verdict // of --until-stable, if it came to one
 	bound   bool            // the verdict's generation is only an upper bound
 }
@@ -38,24 +38,24 @@ func (e ending) exactVerdict() *rundir.Verdict {
 	return e.verdict
 }
 
-// finish delivers the torus as it stands: to the folder, to the statistics and
+// finish delivers the world as it stands: to the folder, to the statistics and
 // to -o. A failure of one does not keep the others from being tried.
 func (e ending) finish(ctx context.Context, stepper *stepper, store *store, outputs outputs) (*Summary, error) {
-	t, plan := stepper.torus, stepper.plan
+	w, plan := stepper.world, stepper.plan
 	var saveErr, statsErr, outErr error
 	saving := store.folder != nil || e.stopped != nil
 	if saving {
-		saveErr = store.saveLast(t, e)
+		saveErr = store.saveLast(e)
 	}
 	// Rows may be taken back only once no snapshot relies on them.
 	if saveErr == nil || e.status() != Stable {
-		statsErr = store.endStatistics(t, e)
+		statsErr = store.endStatistics(e)
 	}
 	// A stopped run's grid is not the one that was asked for. It is written
 	// only if no other will come, or if it would otherwise be lost.
 	written := false
 	if outputs.grid != nil && (e.stopped == nil || plan.Endless() || saveErr != nil) {
-		outErr = outputs.grid.Write(ctx, t)
+		outErr = w.write(ctx, outputs.grid)
 		written = outErr == nil
 	}
 
@@ -64,7 +64,7 @@ func (e ending) finish(ctx context.Context, stepper *stepper, store *store, outp
 	// A reader that closes its pipe has had all that it wants, but a file's loss is real.
 	fileLost := outErr != nil && !outputs.grid.IsStream() || statsErr != nil && store.statistics.isFile() && !written
 	if !saving && (stalled || fileLost) {
-		if saveErr = store.saveLast(t, e); saveErr == nil && fileLost {
+		if saveErr = store.saveLast(e); saveErr == nil && fileLost {
 			saveErr = fmt.Errorf("the result is safe in %s", store.folder.Dir())
 		}
 	}
@@ -80,17 +80,22 @@ func (e ending) finish(ctx context.Context, stepper *stepper, store *store, outp
 		statsErr = nil
 	}
 	if err := errors.Join(statsErr, outErr, saveErr); err != nil {
-		if e.failed {
+		if e.wayOut != "" {
 			err = errors.Join(e.stopped, err)
 		}
-		return nil, errors.New(err.Error()) // the request was accepted, so whatever its kind this is a failure
+		if err = errors.New(err.Error()); store.start.origin.IsPlane() && errors.Is(outErr, exit.ErrInput) {
+			return nil, exit.Input(err) // the pattern outgrew the format, as no one could know before
+		}
+		return nil, err // the request was accepted, so whatever its kind this is a failure
 	}
-	if e.failed {
-		return nil, fmt.Errorf("%w\nthe run is saved at generation %d; go on with this, and add --until-stable=false to do without the search:\n  %s",
-			e.stopped, t.Generation(), resumeCommand(store.folder.Dir()))
+	if e.wayOut != "" {
+		return nil, fmt.Errorf("%w\nthe run is saved at generation %d; %s:\n  %s", e.stopped, w.Generation(), e.wayOut, resumeCommand(store.folder.Dir()))
 	}
 
-	summary := e.summarize(stepper)
+	summary, err := e.summarize(stepper, store.start.origin.Rule)
+	if err != nil {
+		return nil, err
+	}
 	if written {
 		summary.Out = plan.Out
 	}
@@ -112,17 +117,20 @@ func warnIfStalled(env Env, err error) error {
 	return nil
 }
 
-func (e ending) summarize(stepper *stepper) *Summary {
-	t, pool := stepper.torus, stepper.status()
+func (e ending) summarize(stepper *stepper, rule string) (*Summary, error) {
+	w, pool := stepper.world, stepper.status()
 	s := &Summary{
-		Width: t.Width(), Height: t.Height(), Rule: t.Rule().String(), Topology: t.Edges(),
-		Generation: t.Generation(), Population: t.Population(), Digest: t.Digest(), Status: e.status(),
+		Rule: rule, Generation: w.Generation(), Status: e.status(),
 		StepSeconds: pool.Stepping.Seconds(),
 		Workers:     pool.Workers, Kernel: pool.Kernel, Halo: pool.Halo, Ranks: stepper.env.Comm.Size(),
 	}
-	s.Density = float64(s.Population) / area(t)
-	if s.StepSeconds > 0 && !pool.Repeats {
-		s.Rate = float64(max(s.Generation-stepper.from, 0)) * area(t) / s.StepSeconds
+	if err := w.describe(s); err != nil {
+		return nil, err
+	}
+	area := float64(s.Width) * float64(s.Height)
+	s.Density = s.Population.Float64() / area
+	if s.StepSeconds > 0 && !pool.Repeats && s.Box == nil {
+		s.Rate = float64(max(s.Generation-stepper.from, 0)) * area / s.StepSeconds
 	}
 	switch s.Status {
 	case Stable:
@@ -133,5 +141,5 @@ func (e ending) summarize(stepper *stepper) *Summary {
 	if s.Bound {
 		stepper.env.Line.Notef("settled_at is only an upper bound: the torus was already in its cycle at generation %d, and no earlier one could be examined", s.Generation)
 	}
-	return s
+	return s, nil
 }

@@ -119,7 +119,13 @@ func TestOneWriterAtATime(t *testing.T) {
 
 func TestDamageIsSetAsideAndFallenBackFrom(t *testing.T) {
 	t.Parallel()
-	sound, want := finishedDisk(t, 35), runUnbroken(t, soupRun(45))
+	checkDamage(t, soupRun(35), soupRun(45))
+	checkDamage(t, planeRun(t, 35), planeRun(t, 45))
+}
+
+func checkDamage(t *testing.T, first, extended Request) {
+	sound, want := newDisk(), runUnbroken(t, extended)
+	run(sound, first).mustEnd(t, 0, "")
 	path := snapshotPath(t, sound, 35)
 	whole := sound.Files()[path]
 	for i := 0; i < len(whole); i += caseStride {

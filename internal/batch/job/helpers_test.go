@@ -16,6 +16,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/batch/stats"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/comm/commtest"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
@@ -82,17 +83,18 @@ func runRanks(t *testing.T, ctx context.Context, ranks int, fsys *vfstest.FS, re
 
 // A result is the part of a summary that must not depend on how it was reached.
 type result struct {
-	generation, population, period int64
-	digest                         string
-	status                         Status
-	bound                          bool
+	generation, period, width int64
+	population                plane.Count
+	digest                    string
+	status                    Status
+	bound                     bool
 }
 
 func (o outcome) result() result {
 	if o.Summary == nil {
 		return result{}
 	}
-	return result{o.Generation, o.Population, o.Period, o.Digest, o.Status, o.Bound}
+	return result{o.Generation, o.Period, o.Width, o.Population, o.Digest, o.Status, o.Bound}
 }
 
 func (o outcome) mustEnd(t *testing.T, code int, mention string) outcome {

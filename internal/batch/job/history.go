@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
-	"github.com/lifebatch/lifebatch/tile"
 )
 
 // affordableReplay is how many cell updates a resumed run will repeat only to
@@ -15,6 +14,7 @@ const affordableReplay = 1e12
 // A history is the generations of a run that can be loaded again: its
 // snapshots and its origin. Its methods are collective.
 type history struct {
+	world  world
 	origin *origin
 	folder *rundir.Folder // nil if the command began without one
 }
@@ -36,13 +36,13 @@ func (h history) before(generation int64) (generations []int64, err error) {
 	return slices.Compact(generations), err
 }
 
-// load puts a generation in t. After an error t may hold anything.
-func (h history) load(generation int64, t *tile.Torus) error {
+// load puts a generation in the world. After an error that may hold anything.
+func (h history) load(generation int64) error {
 	if generation != h.origin.Generation || !h.origin.canLoad() {
-		return h.folder.Restore(generation, t)
+		return h.folder.Restore(generation, h.world)
 	}
-	err := h.origin.load(t)
-	if err != nil && h.folder != nil && h.folder.Restore(generation, t) == nil {
+	err := h.world.loadOrigin()
+	if err != nil && h.folder != nil && h.folder.Restore(generation, h.world) == nil {
 		return nil
 	}
 	return err
@@ -55,7 +55,7 @@ type archive struct {
 	target int64
 }
 
-func (a archive) Load(generation int64) error { return a.load(generation, a.start.torus) }
+func (a archive) Load(generation int64) error { return a.load(generation) }
 
 func (a archive) Before(generation int64, inCycle bool) (int64, error) {
 	earlier, err := a.before(a.start.generation)
@@ -87,5 +87,5 @@ func (a archive) thinOut(generations []int64) (kept []int64) {
 func (a archive) worthReplaying(from int64) bool {
 	const leastCells = 1 << 16 // a generation of a tiny torus is no cheaper than this
 	return a.start.unsearched && a.start.generation-a.start.origin.Generation > a.target-a.start.generation ||
-		max(area(a.start.torus), leastCells)*float64(a.target-from) <= affordableReplay
+		max(a.world.area(), leastCells)*float64(a.target-from) <= affordableReplay
 }

@@ -1,10 +1,10 @@
-// Package job is the batch run: it takes a torus from a file, a soup or a
-// run's folder to its target, and keeps the work safe on the way.
+// Package job is the batch run: it takes a torus or a plane from a file, a soup
+// or a run's folder to its target, and keeps the work safe on the way.
 //
 // [Run] builds these parts in turn, each from the ones before it:
 //
 //	outputs     where the results go, checked before any work is done
-//	start       the torus to step: the newest snapshot, or else the origin
+//	start       the world to step: the newest snapshot, or else the origin
 //	statistics  the file of populations
 //	stepper     the engine, which it runs from one snapshot to the next
 //	store       what a later command resumes from: settings and snapshots
@@ -23,7 +23,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/progress"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/engine/checkpoint"
-	"github.com/lifebatch/lifebatch/internal/store/golly"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 )
 
@@ -91,21 +91,21 @@ func Run(ctx context.Context, env Env, request Request) (*Summary, error) {
 		return nil, err
 	}
 	if env.Loaded != nil {
-		env.Loaded(start.gridBytes())
+		env.Loaded(start.world.bytes())
 	}
-	clock.expect(start.gridBytes(), plan.Out != "")
+	clock.expect(start.world.bytes(), plan.Out != "")
 
-	statistics, err := openStatistics(ctx, stop, env, plan, start, folder)
-	if err != nil {
-		return nil, err
-	}
-	defer statistics.close()
-	history := history{start.origin, folder}
+	statistics := newStatistics(stop, env, plan)
+	history := history{start.world, start.origin, folder}
 	stepper, err := newStepper(env, request.Engine, plan, start, statistics, history)
 	if err != nil {
 		return nil, err
 	}
 	defer stepper.close()
+	if err := statistics.open(ctx, env, start, folder); err != nil {
+		return nil, err
+	}
+	defer statistics.close()
 	start.announce(env.Line, plan, folder)
 	store, err := newStore(env, plan, start, folder, statistics, clock)
 	if err != nil {
@@ -119,28 +119,32 @@ func Run(ctx context.Context, env Env, request Request) (*Summary, error) {
 			return nil, err
 		}
 	}
-	summary, err := end.finish(ctx, stepper, store, outputs)
-	if summary != nil && start.origin.IsPlaneAt(summary.Generation) {
-		summary.Topology = golly.Plane
-	}
-	return summary, err
+	return end.finish(ctx, stepper, store, outputs)
 }
 
-// step takes the torus as far as the plan asks. A failure that leaves it whole
+const withoutSearch = "go on with this, and add --until-stable=false to do without the search"
+
+// step takes the world as far as the plan asks. A failure that leaves it whole
 // is an ending too, so that the work is saved; any other is an error.
 func step(ctx context.Context, stepper *stepper, store *store, history history) (ending, error) {
 	end, err := stepper.advance(ctx, store)
-	if errors.Is(err, checkpoint.ErrNoRoom) {
-		return ending{stopped: err, failed: true}, nil
-	} else if err != nil || end.stopped != nil || !stepper.plan.UntilStable {
+	switch {
+	case errors.Is(err, checkpoint.ErrNoRoom):
+		return ending{stopped: err, wayOut: withoutSearch}, nil
+	case errors.Is(err, plane.ErrMemory):
+		return ending{stopped: err, wayOut: "go on with this, and give it a larger --memory"}, nil
+	case errors.Is(err, plane.ErrRange):
+		return ending{stopped: err, wayOut: "to go as far as it can, add an earlier --to to this"}, nil
+	case err != nil || end.stopped != nil || !stepper.plan.UntilStable:
 		return end, err
 	}
 	// The search steps over earlier generations again, and may fail at any of them.
-	t := stepper.torus
+	searcher := stepper.motor.(torusMotor) // see needsTorus
+	t := searcher.torus
 	generation, digest := t.Generation(), t.Digest()
-	end, err = stepper.settle(ctx, store, history)
+	end, err = stepper.settle(ctx, searcher.Runner, store, history)
 	if err != nil && !comm.Any(stepper.env.Comm, t.Generation() != generation) && t.Digest() == digest {
-		return ending{stopped: err, failed: true}, nil
+		return ending{stopped: err, wayOut: withoutSearch}, nil
 	}
 	return end, err
 }

@@ -31,9 +31,11 @@ func newOutputs(env Env, request Request, plan rundir.Plan, folder *rundir.Folde
 		err = comm.OnFirstRank(env.Comm, func() error { return checkStatistics(env, plan, use) })
 	}
 	if err == nil && plan.Out != "" {
+		// A torus's stored output was accepted before, but a pattern may have outgrown its own.
+		accepted := request.Out == "" && !folder.Settings().Origin.IsPlane()
 		o.grid, err = gridfile.NewOutput(gridfile.Target{
 			Path: plan.Out, Format: pattern.Format(plan.Format), Stdout: env.Stdout, Inputs: use.Inputs, Comm: env.Comm, FS: env.FS,
-			Force: request.Force || request.Out == "", // a stored output was accepted before
+			Force: plan.Force || accepted,
 			Note:  func(message string) { env.Line.Notef("%s", message) },
 		})
 	}
@@ -55,12 +57,12 @@ func checkStatistics(env Env, plan rundir.Plan, use outfile.Use) error {
 	return nil
 }
 
-// check makes the checks that need the loaded torus.
+// check makes the checks that need the loaded world.
 func (o outputs) check(s start) error {
 	if o.grid == nil {
 		return nil
 	}
-	return o.grid.Check(s.torus)
+	return s.world.check(o.grid)
 }
 
 // relocateOutputs moves a stored output into the run's folder if its own folder

@@ -12,13 +12,18 @@ import (
 )
 
 func TestProgressLine(t *testing.T) {
-	began, status := time.Now(), worker.Status{Generation: 25000, Active: 0.0312}
-	for want, plan := range map[string]rundir.Plan{
-		"generation 25,000 of 1,000,000, 2,500 gen/s, 3.12% active, time left unknown": {To: new(int64(1e6))},
-		"generation 25,000 of 1,000,000, 2,500 gen/s, 6m30s left":                      {To: new(int64(1e6)), Dense: true},
-		"generation 25,000, 2,500 gen/s":                                               {Dense: true},
+	began, to := time.Now(), new(int64(1e6))
+	for want, c := range map[string]struct {
+		plan   rundir.Plan
+		active float64
+		detail string
+	}{
+		"generation 25,000 of 1,000,000, 2,500 gen/s, 3.12% active, time left unknown":   {rundir.Plan{To: to}, 0.0312, "3.12% active"},
+		"generation 25,000 of 1,000,000, 2,500 gen/s, dense in 1 MiB, time left unknown": {rundir.Plan{To: to, Dense: true}, 0, "dense in 1 MiB"},
+		"generation 25,000 of 1,000,000, 2,500 gen/s, 6m30s left":                        {rundir.Plan{To: to, Dense: true}, 1, ""},
+		"generation 25,000, 2,500 gen/s":                                                 {rundir.Plan{Dense: true}, 1, ""},
 	} {
-		if got := describe(status, plan, progress.NewPace(0, began), began.Add(10*time.Second)); got != want {
+		if got := describe(worker.Status{Generation: 25000, Active: c.active}, c.detail, c.plan, progress.NewPace(0, began), began.Add(10*time.Second)); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

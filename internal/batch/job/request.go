@@ -47,8 +47,8 @@ type Request struct {
 	NoStats bool // drop the stored Stats
 	Spacing stats.Spacing
 
-	Engine worker.Options // of which Workers, Kernel and Halo are used
-	Dense  *bool
+	Engine worker.Options // of which Workers, Kernel, Halo and Memory are used
+	Dense  *bool          // if set, Engine.Hashlife counts too
 }
 
 // A Start is what a run begins with: a soup, or else Source's file.
@@ -67,17 +67,20 @@ func (r Request) plan(stored *rundir.Settings) (rundir.Plan, error) {
 		p = stored.Plan
 	}
 	if r.Start != nil {
-		p.To, p.UntilStable, p.Dense, p.Out, p.Format = nil, false, false, "", ""
+		p.To, p.UntilStable, p.Dense, p.Hashlife, p.Out, p.Format = nil, false, false, false, "", ""
 	}
 	p.To = cmp.Or(r.To, p.To)
 	p.UntilStable = *cmp.Or(r.UntilStable, &p.UntilStable)
-	p.Dense = *cmp.Or(r.Dense, &p.Dense)
+	if r.Dense != nil {
+		p.Dense, p.Hashlife = *r.Dense, r.Engine.Hashlife
+	}
 	p.SnapshotInterval = cmp.Or(r.SnapshotInterval, p.SnapshotInterval, defaultSnapshotInterval)
 	p.SnapshotEvery = max(cmp.Or(r.SnapshotEvery, p.SnapshotEvery), 0)
 	p.Keep = cmp.Or(r.Keep, p.Keep, defaultKeep)
 	if r.Out != "" {
-		p.Out, p.Format = r.Out, ""
+		p.Out, p.Format, p.Force = r.Out, "", false
 	}
+	p.Force = p.Out != "" && (p.Force || r.Force)
 	p.Format = cmp.Or(string(r.Format), p.Format)
 	if r.Stats != "" || r.NoStats {
 		p.Stats = r.Stats

@@ -5,20 +5,21 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/lifebatch/lifebatch/internal/engine/cycle"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
 )
 
 // settle reaches the verdict of --until-stable, once the stepper has arrived.
-func (s *stepper) settle(ctx context.Context, store *store, history history) (ending, error) {
+func (s *stepper) settle(ctx context.Context, runner *cycle.Runner, store *store, history history) (ending, error) {
 	origin := history.origin.Generation
 	if s.from > origin && !s.status().Repeats {
 		// The search may run all of the earlier commands' generations again.
-		if err := store.save(s.torus); err != nil {
+		if err := store.save(); err != nil {
 			return ending{stopped: fmt.Errorf("an error (%v)", err)}, nil
 		}
 	}
 	hide := s.showProgress("finding where it settled: ")
-	verdict, err := s.runner.Settle(ctx)
+	verdict, err := runner.Settle(ctx)
 	hide()
 	if isCancellation(err) {
 		// The search leaves no snapshots, so a requeued job would only run out of
@@ -27,7 +28,7 @@ func (s *stepper) settle(ctx context.Context, store *store, history history) (en
 			return ending{stopped: reason}, nil
 		}
 		if err = nil; verdict.Period > 0 {
-			err = history.load(verdict.SettledAt, s.torus)
+			err = history.load(verdict.SettledAt)
 		}
 	}
 	switch {
@@ -39,7 +40,7 @@ func (s *stepper) settle(ctx context.Context, store *store, history history) (en
 		return ending{}, nil
 	}
 	return ending{
-		verdict: &rundir.Verdict{Generation: s.torus.Generation(), Period: verdict.Period},
+		verdict: &rundir.Verdict{Generation: s.world.Generation(), Period: verdict.Period},
 		bound:   verdict.Period > 0 && !verdict.Exact() && verdict.Since > 0,
 	}, nil
 }

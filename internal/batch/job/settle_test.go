@@ -27,7 +27,7 @@ func TestStableResultEndsAtTheFirstGenerationThatRecurs(t *testing.T) {
 			t.Fatalf("got %+v, want %d and period %d", got.Summary, c.settledAt, c.period)
 		}
 		rows := strings.Fields(fsys.Files()[statsPath])
-		if last := rows[len(rows)-1]; !strings.HasPrefix(last, fmt.Sprintf("%d,%d,", c.settledAt, got.Population)) {
+		if last := rows[len(rows)-1]; !strings.HasPrefix(last, fmt.Sprintf("%d,%v,", c.settledAt, got.Population)) {
 			t.Errorf("the last row is %s", last)
 		}
 		want := unbroken{got.result(), fsys.Files()}

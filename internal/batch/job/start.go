@@ -7,12 +7,9 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/base/progress"
 	"github.com/lifebatch/lifebatch/internal/comm"
-	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
-	"github.com/lifebatch/lifebatch/internal/store/snapfile"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
-	"github.com/lifebatch/lifebatch/tile"
 )
 
 // noSnapshot stands where a snapshot's generation would.
@@ -21,9 +18,9 @@ const noSnapshot = -1
 // A start is where this command takes the run over.
 type start struct {
 	origin     *origin
-	torus      *tile.Torus
-	generation int64 // of the torus, before this command steps it
-	saved      bool  // the torus came from one of the folder's snapshots
+	world      world
+	generation int64 // of the world, before this command steps it
+	saved      bool  // the world came from one of the folder's snapshots
 
 	// These are set only with --until-stable.
 	verdict    *rundir.Verdict // an earlier command's, if it answers this one
@@ -62,7 +59,7 @@ func checkResumable(fsys vfs.FS, dir string) error {
 
 // loadStart loads the newest good snapshot, or else the origin.
 func loadStart(env Env, request Request, input *gridfile.Input, plan rundir.Plan, folder *rundir.Folder) (start, error) {
-	origin, torus, err := openOrigin(env, request.Start, input, plan, folder)
+	origin, world, err := openOrigin(env, request.Start, input, plan, folder)
 	if err == nil && request.NoStats && folder.Settings() != nil {
 		err = folder.AdoptAhead(plan.Target())
 	}
@@ -70,13 +67,13 @@ func loadStart(env Env, request Request, input *gridfile.Input, plan rundir.Plan
 		return start{}, err
 	}
 	stored := folder.Settings()
-	s := start{origin: origin, torus: torus}
-	if stored != nil && isStableWithin(plan, stored.Verdict) && folder.Restore(stored.Verdict.Generation, torus) == nil {
+	s := start{origin: origin, world: world}
+	if stored != nil && isStableWithin(plan, stored.Verdict) && folder.Restore(stored.Verdict.Generation, world) == nil {
 		s.saved, s.verdict = true, stored.Verdict
-	} else if s.saved, err = loadNewest(env, plan, folder, origin, torus); err != nil {
+	} else if s.saved, err = loadNewest(env, plan, folder, origin, world); err != nil {
 		return start{}, err
 	}
-	s.generation = torus.Generation()
+	s.generation = world.Generation()
 	if stored != nil && plan.UntilStable {
 		s.unsearched = !stored.Plan.UntilStable
 		if v := stored.Verdict; v != nil && *v == (rundir.Verdict{Generation: s.generation}) && s.generation == plan.Target() {
@@ -91,9 +88,9 @@ func isStableWithin(plan rundir.Plan, v *rundir.Verdict) bool {
 	return plan.UntilStable && v != nil && v.Period > 0 && plan.Target()-v.Generation >= v.Period
 }
 
-// loadNewest fills the torus that openOrigin returned, and reports whether it
+// loadNewest fills the world that openOrigin returned, and reports whether it
 // found a snapshot to do so.
-func loadNewest(env Env, plan rundir.Plan, folder *rundir.Folder, origin *origin, t *tile.Torus) (saved bool, err error) {
+func loadNewest(env Env, plan rundir.Plan, folder *rundir.Folder, origin *origin, w world) (saved bool, err error) {
 	isNew := folder.Settings() == nil
 	holdsOrigin := origin.input != nil || isNew
 	if folder != nil {
@@ -102,7 +99,7 @@ func loadNewest(env Env, plan rundir.Plan, folder *rundir.Folder, origin *origin
 				return err
 			}
 			holdsOrigin = false
-			return snapfile.Restore(env.FS, s.Path, t)
+			return w.Restore(env.FS, s.Path)
 		})
 		if err != nil || snapshot.Path != "" {
 			return err == nil, err
@@ -117,10 +114,10 @@ func loadNewest(env Env, plan rundir.Plan, folder *rundir.Folder, origin *origin
 	if holdsOrigin {
 		return false, nil
 	}
-	return false, origin.load(t)
+	return false, w.loadOrigin()
 }
 
-// checkStart makes the checks that need the loaded torus.
+// checkStart makes the checks that need the loaded world.
 func checkStart(s start, plan rundir.Plan, outputs outputs, folder *rundir.Folder) error {
 	if err := checkPlan(plan, s.generation); err != nil {
 		return err
@@ -142,7 +139,7 @@ func (s start) isDone(plan rundir.Plan) bool {
 
 // announce tells the user how the run stands.
 func (s start) announce(line *progress.Line, plan rundir.Plan, folder *rundir.Folder) {
-	if until := s.origin.PlaneUntil; until != nil && plan.Target() > *until {
+	if until := s.origin.PlaneUntil; until != nil && !s.origin.IsPlane() && plan.Target() > *until {
 		line.Notef("warning: this torus acts as the infinite plane only until generation %d; after that the pattern may wrap round its edges", *until)
 	}
 	switch {
@@ -153,12 +150,3 @@ func (s start) announce(line *progress.Line, plan rundir.Plan, folder *rundir.Fo
 		line.Notef("resuming the run in %s from generation %d", folder.Dir(), s.generation)
 	}
 }
-
-// gridBytes returns the size of this rank's cells.
-func (s start) gridBytes() int64 {
-	grid := (*cells.Grid)(s.torus)
-	return int64(grid.Rows()) * int64(grid.Stride())
-}
-
-// area returns the number of cells in the whole torus.
-func area(t *tile.Torus) float64 { return float64(t.Width()) * float64(t.Height()) }

@@ -5,13 +5,13 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/batch/stats"
 	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/store/outfile"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
-	"github.com/lifebatch/lifebatch/tile"
 )
 
-// statistics takes the pool's populations to the --stats file. Without that
+// statistics takes the engine's populations to the --stats file. Without that
 // flag it is nil, and its unexported methods do nothing.
 type statistics struct {
 	stats.Schedule
@@ -24,26 +24,38 @@ type statistics struct {
 	continued bool
 }
 
-func openStatistics(ctx context.Context, stop context.CancelCauseFunc, env Env, plan rundir.Plan, start start, folder *rundir.Folder) (*statistics, error) {
-	path := plan.Stats
-	if path == "" {
-		return nil, nil
+func newStatistics(stop context.CancelCauseFunc, env Env, plan rundir.Plan) *statistics {
+	if plan.Stats == "" {
+		return nil
 	}
 	spacing := stats.Spacing{Every: plan.StatsEvery, PerDecade: plan.StatsPerDecade}
-	s := &statistics{Schedule: spacing.Schedule(), ranks: env.Comm, stop: stop, dest: env.dest(path)}
+	return &statistics{Schedule: spacing.Schedule(), ranks: env.Comm, stop: stop, dest: env.dest(plan.Stats)}
+}
+
+// open makes the file go on from the start, and so may change it.
+func (s *statistics) open(ctx context.Context, env Env, start start, folder *rundir.Folder) error {
+	if s == nil {
+		return nil
+	}
+	path := s.dest.Path
 	run := stats.Run{
-		Cells:    area(start.torus),
+		Cells:    start.world.area(),
 		Schedule: s.Schedule,
 		First:    stats.Row{Generation: start.origin.Generation, Population: start.origin.Population},
-		Now:      rowOf(start.torus),
+		Now:      rowOf(start.world),
 	}
 	if stored := folder.Settings(); stored != nil && stored.Plan.Stats != "" && vfs.SameFile(env.FS, stored.Plan.Stats, path) {
 		s.continued, run.Own = true, &stats.Span{After: stored.StatsShared, Through: stored.LastStatsRow()}
 	}
-	return s, comm.OnFirstRank(env.Comm, func() (err error) {
+	return comm.OnFirstRank(env.Comm, func() (err error) {
 		if s.dest.IsStream() {
 			s.writer = stats.NewStream(s.dest.OpenStream(ctx), s.dest.String(), run)
-		} else {
+			return nil
+		}
+		if s.continued && start.origin.IsPlane() {
+			err = stats.Rescale(env.FS, path, run)
+		}
+		if err == nil {
 			s.writer, err = stats.Open(env.FS, path, run, env.Line.Notef)
 		}
 		return err
@@ -62,13 +74,13 @@ func (s *statistics) shared() int64 {
 }
 
 // rowOf is collective.
-func rowOf(t *tile.Torus) stats.Row {
-	return stats.Row{Generation: t.Generation(), Population: t.Population()}
+func rowOf(w world) stats.Row {
+	return stats.Row{Generation: w.Generation(), Population: w.population()}
 }
 
-// Record implements [worker.Census]. It ends the run through its context
+// Record implements [universe.Census]. It ends the run through its context
 // rather than with an error, which the other ranks would not hear of.
-func (s *statistics) Record(generation, population int64) error {
+func (s *statistics) Record(generation int64, population plane.Count) error {
 	if s.writer != nil {
 		if err := s.writer.Add(stats.Row{Generation: generation, Population: population}); err != nil {
 			s.stop(err)
@@ -95,12 +107,12 @@ func (s *statistics) sync() error {
 	})
 }
 
-// end makes the torus's present generation the last row.
-func (s *statistics) end(t *tile.Torus, status Status) error {
+// end makes the world's present generation the last row.
+func (s *statistics) end(w world, status Status) error {
 	if s == nil {
 		return nil
 	}
-	row := rowOf(t)
+	row := rowOf(w)
 	return comm.OnFirstRank(s.ranks, func() error {
 		if status == Stable {
 			if err := s.writer.TakeBack(row.Generation); err != nil {

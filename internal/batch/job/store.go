@@ -9,7 +9,6 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
-	"github.com/lifebatch/lifebatch/tile"
 )
 
 // retryInterval is the longest wait after a snapshot has failed.
@@ -24,6 +23,7 @@ type store struct {
 	env        Env
 	plan       rundir.Plan
 	start      start
+	world      world
 	statistics *statistics
 	clock      *clock
 
@@ -37,7 +37,7 @@ type store struct {
 
 // newStore stores the settings, if the run has a folder.
 func newStore(env Env, plan rundir.Plan, start start, folder *rundir.Folder, statistics *statistics, clock *clock) (*store, error) {
-	s := &store{env: env, plan: plan, start: start, statistics: statistics, clock: clock, folder: folder, saved: noSnapshot}
+	s := &store{env: env, plan: plan, start: start, world: start.world, statistics: statistics, clock: clock, folder: folder, saved: noSnapshot}
 	if start.saved {
 		s.saved = start.generation
 	}
@@ -82,9 +82,9 @@ func (s *store) writeSettings(verdict *rundir.Verdict) error {
 
 // endStatistics writes the last row. If that is short of the target, the
 // settings say so: any later rows will then be another folder's.
-func (s *store) endStatistics(t *tile.Torus, end ending) error {
-	err := s.statistics.end(t, end.status())
-	if err == nil && s.folder != nil && s.saved == t.Generation() && s.saved < s.plan.Target() {
+func (s *store) endStatistics(end ending) error {
+	err := s.statistics.end(s.world, end.status())
+	if err == nil && s.folder != nil && s.saved == s.world.Generation() && s.saved < s.plan.Target() {
 		if s.statistics.isFile() {
 			s.statsEnd = new(s.saved)
 		}
@@ -99,10 +99,10 @@ func (s *store) needsInput() bool {
 }
 
 // saveOnTheWay saves a run that goes on, and returns the wait until the next.
-func (s *store) saveOnTheWay(t *tile.Torus) time.Duration {
-	if err := s.save(t); err != nil {
+func (s *store) saveOnTheWay() time.Duration {
+	if err := s.save(); err != nil {
 		if !s.saveFailing {
-			s.env.Line.Notef("warning: no snapshot of generation %d: %v; the run goes on, and will say when one succeeds", t.Generation(), err)
+			s.env.Line.Notef("warning: no snapshot of generation %d: %v; the run goes on, and will say when one succeeds", s.world.Generation(), err)
 		}
 		s.saveFailing = true
 		return min(s.plan.SnapshotInterval, retryInterval)
@@ -117,8 +117,8 @@ func (s *store) saveOnTheWay(t *tile.Torus) time.Duration {
 }
 
 // save makes a snapshot of the present generation, and a folder if need be.
-func (s *store) save(t *tile.Torus) error {
-	if s.saved == t.Generation() {
+func (s *store) save() error {
+	if s.saved == s.world.Generation() {
 		return nil
 	}
 	began := time.Now()
@@ -128,10 +128,10 @@ func (s *store) save(t *tile.Torus) error {
 	if err := s.ensureFolder(); err != nil {
 		return err
 	}
-	if err := s.folder.Save(t); err != nil {
+	if err := s.folder.Save(s.world); err != nil {
 		return err
 	}
-	s.saved = t.Generation()
+	s.saved = s.world.Generation()
 	s.clock.observe(time.Since(began))
 	if s.saveFailing {
 		s.saveFailing = false
@@ -142,12 +142,12 @@ func (s *store) save(t *tile.Torus) error {
 
 // saveLast leaves the present generation as the folder's newest. The verdict
 // is stored before anything is removed, so a crash in between costs nothing.
-func (s *store) saveLast(t *tile.Torus, end ending) error {
-	err := s.save(t)
+func (s *store) saveLast(end ending) error {
+	err := s.save()
 	if errors.Is(err, errRowsBehind) && s.ensureFolder() == nil {
-		if path, aheadErr := s.folder.SaveAhead(t); aheadErr == nil {
+		if path, aheadErr := s.folder.SaveAhead(s.world); aheadErr == nil {
 			return fmt.Errorf("%w; generation %d is saved in %s, ahead of its rows. To compute them again, run %s; to go on without them, add --stats off",
-				err, t.Generation(), path, resumeCommand(s.folder.Dir()))
+				err, s.world.Generation(), path, resumeCommand(s.folder.Dir()))
 		}
 	}
 	if err == nil {
@@ -157,7 +157,7 @@ func (s *store) saveLast(t *tile.Torus, end ending) error {
 		err = s.folder.RemoveAfter(end.verdict.Generation)
 	}
 	if err != nil {
-		return fmt.Errorf("generation %d was not saved: %w", t.Generation(), err)
+		return fmt.Errorf("generation %d was not saved: %w", s.world.Generation(), err)
 	}
 	if end.status() == Stable {
 		s.folder.RemoveAhead(math.MaxInt64)

@@ -1,5 +1,10 @@
 package job
 
+import (
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/store/gridfile"
+)
+
 // A Status is how a run ended.
 type Status string
 
@@ -11,15 +16,17 @@ const (
 
 // A Summary is a run's result. Scripts depend on its keys.
 type Summary struct {
-	Width      int     `json:"width"`
-	Height     int     `json:"height"`
-	Rule       string  `json:"rule"`
-	Topology   string  `json:"topology"`
-	Generation int64   `json:"generation"`
-	Population int64   `json:"population"`
-	Density    float64 `json:"density"`
-	Digest     string  `json:"digest"`
-	Status     Status  `json:"status"`
+	Width      int64       `json:"width"` // on the plane, these and Digest are of the frame
+	Height     int64       `json:"height"`
+	Rule       string      `json:"rule"`
+	Topology   string      `json:"topology"`
+	Generation int64       `json:"generation"`
+	Population plane.Count `json:"population"`
+	Density    float64     `json:"density"`
+	Digest     string      `json:"digest"`
+	Status     Status      `json:"status"`
+
+	Box *gridfile.Box `json:"box,omitempty"` // only on the plane
 
 	Period    int64  `json:"period,omitempty"`
 	SettledAt *int64 `json:"settled_at,omitempty"`
@@ -35,6 +42,6 @@ type Summary struct {
 	Dir string `json:"dir,omitempty"`
 	Out string `json:"out,omitempty"` // set if it was written
 
-	Rate      float64 `json:"-"` // cell updates a second; 0 after a jump, which has none
+	Rate      float64 `json:"-"` // cell updates a second; 0 on the plane, and after a jump
 	Unsettled bool    `json:"-"` // stability was sought, and the limit came first
 }

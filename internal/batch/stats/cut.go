@@ -11,6 +11,7 @@ import (
 	"strconv"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 )
 
@@ -121,6 +122,6 @@ func parseRow(line []byte) (row Row, ok bool) {
 	first, rest, _ := bytes.Cut(line, []byte(","))
 	second, _, _ := bytes.Cut(rest, []byte(","))
 	generation, errGeneration := strconv.ParseInt(string(first), 10, 64)
-	population, errPopulation := strconv.ParseInt(string(second), 10, 64)
-	return Row{generation, population}, errGeneration == nil && errPopulation == nil && bytes.HasSuffix(line, []byte("\n"))
+	population, isCount := plane.ParseCount(string(second))
+	return Row{generation, population}, errGeneration == nil && isCount && bytes.HasSuffix(line, []byte("\n"))
 }

@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/store/outfile"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 )
@@ -27,11 +28,25 @@ const (
 )
 
 // A Row is the population at a generation.
-type Row struct{ Generation, Population int64 }
+type Row struct {
+	Generation int64
+	Population plane.Count
+}
+
+// appendTo appends the row's line, for a grid of so many cells.
+func (r Row) appendTo(b []byte, cells float64) []byte {
+	b = append(strconv.AppendInt(b, r.Generation, 10), ',')
+	if population, fits := r.Population.Int64(); fits {
+		b = strconv.AppendInt(b, population, 10)
+	} else {
+		b = append(b, r.Population.String()...)
+	}
+	return append(strconv.AppendFloat(append(b, ','), r.Population.Float64()/cells, 'g', -1, 64), '\n')
+}
 
 // A Run is what the rows are about.
 type Run struct {
-	Cells    float64 // in the torus
+	Cells    float64 // in the grid; +Inf for the whole plane
 	Schedule Schedule
 	First    Row // where the run began
 	Now      Row // where this command begins
@@ -128,10 +143,7 @@ func (w *Writer) append(row Row) {
 	if row.Generation <= w.last {
 		return
 	}
-	b := append(strconv.AppendInt(w.pending, row.Generation, 10), ',')
-	b = append(strconv.AppendInt(b, row.Population, 10), ',')
-	w.pending = append(strconv.AppendFloat(b, float64(row.Population)/w.run.Cells, 'g', -1, 64), '\n')
-	w.last = row.Generation
+	w.pending, w.last = row.appendTo(w.pending, w.run.Cells), row.Generation
 }
 
 func (w *Writer) flush() (err error) {

@@ -2,6 +2,7 @@ package plane
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
 	"math/big"
 	"math/bits"
@@ -10,6 +11,9 @@ import (
 
 // A Count is a number of cells. Its 128 bits hold the whole plane's.
 type Count struct{ High, Low uint64 }
+
+// CountOf returns the count for a number that is not negative.
+func CountOf(cells int64) Count { return Count{Low: uint64(cells)} }
 
 // Add returns the sum.
 func (c Count) Add(other Count) Count {
@@ -44,6 +48,16 @@ func (c Count) String() string {
 
 // MarshalJSON writes the count as a number, with every digit.
 func (c Count) MarshalJSON() ([]byte, error) { return []byte(c.String()), nil }
+
+// UnmarshalJSON is the reverse of [Count.MarshalJSON].
+func (c *Count) UnmarshalJSON(text []byte) error {
+	count, ok := ParseCount(string(text))
+	if !ok {
+		return fmt.Errorf("%.50q is not a number of cells", text)
+	}
+	*c = count
+	return nil
+}
 
 // ParseCount is the reverse of [Count.String].
 func ParseCount(text string) (c Count, ok bool) {

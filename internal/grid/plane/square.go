@@ -61,12 +61,15 @@ func (a *Assembler) nodeOf(s *Square, level, x, y int) Node {
 	return a.Join(quadrants)
 }
 
-// AddGrid makes the live cells of a whole grid alive, with its top left at corner.
+// AddGrid makes the live cells of a grid alive, or of a rank's band of it, with the
+// grid's top left at corner.
 func (b *Builder) AddGrid(corner Point, grid *cells.Grid) {
-	for top := 0; top < grid.Height() && b.Err() == nil; top += SquareSide {
+	first, _ := grid.Band()
+	corner.Y += int64(first)
+	for top := 0; top < grid.Rows() && b.Err() == nil; top += SquareSide {
 		for word := range grid.LineSize() / 8 {
 			var s Square
-			for y := range min(SquareSide, grid.Height()-top) {
+			for y := range min(SquareSide, grid.Rows()-top) {
 				s[y] = binary.LittleEndian.Uint64(grid.Line(top + y)[8*word:])
 			}
 			b.AddSquare(Point{corner.X + int64(word)*SquareSide, corner.Y + int64(top)}, &s)

@@ -44,8 +44,8 @@ func LoadGrid(source Source) (Grid, Facts, error) {
 // LoadGrid puts the input on the plane if it has no size, or if the source says so,
 // and otherwise is [Input.Load].
 //
-// The plane can neither be shared by ranks nor stepped under a rule with B0. There, a
-// pattern with no size gets the torus that acts as the plane until [Source.To].
+// Every rank gets the whole of a plane. Under a rule with B0, a pattern with no size
+// gets the torus that acts as the plane until [Source.To].
 func (in *Input) LoadGrid() (Grid, Facts, error) {
 	if err := in.source.checkPlane(); err != nil {
 		return Grid{}, Facts{}, err
@@ -53,14 +53,12 @@ func (in *Input) LoadGrid() (Grid, Facts, error) {
 	if in.IsSnapshot() {
 		return in.loadSnapshotGrid()
 	}
-	if in.source.Comm.Size() == 1 {
-		p, found, err := in.readPlane()
-		if err == nil && in.source.admitsToPlane(found.Rule) {
-			in.warn(found.warnings)
-			return Grid{Plane: p, Frame: in.source.frameOf(found.Info)}, found.Facts, nil
-		} else if err != nil && !errors.Is(err, golly.ErrBounded) {
-			return Grid{}, Facts{}, err
-		}
+	switch p, found, err := in.readPlane(); {
+	case err == nil && in.source.admitsToPlane(found.Rule):
+		in.warn(found.warnings)
+		return Grid{Plane: p, Frame: in.source.frameOf(found.Info)}, found.Facts, nil
+	case err != nil && !errors.Is(err, golly.ErrBounded):
+		return Grid{}, Facts{}, err
 	}
 	t, facts, err := in.Load()
 	return Grid{Torus: t}, facts, err

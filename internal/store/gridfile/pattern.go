@@ -87,7 +87,7 @@ func (in *Input) readPattern(source Source, reader patternReader) (found pattern
 	if errors.Is(errors.Join(found.warnings...), golly.ErrBoundaryCells) {
 		found.Unsteppable = in.blame(boundaryCellsError(found.Rule))
 	}
-	return found, comm.FirstError(source.Comm, in.blame(source.checkPattern(found.Facts, err)))
+	return found, comm.FirstError(source.Comm, in.blame(source.checkPattern(found.Facts, err)), golly.ErrBounded)
 }
 
 // checkPattern returns the command's error for the outcome of reading a pattern.

@@ -49,7 +49,7 @@ func (in *Input) loadSnapshotGrid() (Grid, Facts, error) {
 	}
 	source := in.source
 	onPlane := header.IsPlane() || source.asksForPlane()
-	if !onPlane || source.asksForGrid() || source.Comm.Size() > 1 || !source.admitsToPlane(*cmp.Or(source.Rule, &header.Rule)) {
+	if !onPlane || source.asksForGrid() || !source.admitsToPlane(*cmp.Or(source.Rule, &header.Rule)) {
 		t, facts, err := in.Load()
 		return Grid{Torus: t}, facts, err
 	}

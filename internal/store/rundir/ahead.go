@@ -5,17 +5,15 @@ import (
 	"io/fs"
 
 	"github.com/lifebatch/lifebatch/internal/comm"
-	"github.com/lifebatch/lifebatch/internal/store/snapfile"
-	"github.com/lifebatch/lifebatch/tile"
 )
 
 // SaveAhead saves the last generation of a run whose statistics cannot be
 // written, and returns the file's path. A run that resumed from it would leave a
 // gap in the rows, so it has a name of its own, which [Folder.Recover] passes over.
-func (f *Folder) SaveAhead(t *tile.Torus) (path string, err error) {
-	path = snapshotAt(f.dir, t.Generation()).Path + aheadSuffix
-	if err = snapfile.SaveForRun(f.fsys, path, t, f.settings.Origin.RunID()); err == nil {
-		f.RemoveAhead(t.Generation() - 1)
+func (f *Folder) SaveAhead(state State) (path string, err error) {
+	path = snapshotAt(f.dir, state.Generation()).Path + aheadSuffix
+	if err = state.Save(f.fsys, path, f.settings.Origin.RunID()); err == nil {
+		f.RemoveAhead(state.Generation() - 1)
 	}
 	return path, err
 }

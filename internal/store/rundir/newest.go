@@ -10,6 +10,7 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 	"github.com/lifebatch/lifebatch/tile"
@@ -25,6 +26,9 @@ var errForeign = exit.Input(errors.New("is not this run's snapshot of that gener
 func LoadNewest(fsys vfs.FS, dir string) (t *tile.Torus, err error) {
 	_, err = Newest(fsys, dir, comm.Solo{}, func(string, ...any) {}, func(s Snapshot) error {
 		h, err := snapfile.Peek(fsys, s.Path)
+		if err == nil && h.IsPlane() {
+			return fmt.Errorf("%s: %w", s.Path, snapfile.ErrPlane)
+		}
 		// One torus serves every try, so that falling back needs no more memory.
 		if err == nil && (t == nil || t.Width() != h.Width || t.Height() != h.Height) {
 			t, err = tile.New(h.Width, h.Height)
@@ -38,6 +42,15 @@ func LoadNewest(fsys vfs.FS, dir string) (t *tile.Torus, err error) {
 		return nil, err
 	}
 	return t, nil
+}
+
+// LoadNewestPlane is [LoadNewest] for a run on the plane.
+func LoadNewestPlane(fsys vfs.FS, dir string) (p plane.Plane, err error) {
+	_, err = Newest(fsys, dir, comm.Solo{}, func(string, ...any) {}, func(s Snapshot) (err error) {
+		p, _, err = snapfile.LoadPlane(fsys, s.Path)
+		return err
+	})
+	return p, err
 }
 
 // Newest calls read on a run's snapshots, from the newest down, for as long as

@@ -7,25 +7,29 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/store/golly"
 )
 
 // An Origin is where a run began. It never changes.
 type Origin struct {
-	Width      int    `json:"width"`
-	Height     int    `json:"height"`
-	Rule       string `json:"rule"`
-	Topology   string `json:"topology,omitempty"` // Golly's suffix, unless it is a plain torus
-	Generation int64  `json:"generation"`
-	Population int64  `json:"population"`
+	Width      int         `json:"width"` // on the plane, only a soup has a size
+	Height     int         `json:"height"`
+	Rule       string      `json:"rule"`
+	Topology   string      `json:"topology,omitempty"` // Golly's suffix or [golly.Plane]; empty for a plain torus
+	Generation int64       `json:"generation"`
+	Population plane.Count `json:"population"`
 
 	// A run begins with either a soup, or the cells of a file.
 	Soup   *Soup  `json:"soup,omitempty"`
 	Digest string `json:"digest,omitempty"`
 	File   string `json:"file,omitempty"` // only for messages
 
-	// PlaneUntil is set if the torus was chosen to act as the infinite plane
-	// up to that generation.
+	// PlaneUntil is the first target of a pattern with no size, if a torus can act
+	// as the infinite plane until then. Off the plane, the run is on that torus.
 	PlaneUntil *int64 `json:"plane_until,omitempty"`
+
+	Framing Framing `json:"framing,omitzero"` // only on the plane
 }
 
 // A Soup is the recipe for random cells.
@@ -49,9 +53,19 @@ func (o Origin) RunID() uint64 {
 
 func (o Origin) suffix() string { return cmp.Or(o.Topology, edge.Plain.Suffix(o.Width, o.Height)) }
 
-// IsPlaneAt reports whether the grid stands for the infinite plane at a generation.
+func (o Origin) grid() string {
+	if o.IsPlane() {
+		return "the infinite plane"
+	}
+	return fmt.Sprintf("one of %dx%d", o.Width, o.Height)
+}
+
+// IsPlane reports whether the run is on the true plane.
+func (o Origin) IsPlane() bool { return o.Topology == golly.Plane }
+
+// IsPlaneAt reports whether the grid is the infinite plane, or stands for it, at a generation.
 func (o Origin) IsPlaneAt(generation int64) bool {
-	return o.PlaneUntil != nil && generation <= *o.PlaneUntil
+	return o.IsPlane() || o.PlaneUntil != nil && generation <= *o.PlaneUntil
 }
 
 // Source names what the run began with.
@@ -68,6 +82,13 @@ func (o Origin) Differences(other Origin) (list []string) {
 		if own != theirs {
 			list = append(list, fmt.Sprintf("%s %s, not %s", name, own, theirs))
 		}
+	}
+	if o.IsPlane() != other.IsPlane() {
+		compare("as its grid", o.grid(), other.grid())
+		return list
+	}
+	if o.IsPlane() && (o.Soup == nil) != (other.Soup == nil) {
+		o.Width, o.Height = other.Width, other.Height // only the soup has one
 	}
 	compare("size", fmt.Sprintf("%dx%d", o.Width, o.Height), fmt.Sprintf("%dx%d", other.Width, other.Height))
 	resized := len(list) > 0

@@ -24,7 +24,7 @@ import (
 const (
 	firstFormat     = 1
 	pathBytesFormat = 2 // an output is named in path_bytes
-	topologyFormat  = 3 // the origin has a topology, or a rule that is not B/S
+	topologyFormat  = 3 // the origin has a topology, which may be the plane, or a rule that is not B/S
 	newestFormat    = topologyFormat
 )
 
@@ -82,6 +82,7 @@ type Plan struct {
 	To               *int64        `json:"to,omitempty"` // nil runs until stopped
 	UntilStable      bool          `json:"until_stable,omitempty"`
 	Dense            bool          `json:"dense,omitempty"`
+	Hashlife         bool          `json:"hashlife,omitempty"`
 	SnapshotInterval time.Duration `json:"snapshot_interval_ns"`
 	SnapshotEvery    int64         `json:"snapshot_every,omitempty"`
 	Keep             int64         `json:"keep"` // or KeepAll
@@ -91,6 +92,7 @@ type Plan struct {
 	Out    string `json:"out,omitempty"`
 	Format string `json:"format,omitempty"`
 	Stats  string `json:"stats,omitempty"`
+	Force  bool   `json:"force,omitempty"` // for Out
 
 	StatsEvery     int64 `json:"stats_every,omitempty"`
 	StatsPerDecade int   `json:"stats_per_decade,omitempty"` // if set, in place of StatsEvery

@@ -10,11 +10,40 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
-	"github.com/lifebatch/lifebatch/tile"
+	"github.com/lifebatch/lifebatch/internal/store/vfs"
 )
+
+// A State is what a run's snapshots hold: a torus, or a pattern on the plane.
+type State interface {
+	Generation() int64
+	// Save writes a snapshot file with a value for [snapfile.Header.Run].
+	Save(fsys vfs.FS, path string, run uint64) error
+	// Restore reads one of the run's. After an error the state may be anything.
+	Restore(fsys vfs.FS, path string) error
+}
 
 // Snapshots lists the files with snapshots' names, the oldest first.
 func (f *Folder) Snapshots() ([]Snapshot, error) { return f.snapshots() }
+
+// HasTorusForPlane reports whether the folder's run put a pattern with no size on
+// a torus, as the first release did. Without settings, any torus counts. It is
+// false if f is nil.
+func (f *Folder) HasTorusForPlane() bool {
+	if f == nil {
+		return false
+	} else if f.settings != nil {
+		return f.settings.Origin.PlaneUntil != nil && !f.settings.Origin.IsPlane()
+	}
+	// A fault is met again, and reported, when the snapshots are read.
+	found, _ := fromFirstRank(f.ranks, func() (bool, error) {
+		listing, err := List(f.fsys, f.dir)
+		return slices.ContainsFunc(listing.Snapshots, func(s Snapshot) bool {
+			h, err := snapfile.Peek(f.fsys, s.Path)
+			return err == nil && !h.IsPlane()
+		}), err
+	})
+	return found
+}
 
 // Recover is [Newest] for the folder's holder, who sets damaged snapshots
 // aside. It returns the zero Snapshot if the run has never saved one.
@@ -51,18 +80,18 @@ func (f *Folder) setAside(s Snapshot, damage error) error {
 	}
 }
 
-// Restore loads one of the run's own snapshots into t.
-func (f *Folder) Restore(generation int64, t *tile.Torus) error {
+// Restore loads one of the run's own snapshots.
+func (f *Folder) Restore(generation int64, state State) error {
 	s := snapshotAt(f.dir, generation)
 	if err := comm.OnFirstRank(f.ranks, func() error { return f.identify(s) }); err != nil {
 		return err
 	}
-	return snapfile.Restore(f.fsys, s.Path, t)
+	return state.Restore(f.fsys, s.Path)
 }
 
-// Save adds a snapshot of t, after [Folder.Store].
-func (f *Folder) Save(t *tile.Torus) error {
-	s := snapshotAt(f.dir, t.Generation())
+// Save adds a snapshot, after [Folder.Store].
+func (f *Folder) Save(state State) error {
+	s := snapshotAt(f.dir, state.Generation())
 	err := comm.OnFirstRank(f.ranks, func() error {
 		switch err := f.identify(s); {
 		case err == nil, errors.Is(err, fs.ErrNotExist):
@@ -74,7 +103,7 @@ func (f *Folder) Save(t *tile.Torus) error {
 		}
 	})
 	if err == nil {
-		err = snapfile.SaveForRun(f.fsys, s.Path, t, f.settings.Origin.RunID())
+		err = state.Save(f.fsys, s.Path, f.settings.Origin.RunID())
 	}
 	if err != nil || f.settings.Saved {
 		return err

@@ -59,7 +59,7 @@ func (h *Header) parseDescription(text string) (err error) {
 		return unknown("rule", lines[0])
 	}
 	if h.IsPlane() {
-		h.Plane.Population = plane.Count{Low: uint64(h.Population)}
+		h.Plane.Population = plane.CountOf(h.Population)
 	}
 	for _, line := range lines[1:] {
 		if key, value, _ := strings.Cut(line, "="); !h.parseProperty(key, value) {

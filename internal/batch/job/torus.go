@@ -1,0 +1,112 @@
+package job
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/lifebatch/lifebatch/internal/engine"
+	"github.com/lifebatch/lifebatch/internal/engine/cycle"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/store/golly"
+	"github.com/lifebatch/lifebatch/internal/store/gridfile"
+	"github.com/lifebatch/lifebatch/internal/store/snapfile"
+	"github.com/lifebatch/lifebatch/internal/store/vfs"
+	"github.com/lifebatch/lifebatch/tile"
+	"github.com/lifebatch/lifebatch/worker"
+)
+
+// A torusWorld is a grid with edges of any kind.
+type torusWorld struct {
+	origin *origin
+	torus  *tile.Torus
+}
+
+func (w torusWorld) grid() *cells.Grid { return (*cells.Grid)(w.torus) }
+
+func (w torusWorld) Generation() int64       { return w.torus.Generation() }
+func (w torusWorld) population() plane.Count { return plane.CountOf(w.torus.Population()) }
+func (w torusWorld) area() float64           { return float64(w.torus.Width()) * float64(w.torus.Height()) }
+func (w torusWorld) bytes() int64            { return int64(w.grid().Rows()) * int64(w.grid().Stride()) }
+func (w torusWorld) loadOrigin() error       { return w.origin.fill(w.torus) }
+
+func (w torusWorld) Save(fsys vfs.FS, path string, run uint64) error {
+	return snapfile.SaveForRun(fsys, path, w.torus, run)
+}
+
+func (w torusWorld) Restore(fsys vfs.FS, path string) error {
+	return snapfile.Restore(fsys, path, w.torus)
+}
+
+func (w torusWorld) check(out *gridfile.Output) error { return out.Check(w.torus) }
+
+func (w torusWorld) write(ctx context.Context, out *gridfile.Output) error {
+	return out.Write(ctx, w.torus)
+}
+
+func (w torusWorld) describe(s *Summary) error {
+	t := w.torus
+	s.Width, s.Height, s.Topology = int64(t.Width()), int64(t.Height()), t.Edges()
+	s.Population, s.Digest = w.population(), t.Digest()
+	if w.origin.IsPlaneAt(t.Generation()) {
+		s.Topology = golly.Plane
+	}
+	return nil
+}
+
+func (w torusWorld) newMotor(o motorOptions) (motor, error) {
+	every := o.plan.SnapshotEvery
+	options := cycle.Options{
+		Engine: engine.Options{
+			Workers: o.tuning.Workers, Kernel: o.tuning.Kernel, Halo: o.tuning.Halo,
+			Dense: o.plan.Dense, Hashlife: o.plan.Hashlife, Memory: o.tuning.Memory,
+		},
+		UntilStable:  o.plan.UntilStable,
+		NeedsRepeats: o.plan.Endless() || every > 0 && (o.plan.Target()-w.Generation())/every > fewSnapshots,
+		Archive:      o.archive,
+		NoRoom: func() {
+			o.notef("warning: the torus seems to repeat, but there is no memory for the copy that would prove it, so the run steps on; with more memory it would jump to the end")
+		},
+	}
+	if o.statistics != nil {
+		options.Census = torusCensus{o.statistics}
+	}
+	runner, err := cycle.New(w.grid(), options)
+	if err != nil {
+		return nil, err
+	}
+	return torusMotor{runner, w.torus, o.plan.Dense}, nil
+}
+
+type torusCensus struct{ *statistics }
+
+func (c torusCensus) Record(generation, population int64) error {
+	return c.statistics.Record(generation, plane.CountOf(population))
+}
+
+type torusMotor struct {
+	*cycle.Runner
+	torus *tile.Torus
+	dense bool
+}
+
+func (m torusMotor) status() (status worker.Status, detail string) {
+	if status = worker.Status(m.Status()); !m.dense {
+		detail = fmt.Sprintf("%.3g%% active", 100*status.Active)
+	}
+	return status, detail
+}
+
+// pace keeps a torus that repeats from jumping to the last generation there is.
+func (m torusMotor) pace(gone int64) (stride int64, reasonToIdle string) {
+	const idleStride = 1000
+	switch {
+	case m.dense:
+		return math.MaxInt64, ""
+	case m.Status().Repeats:
+		return idleStride, "the torus now repeats, so the run idles until it is stopped; --to jumps to any generation, and --until-stable finds the period"
+	}
+	// Pauses at doubling distances cost next to nothing, and bound the first jump.
+	return max(gone, idleStride), ""
+}

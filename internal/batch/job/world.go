@@ -1,0 +1,52 @@
+package job
+
+import (
+	"context"
+
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/store/gridfile"
+	"github.com/lifebatch/lifebatch/internal/store/rundir"
+	"github.com/lifebatch/lifebatch/worker"
+)
+
+// A world is what a job steps and saves: a [torusWorld], a [planeWorld], or the
+// [standIn] that is the one on behalf of the other. Its methods are collective.
+type world interface {
+	rundir.State
+
+	// loadOrigin goes back to the run's first generation.
+	loadOrigin() error
+	population() plane.Count
+	// area is what a density is a share of.
+	area() float64
+	// bytes is the size of this rank's cells.
+	bytes() int64
+
+	newMotor(motorOptions) (motor, error)
+
+	check(*gridfile.Output) error
+	write(context.Context, *gridfile.Output) error
+	// describe fills in what a summary says of the cells.
+	describe(*Summary) error
+}
+
+// A motor is an engine, as it is used on one world.
+type motor interface {
+	// Run leaves the world at a whole generation, even if the context ends.
+	Run(ctx context.Context, to int64) error
+	Close()
+
+	// status may be called from any goroutine. Its detail is for the progress line.
+	status() (status worker.Status, detail string)
+	// pace tells a run with no target how far to go at once, now that it has gone so
+	// far. If there is a reason to idle, it must also pause, or it would soon end.
+	pace(gone int64) (stride int64, reasonToIdle string)
+}
+
+type motorOptions struct {
+	tuning     worker.Options
+	plan       rundir.Plan
+	statistics *statistics // or nil
+	archive    archive
+	notef      rundir.Notef
+}

@@ -16,6 +16,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/reference/naive"
 	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 	"github.com/lifebatch/lifebatch/tile"
+	"github.com/lifebatch/lifebatch/worker"
 )
 
 type counts = map[string]int64
@@ -223,4 +224,20 @@ func Example() {
 	c, _ := with(8, 8, "wrap", "xs4_33", 7, 7).Census(context.Background())
 	fmt.Printf("%+v\n", c)
 	// Output: {Objects:[{Apgcode:xs4_33 Name:block Count:1}] Unsettled:0 Leaning:0}
+}
+
+func BenchmarkSoup(b *testing.B) {
+	for _, generation := range []int64{0, 10, 100, 1000, 1e6} {
+		torus := tiletest.Soup(2048, 2048, 0.5, 1)
+		if err := worker.Run(b.Context(), torus, generation, worker.Options{}); err != nil {
+			b.Fatal(err)
+		}
+		b.Run(fmt.Sprint(generation), func(b *testing.B) {
+			grid := (*cells.Grid)(torus)
+			taker := tiletest.Must(census.New(grid.Rule(), census.Options{Workers: 1, Hasty: true}))
+			for b.Loop() {
+				tiletest.Must(taker.Grid(b.Context(), grid))
+			}
+		})
+	}
 }

@@ -12,9 +12,10 @@ const (
 	tileLevel = 10
 	tileSide  = 1 << tileLevel
 
-	// The restless clusters share an effort that follows the population, so that a
-	// boiling grid takes a bounded time for each cell.
-	effortPerCell = 64
+	// The restless clusters share an effort that follows the settled cells, so that a
+	// boiling grid takes little time. A share below the least would find next to nothing.
+	leastEffort   = 1 << 11
+	effortPerCell = 16
 	spareEffort   = 1 << 24
 	hastyEffort   = 1 << 18
 
@@ -77,6 +78,9 @@ func (s *survey) count(f *object.Finder, t *tile) {
 // growGroups looks for the objects that a glance at each cluster has missed.
 func (s *survey) growGroups(ctx context.Context) error {
 	effort, found := s.effort(), make([][]object.Group, len(s.tiles))
+	if effort < leastEffort {
+		return nil
+	}
 	err := s.each(ctx, len(s.tiles), func(f *object.Finder, i int) { found[i] = s.grow(ctx, f, &s.tiles[i], effort) })
 	if err != nil {
 		return err
@@ -107,7 +111,9 @@ func (s *survey) effort() int {
 	for i := range s.tiles {
 		restless += s.tiles[i].restless
 		for _, row := range s.tiles[i].rows {
-			effort += effortPerCell * row.Cells
+			if row.Code != object.Unsettled.Code {
+				effort += effortPerCell * row.Cells
+			}
 		}
 	}
 	return int(min(effort/max(restless, 1), spareEffort))

@@ -36,7 +36,7 @@ func (f *Finder) Scan(visit func(Cluster)) (pieces []Piece) {
 				if start.bits == 0 {
 					break
 				}
-				if !f.flood(inCluster, start, LargestCluster) || !f.visitCluster(visit) {
+				if !f.floodCluster(start) || !f.visitCluster(visit) {
 					f.unmark(0)
 					pieces = append(pieces, f.pieceAt(start))
 				}
@@ -45,6 +45,22 @@ func (f *Finder) Scan(visit func(Cluster)) (pieces []Piece) {
 		}
 	}
 	return pieces
+}
+
+// floodCluster reports whether it has found the whole of a cluster.
+func (f *Finder) floodCluster(start word) bool {
+	const usual = 256
+	if f.flood(inCluster, start, usual) {
+		return true
+	}
+	// On a thin torus most clusters meet themselves, and would be followed a long way.
+	if f.cells = shapeOf(f.cells, f.words); len(f.cells) > 0 {
+		if _, _, distinct := f.homeOf(f.cells); !distinct {
+			return false
+		}
+	}
+	f.unmark(0)
+	return f.flood(inCluster, start, LargestCluster)
 }
 
 // visitCluster visits what the last flood found, if it belongs to the tile. It

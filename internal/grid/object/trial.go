@@ -1,6 +1,7 @@
 package object
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
@@ -149,12 +150,16 @@ func (t *trial) searchIn(r plane.Rect) bool {
 // ignores. It reports whether the trial can go on.
 func (t *trial) takeIn(start word) bool {
 	from := len(t.words)
-	if !t.flood(inCluster, start, LargestCluster) {
+	if !t.flood(inCluster, start, min(LargestCluster, t.effort/glance)) {
+		t.effort = 0
 		return false
 	}
 	words := t.words[from:]
+	for _, w := range words {
+		t.effort -= glance * bits.OnesCount64(w.bits)
+	}
 	m := member{cells: shapeOf(nil, words), verdict: t.verdictOn(words, boxOf(words))}
-	if t.effort -= glance * len(m.cells); len(t.members) > 0 && m.verdict.moves && !t.ships {
+	if len(t.members) > 0 && m.verdict.moves && !t.ships {
 		return t.effort > 0
 	}
 	home, _, distinct := t.homeOf(m.cells)

@@ -63,6 +63,7 @@ const (
 // Options adjust [Identify].
 type Options struct {
 	To     *int64           // the limit, or nil for the usual one
+	Gain   int64            // if not 0, the first look with so many more cells than the start is the last
 	Engine universe.Options // but for its Census
 	Looked func(Fate)       // if not nil, is told what is known after each look that does not end the work
 }
@@ -82,6 +83,9 @@ func Identify(ctx context.Context, start plane.Plane, options Options) (Fate, er
 	if limit < start.Generation {
 		return Fate{}, exit.Inputf("--to %d is before the pattern's own generation, %d", limit, start.Generation)
 	}
+	if options.To == nil {
+		options.Gain = cmp.Or(options.Gain, usualGain)
+	}
 	finder, err := object.NewFinder(start.Rule)
 	if err != nil {
 		return Fate{}, err
@@ -99,7 +103,7 @@ func Identify(ctx context.Context, start plane.Plane, options Options) (Fate, er
 		if err != nil {
 			return Fate{}, err
 		}
-		isLast := now.Generation == limit || options.To == nil && now.Population().Float64() > start.Population().Float64()+usualGain
+		isLast := now.Generation == limit || options.Gain > 0 && now.Population().Float64() >= start.Population().Float64()+float64(options.Gain)
 		if fate, settled, err := q.settle(ctx, now, seen, isLast); settled || err != nil {
 			return fate, err
 		}

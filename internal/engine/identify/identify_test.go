@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lifebatch/lifebatch/internal/engine/universe"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
@@ -82,6 +83,8 @@ func TestTheLimitAndTheStartAreGenerations(t *testing.T) {
 func TestGollysPatterns(t *testing.T) {
 	for file, want := range map[string]string{
 		"Methuselahs/lidka-predecessor.rle": "settles at 29055 with 1625,",
+		"Oscillators/queen-bee-turn.rle":    "oscillator p88 at 0 with 1833",
+		"Guns/period-52-glider-gun.rle":     "grows p52 +5",
 	} {
 		text, err := os.ReadFile("/usr/share/golly/Patterns/Life/" + file)
 		if err != nil && os.Getenv("CI") != "true" {
@@ -90,5 +93,12 @@ func TestGollysPatterns(t *testing.T) {
 		if got := summary(tiletest.Must(Identify(t.Context(), read(string(tiletest.Must(text, err))), Options{}))); !strings.HasPrefix(got, want) {
 			t.Errorf("%s: %s", file, got)
 		}
+	}
+}
+
+func BenchmarkAcorn(b *testing.B) {
+	acorn := read("bo$3bo$2o2b3o!")
+	for b.Loop() {
+		tiletest.Must(Identify(b.Context(), acorn, Options{Engine: universe.Options{Workers: 1}}))
 	}
 }

@@ -15,8 +15,9 @@ const (
 	mostCells, mostBoiling = 1 << 22, 1 << 14
 	// mostPairs bounds the approaches of objects that are worked out.
 	mostPairs = 1 << 28
-	// effort is shared among the restless clusters of a pattern whose population is level.
-	effort = 1 << 24
+	// mostEffort is shared among the restless clusters at one look.
+	mostEffort = 1 << 24
+	lateSteps  = 1 << 15
 	// mostMultiples of the population's period are tried as the pattern's.
 	mostMultiples = 64
 )
@@ -36,7 +37,7 @@ func (q *inquiry) settle(ctx context.Context, now plane.Plane, seen trend, isLas
 		return Fate{}, false, nil
 	}
 	cells := cellsOf(now)
-	end := q.asObjects(now.Generation, cells, seen.isLevel() || isLast)
+	end := q.asObjects(now.Generation, cells, q.effortFor(now, seen, isLast))
 	if end == nil && seen.isLevel() {
 		end, err = q.asWhole(ctx, now, cells, seen.period)
 	}
@@ -75,55 +76,6 @@ func (q *inquiry) bisect(ctx context.Context, end *ending) (plane.Plane, error) 
 		}
 	}
 	return late, nil
-}
-
-// asObjects returns the ending of cells that are objects which will never meet, or nil.
-func (q *inquiry) asObjects(generation int64, cells object.Shape, isLikely bool) *ending {
-	q.finder.Clear()
-	q.finder.AddCells(cells)
-	objects := q.finder.Objects(0)
-	if restless := countRestless(objects); restless > 0 && isLikely {
-		objects = q.finder.Objects(max(effort/restless, object.UsualEffort/4))
-	} else if restless > 0 && restless <= effort/object.UsualEffort {
-		objects = q.finder.Objects(object.UsualEffort)
-	}
-	objects = slices.Clone(objects)
-	if slices.ContainsFunc(objects, func(o object.Object) bool { return o.Kind == object.Unsettled }) ||
-		int64(countRestless(objects))*int64(len(objects)) > mostPairs || !q.stepper.Apart(objects) {
-		return nil
-	}
-	backTo := func(p plane.Plane) []object.Object {
-		earlier := make([]object.Object, len(objects))
-		for i, o := range objects {
-			earlier[i] = q.stepper.Later(o, p.Generation-generation)
-		}
-		return earlier
-	}
-	return &ending{
-		holdsAt: func(p plane.Plane) (bool, error) {
-			earlier := backTo(p)
-			var cells object.Shape
-			for _, o := range earlier {
-				cells = append(cells, o.Cells()...)
-			}
-			slices.SortFunc(cells, object.ReadingOrder)
-			return hasSoMany(p, cells) && slices.Equal(cells, cellsOf(p)) && q.stepper.Apart(earlier), nil
-		},
-		describe: func(p plane.Plane) Fate {
-			earlier := backTo(p)
-			period, move := commonCourse(earlier)
-			return q.fateOf(p, earlier, period, move)
-		},
-	}
-}
-
-func countRestless(objects []object.Object) (count int) {
-	for _, o := range objects {
-		if o.Kind.Period != 1 && o.Kind.Period != 2 || o.Moves() {
-			count++
-		}
-	}
-	return count
 }
 
 // asWhole returns the ending of cells that all recur together, or nil. It finds

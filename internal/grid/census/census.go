@@ -86,8 +86,9 @@ func (t *Taker) Plane(ctx context.Context, p plane.Plane) (*Census, error) {
 type survey struct {
 	*Taker
 	world   world
-	tiles   []tile               // in reading order
-	grouped map[plane.Point]bool // the clusters that are counted in others
+	tiles   []tile // in reading order
+	groups  []object.Group
+	grouped map[plane.Point]bool // their clusters
 	others  []sighting           // what no one tile counts
 }
 
@@ -98,6 +99,11 @@ func (t *Taker) take(ctx context.Context, w world, tiles []tile) (*Census, error
 	}
 	if err := s.growGroups(ctx); err != nil {
 		return nil, err
+	}
+	for _, g := range s.groups {
+		for _, o := range g.Objects {
+			s.others = append(s.others, sighting{o.Kind.Code, int64(len(o.Shape)), w.regionOf(o)})
+		}
 	}
 	if err := s.joinPieces(ctx); err != nil {
 		return nil, err

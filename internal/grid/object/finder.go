@@ -11,10 +11,11 @@ import (
 // never depends on what it remembers. Each worker needs its own.
 type Finder struct {
 	sheet
-	stepper *Stepper
-	kinds   map[string]*Kind
-	small   map[uint64]*verdict // on shapes that fit in 8x8 cells
-	large   map[string]*verdict // on any that recur
+	stepper    *Stepper
+	kinds      map[string]*Kind
+	small      map[uint64]*verdict // on shapes that fit in 8x8 cells
+	large      map[string]*verdict // on any that recur
+	remembered int                 // the cells of all those shapes
 
 	// Buffers.
 	cells    Shape

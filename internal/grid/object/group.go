@@ -7,7 +7,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 )
 
-// Efforts count the live cells of all the generations that are stepped. A million take about 20 ms.
+// Efforts count the live cells of all the generations that are stepped. A million take about 30 ms.
 const (
 	// UsualEffort is enough for all but the rarest objects that soups leave.
 	UsualEffort = 1 << 15
@@ -37,13 +37,24 @@ var attempts = []attempt{
 	{reach: linkDistance, ships: true},
 	{reach: 16, ships: true},
 	{reach: linkDistance, ships: true, stay: true},
-	{reach: 256, ships: true},
+	widestAttempt,
 }
+
+var widestAttempt = attempt{reach: 256, ships: true}
 
 // Grow looks for the objects of which the cluster with that live cell is made, or
 // is a part. It finds none unless they are more than a glance at the cluster shows.
 // Whether it does depends on the effort, but not on how the pattern is placed or turned.
 func (f *Finder) Grow(cell plane.Point, effort int) (group Group, found bool) {
+	return f.grow(cell, effort, attempts)
+}
+
+// GrowWide is [Finder.Grow] with all of the effort spent on one very large group.
+func (f *Finder) GrowWide(cell plane.Point, effort int) (group Group, found bool) {
+	return f.grow(cell, effort, []attempt{widestAttempt})
+}
+
+func (f *Finder) grow(cell plane.Point, effort int, attempts []attempt) (group Group, found bool) {
 	var best *trial
 	for i, a := range attempts {
 		if a.stay && effort < lookAheadEffort || a.reach > 16 && best != nil {
@@ -73,8 +84,9 @@ func (t *trial) group() (g Group) {
 			owners[c] = i
 		}
 	}
-	joined, firstOwners := NewSets(len(t.members)), make([]int, len(t.found))
-	for i, o := range t.found {
+	found := t.found()
+	joined, firstOwners := NewSets(len(t.members)), make([]int, len(found))
+	for i, o := range found {
 		firstOwners[i] = owners[sum(o.Shape[0], cornerOf(o.Box))]
 		for _, c := range o.Shape {
 			joined.Join(firstOwners[i], owners[sum(c, cornerOf(o.Box))])
@@ -85,7 +97,7 @@ func (t *trial) group() (g Group) {
 			g.Clusters = append(g.Clusters, m.home)
 		}
 	}
-	for i, o := range t.found {
+	for i, o := range found {
 		if joined.Find(firstOwners[i]) == 0 {
 			g.Objects = append(g.Objects, o)
 		}

@@ -93,6 +93,7 @@ func TestObjectsInEveryPhaseAndOrientation(t *testing.T) {
 		"figure eight":       {"3o$3o$3o$3b3o$3b3o$3b3o!", 8, counts{"xp8_gk2gb3z11": 1}},
 		"queen bee shuttle":  {"9bo$7bobo$6bobo$2o3bo2bo11b2o$2o4bobo11b2o$7bobo$9bo!", 30, counts{"xp30_w33z8kqrqk8zzzw33": 1}},
 		"25 blocks":          {"2ob2ob2ob2ob2o$2ob2ob2ob2ob2o2$2ob2ob2ob2ob2o$2ob2ob2ob2ob2o2$2ob2ob2ob2ob2o$2ob2ob2ob2ob2o2$2ob2ob2ob2ob2o$2ob2ob2ob2ob2o2$2ob2ob2ob2ob2o$2ob2ob2ob2ob2o!", 1, counts{"xs4_33": 25}},
+		"snacker":            {"2o16b2o$bo16bo$bobo12bobo$2b2o12b2o$7bo4bo$5b2ob4ob2o$7bo4bo$2b2o12b2o$bobo12bobo$bo16bo$2o16b2o!", 9, counts{"xp9_32acxca23zy04r4zy04r4zo8a6x6a8o": 1}},
 		"R-pentomino":        {"b2o$2o$bo!", 3, counts{"unsettled": 1}},
 		"blinker on a block": {"3o2$2o$2o!", 1, counts{"unsettled": 1}},
 	} {
@@ -206,12 +207,15 @@ func TestGlidersThatPassAndGlidersThatHit(t *testing.T) {
 }
 
 // These are the objects of the first 200,000 soups of a search by apgsearch 5.43, as
-// published in LuveelVoom/APGsmooshed, and a few more from Catagolue.
+// published in LuveelVoom/APGsmooshed, and a few more: those with names, and two
+// pentadecathlons that hassle blocks.
 func TestPublishedCodesDecodeAndEncodeBack(t *testing.T) {
 	f := must(NewFinder(rule.Life))
 	for code := range strings.FieldsSeq(string(must(os.ReadFile("testdata/codes.txt")))) {
-		if got := counted(t, f, must(apgcode.Decode(code)), UsualEffort); !maps.Equal(got, map[string]int{code: 1}) {
-			t.Errorf("%s is %v", code, got)
+		for phase, cells := range life.Phases(must(apgcode.Decode(code)), 15) {
+			if got := counted(t, f, cells, UsualEffort); !maps.Equal(got, map[string]int{code: 1}) {
+				t.Errorf("%s is %v at generation %d", code, got, phase)
+			}
 		}
 	}
 }

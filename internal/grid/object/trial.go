@@ -25,7 +25,12 @@ type trial struct {
 	members  []member
 	active   plane.Rect // where cells have differed from two generations before
 	searched plane.Rect // for members
-	found    []Object
+
+	// On success, the members' cells either recur or are objects that pass each other.
+	start   Shape
+	period  int
+	move    plane.Point
+	passers []Object
 }
 
 type member struct {
@@ -46,22 +51,29 @@ func (t *trial) run(cell plane.Point, best *trial) bool {
 		return false
 	}
 	for {
-		var start Shape
+		t.start = t.start[:0]
 		for _, m := range t.members {
-			start = append(start, m.cells...)
+			t.start = append(t.start, m.cells...)
 		}
 		count := len(t.members)
-		if period, move := t.follow(ShapeOf(start)); period > 0 {
-			box := start.Box()
-			t.found = appendMoved(nil, t.verdictOnRecurring(start, box, period, move).objects, cornerOf(box))
+		if t.period, t.move = t.follow(ShapeOf(t.start)); t.period > 0 {
 			return true
 		} else if t.reach == 0 {
-			t.found = t.passing(start)
-			return t.found != nil
+			t.passers = t.passing(t.start)
+			return t.passers != nil
 		} else if len(t.members) == count || t.effort <= 0 {
 			return false
 		}
 	}
+}
+
+// found returns the objects of a trial that has succeeded.
+func (t *trial) found() []Object {
+	if t.period == 0 {
+		return t.passers
+	}
+	box := t.start.Box()
+	return appendMoved(nil, t.verdictOnRecurring(t.start, box, t.period, t.move).objects, cornerOf(box))
 }
 
 // addsTo reports whether there is a member that could affect another trial's.
@@ -83,7 +95,7 @@ func (t *trial) follow(start Shape) (period int, move plane.Point) {
 	for generation, count := 1, len(t.members); t.effort > 0; generation++ {
 		*next = t.stepper.Step(*next, *now)
 		t.effort -= len(*next)
-		if generation > 1 && t.reach > 0 {
+		if generation > 1 {
 			t.active = Span(t.active, differenceBox(*next, *older))
 			if !t.search() {
 				t.effort = 0

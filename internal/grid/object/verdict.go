@@ -10,10 +10,8 @@ import (
 const (
 	// glance is for how many generations every new shape is run.
 	glance = 4
-	// Shapes are remembered if they have at most mostRemembered cells. All are
-	// forgotten when there are mostVerdicts.
-	mostRemembered = 256
-	mostVerdicts   = 1 << 14
+	// All shapes are forgotten when they have so many cells.
+	mostRemembered = 1 << 17
 )
 
 // A verdict is what some cells do when they are alone.
@@ -44,7 +42,8 @@ func (f *Finder) verdictOn(words []word, box plane.Rect) *verdict {
 	v := f.small[key]
 	if v == nil {
 		v = f.glanceAt(words, box)
-		remember(f.small, key, v)
+		f.makeRoom(len(f.cells))
+		f.small[key] = v
 	}
 	return v
 }
@@ -71,17 +70,15 @@ func (f *Finder) verdictOnRecurring(cells Shape, box plane.Rect, period int, mov
 	objects := f.separate(nil, cells, period)
 	back := plane.Point{X: -box.X, Y: -box.Y}
 	v := &verdict{objects: appendMoved(objects[:0], objects, back), period: period, moves: move != plane.Point{}, first: sum(cells[0], back)}
-	if len(cells) <= mostRemembered && !f.nearFence(box, period) {
-		remember(f.large, string(f.keyOf(cells, box)), v)
+	if !f.nearFence(box, period) {
+		f.makeRoom(len(cells))
+		f.large[string(f.keyOf(cells, box))] = v
 	}
 	return v
 }
 
 // recall returns the verdict on cells that are known to recur, or nil.
 func (f *Finder) recall(cells Shape, box plane.Rect) *verdict {
-	if len(cells) > mostRemembered {
-		return nil
-	}
 	if v := f.large[string(f.keyOf(cells, box))]; v != nil && !f.nearFence(box, v.period) {
 		return v
 	}
@@ -101,9 +98,11 @@ func (f *Finder) nearFence(box plane.Rect, generations int) bool {
 	return f.fence.Width != 0 && !holds(f.fence, grown(box, int64(generations)))
 }
 
-func remember[Key comparable](verdicts map[Key]*verdict, key Key, v *verdict) {
-	if len(verdicts) == mostVerdicts {
-		clear(verdicts)
+// makeRoom is called before a shape of so many cells is remembered.
+func (f *Finder) makeRoom(cells int) {
+	if f.remembered += cells; f.remembered > mostRemembered {
+		clear(f.small)
+		clear(f.large)
+		f.remembered = cells
 	}
-	verdicts[key] = v
 }

@@ -21,6 +21,8 @@ const (
 	share = 0.05
 	// If there is reason to hope, so may this part of its time to come, up to the time so far.
 	hopefulShare = 0.07
+	// It is more once the rival's cost has fallen by half: what has settled is nearly always regular.
+	settledShare = 0.4
 	// For a soup there is none until it has had time to settle, or the rival's cost has changed by so much.
 	soupGenerations, muchChange = 6000, 5
 
@@ -104,7 +106,11 @@ func (b *Book) Stake(stake float64) {
 func (b *Book) ShouldTry(remaining int64, handover float64) bool {
 	toCome, allowed := b.cost*float64(remaining), share*b.spent
 	if b.untilSettled == 0 || b.mostCost > muchChange*b.leastCost {
-		allowed += min(hopefulShare*toCome, b.spent)
+		part := hopefulShare
+		if b.cost < b.mostCost/2 {
+			part = settledShare
+		}
+		allowed += min(part*toCome, b.spent)
 	}
 	b.stake = max(b.leastStake, handover, shortestTurn)
 	risk := 2*b.stake + 2*handover // a first turn may show nothing, and there is the way back

@@ -50,3 +50,17 @@ func TestHashlifeGetsWhatItNeedsToLearn(t *testing.T) {
 		}
 	}
 }
+
+func TestASoupIsTriedOnceItHasSettled(t *testing.T) {
+	const remaining, handover = 90_000, 5e6
+	var b Book
+	b.Open(0, true)
+	for _, turn := range []struct {
+		each      time.Duration
+		shouldTry bool
+	}{{20_000, false}, {20_000, false}, {10_000, false}, {2_000, true}} {
+		if b.Record(1000*turn.each, 1000); b.ShouldTry(remaining, handover) != turn.shouldTry {
+			t.Errorf("at %v a generation, got %t", turn.each, !turn.shouldTry)
+		}
+	}
+}

@@ -42,7 +42,7 @@ func (v *viewFlags) addFraming(flags *pflag.FlagSet) {
 func (v *viewFlags) addSource(flags *pflag.FlagSet) {
 	v.source.addFileFlags(flags)
 	v.source.addSoupFlags(flags)
-	v.engine.add(flags)
+	v.engine.addWithHashlife(flags)
 }
 
 // A region is the value of --region: some cells, or the box round the live ones.

@@ -17,7 +17,7 @@ func (a *app) convertCommand() *cobra.Command {
   lifebatch convert grid.csv - --format cells`,
 		Long: `IN is a pattern, matrix, picture, snapshot or run's folder, and is recognised
 by its content. OUT's extension picks the format: .rle, .mc, .cells, .lif,
-.txt, .csv, .npy, .pbm, .pgm, .png or .life.zst. Add .gz or .zst to compress
+.txt, .csv, .npy, .mat, .pbm, .pgm, .png or .life.zst. Add .gz or .zst to compress
 it. Either may be - for standard input or output.`,
 		Args:        exactArgs("an input and an output", 2),
 		Annotations: map[string]string{sharesRanks: "yes", outputHint: "the output comes second, as in: lifebatch convert IN OUT"},
@@ -30,5 +30,6 @@ it. Either may be - for standard input or output.`,
 	addFormatFlags(command.Flags(), &target.Format, &target.Force)
 	source.addFileFlags(command.Flags())
 	command.Flag("invert").Usage = "swap alive and dead, if IN or OUT is a picture"
+	command.Flag("variable").Usage = "the `NAME` of the matrix, if IN or OUT is a .mat file (default: the only one; written as A)"
 	return command
 }

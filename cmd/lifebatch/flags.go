@@ -75,12 +75,13 @@ func oneOf(words ...string) func(string) (string, error) {
 
 // sourceFlags say which torus to start from, along with a file.
 type sourceFlags struct {
-	size   units.Size // zero if not given
-	soup   *float64
-	seed   *uint64
-	rule   ruleFlags
-	invert bool
-	plane  bool
+	size     units.Size // zero if not given
+	soup     *float64
+	seed     *uint64
+	rule     ruleFlags
+	invert   bool
+	variable string
+	plane    bool
 }
 
 // addFileFlags declares the flags that say how a file is read.
@@ -89,6 +90,7 @@ func (s *sourceFlags) addFileFlags(flags *pflag.FlagSet) {
 	s.rule.add(flags, "the file's, else ")
 	flags.BoolVar(&s.plane, "plane", false, "put a matrix, picture or soup on the infinite plane, where a pattern with no size is already")
 	flags.BoolVar(&s.invert, "invert", false, "swap alive and dead in a picture that is read")
+	flags.StringVar(&s.variable, "variable", "", "the `NAME` of the matrix to read from a .mat file that has several")
 }
 
 // gridSize returns --size, or else the size in the rule's suffix, or else zero.
@@ -103,7 +105,7 @@ func (s *sourceFlags) addSoupFlags(flags *pflag.FlagSet) {
 // fileSource returns the source for a path and the flags of addFileFlags.
 func (a *app) fileSource(path string, flags *sourceFlags) gridfile.Source {
 	return gridfile.Source{
-		Path: path, Stdin: a.stdin, Size: flags.gridSize(), Rule: flags.rule.rule, Edges: flags.rule.edges(), Invert: flags.invert, Plane: flags.plane, Comm: a.ranks,
+		Path: path, Stdin: a.stdin, Size: flags.gridSize(), Rule: flags.rule.rule, Edges: flags.rule.edges(), Invert: flags.invert, Variable: flags.variable, Plane: flags.plane, Comm: a.ranks,
 		Note: func(message string) { a.notef("%s", message) },
 	}
 }
@@ -126,6 +128,8 @@ func (s *sourceFlags) checkSoup(file string) error {
 		return exit.Inputf("--seed picks a soup, so it needs --soup")
 	case s.soup != nil && s.invert:
 		return exit.Inputf("--invert is for pictures, not for --soup")
+	case s.soup != nil && s.variable != "":
+		return exit.Inputf("--variable is for MAT files, not for --soup")
 	}
 	return nil
 }

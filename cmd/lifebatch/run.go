@@ -62,7 +62,7 @@ func startOf(source *sourceFlags, file string) (*job.Start, error) {
 	if err := source.checkSoup(file); err != nil {
 		return nil, err
 	}
-	start := &job.Start{Source: gridfile.Source{Path: file, Size: source.gridSize(), Rule: source.rule.rule, Edges: source.rule.edges(), Invert: source.invert, Plane: source.plane}}
+	start := &job.Start{Source: gridfile.Source{Path: file, Size: source.gridSize(), Rule: source.rule.rule, Edges: source.rule.edges(), Invert: source.invert, Variable: source.variable, Plane: source.plane}}
 	switch {
 	case file != "":
 	case source.soup == nil:

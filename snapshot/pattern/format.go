@@ -20,28 +20,29 @@ const (
 	Matrix    Format = "matrix"    // rows of 0 and 1, written with spaces between them
 	CSV       Format = "csv"       // the same with commas
 	NPY       Format = "npy"       // a NumPy array, written as uint8
+	MAT       Format = "mat"       // MATLAB's level 5, written as a logical matrix
 	PBM       Format = "pbm"       // black is alive
 	PGM       Format = "pgm"       // white is alive
 	PNG       Format = "png"       // dark is alive
 )
 
 // wholeFormats hold a whole grid, and not some cells of the plane.
-var wholeFormats = []Format{Matrix, CSV, NPY, PBM, PGM, PNG}
+var wholeFormats = []Format{Matrix, CSV, NPY, MAT, PBM, PGM, PNG}
 
 var encoders = map[Format]func(*output){
 	RLE: encodeRLE, Cells: encodeCells, Stars: encodeStars, Life106: encodeLife106, Macrocell: encodeMacrocell,
-	Matrix: encodeMatrix, CSV: encodeCSV, NPY: encodeNPY,
+	Matrix: encodeMatrix, CSV: encodeCSV, NPY: encodeNPY, MAT: encodeMAT,
 	PBM: encodePBM, PGM: encodePGM, PNG: encodePNG,
 }
 
 var extensions = map[string]Format{
 	".rle": RLE, ".mc": Macrocell, ".cells": Cells, ".lif": Life106, ".life": Life106,
-	".txt": Matrix, ".csv": CSV, ".npy": NPY,
+	".txt": Matrix, ".csv": CSV, ".npy": NPY, ".mat": MAT,
 	".pbm": PBM, ".pgm": PGM, ".png": PNG,
 }
 
 // FormatOf returns the format that a file of that name is written in, going by
-// its extension: .rle, .mc, .cells, .lif, .txt, .csv, .npy, .pbm, .pgm or .png.
+// its extension: .rle, .mc, .cells, .lif, .txt, .csv, .npy, .mat, .pbm, .pgm or .png.
 func FormatOf(path string) (Format, error) {
 	if format, ok := extensions[strings.ToLower(filepath.Ext(path))]; ok {
 		return format, nil

@@ -20,6 +20,7 @@ func FuzzMacrocell(f *testing.F) { fuzz(f, pattern.Macrocell) }
 func FuzzMatrix(f *testing.F)    { fuzz(f, pattern.Matrix, pattern.CSV) }
 func FuzzNetpbm(f *testing.F)    { fuzz(f, pattern.PBM, pattern.PGM) }
 func FuzzNPY(f *testing.F)       { fuzz(f, pattern.NPY) }
+func FuzzMAT(f *testing.F)       { fuzz(f, pattern.MAT) }
 func FuzzPNG(f *testing.F)       { fuzz(f, pattern.PNG) }
 
 func fuzz(f *testing.F, formats ...pattern.Format) {

@@ -13,7 +13,7 @@ import (
 
 var writable = []pattern.Format{
 	pattern.RLE, pattern.Cells, pattern.Stars, pattern.Life106, pattern.Matrix,
-	pattern.CSV, pattern.NPY, pattern.PBM, pattern.PGM, pattern.PNG,
+	pattern.CSV, pattern.NPY, pattern.MAT, pattern.PBM, pattern.PGM, pattern.PNG,
 }
 
 // fataler is what testing.T and rapid.T have in common.

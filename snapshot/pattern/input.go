@@ -38,15 +38,16 @@ func invalid(format string, args ...any) error { return invalidError{fmt.Errorf(
 // failure to read looks like the end of the file; pass reports the real cause.
 type input struct {
 	*bufio.Reader
-	line    int    // the number of the line being read, or last read
-	long    []byte // holds a line that is longer than the buffer
+	data    *spool.Spool // for a decoder that takes further passes
+	line    int          // the number of the line being read, or last read
+	long    []byte       // holds a line that is longer than the buffer
 	budget  *budget
 	failure error
 }
 
 // pass lets use read the data from its start.
 func pass(data *spool.Spool, b *budget, use func(*input) error) error {
-	in := &input{budget: b}
+	in := &input{data: data, budget: b}
 	// A short file needs no long buffer. Text may double on its way to UTF-8.
 	in.wrap(data.Reader(), int(min(bufferSize, 64+2*data.Size())), func(err error) error { return err })
 	for range maxWrappers {

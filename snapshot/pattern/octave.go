@@ -22,7 +22,7 @@ func decodeOctave(in *input, c *canvas) error {
 	line, _ := in.nextLine()
 	kind := strings.TrimSpace(string(line))
 	if match := octaveType.FindStringSubmatch(kind); match == nil || !octaveDenseType.MatchString(match[1]) {
-		return in.errorf("Octave's %.40q is not supported; save full(A), or use save -ascii", kind)
+		return in.errorf("Octave's %.40q is not supported; save full(A), or use save -v7", kind)
 	}
 	byColumn := in.startsWith("# ndims:")
 	m := newMatrix(c)
@@ -31,7 +31,7 @@ func decodeOctave(in *input, c *canvas) error {
 	err := in.eachLine(func(line []byte) (err error) {
 		switch text := bytes.TrimSpace(line); {
 		case bytes.HasPrefix(text, []byte("# name:")):
-			return errors.New("the file holds a second variable; save only the matrix")
+			return errors.New("the file holds a second variable; save only the matrix, or use save -v7 and choose one")
 		case bytes.HasPrefix(text, []byte("# ndims:")) && string(text) != "# ndims: 2":
 			return errors.New("the array has more than two dimensions")
 		case bytes.HasPrefix(text, []byte("# rows:")):

@@ -25,6 +25,7 @@ type output struct {
 	width, height int
 	corner        image.Point // of the top left cell, in Golly's coordinates
 	suffix        string      // the edges, unless the cells are a box of the plane
+	variable      string      // see WriteOptions
 	err           error       // of an encoder itself
 }
 
@@ -47,7 +48,9 @@ func newPlaneOutput(w io.Writer, p plane.Plane, within plane.Rect) *output {
 	}
 }
 
-func (out *output) encode(format Format) error {
+func (out *output) encode(options WriteOptions) error {
+	format := options.Format
+	out.variable = options.Variable
 	encode, ok := encoders[format]
 	switch {
 	case !ok:

@@ -57,6 +57,10 @@ type Options struct {
 	// Invert swaps alive and dead in a picture. Other formats ignore it.
 	Invert bool
 
+	// Variable names the matrix to read from a MAT file that has several. Other
+	// formats ignore it.
+	Variable string
+
 	// New makes the empty torus. The default is [tile.New]; a server might
 	// refuse large sizes here. The error of [Read] wraps its error.
 	New func(width, height int) (*tile.Torus, error)
@@ -185,6 +189,9 @@ type WriteOptions struct {
 	// Frame is the rectangle that [WritePlane] writes, dead margins included. Unless
 	// it holds every live cell, their box is used.
 	Frame image.Rectangle
+
+	// Variable is the matrix's name in a MAT file. The default is A.
+	Variable string
 }
 
 // Save writes t to path, whole or not at all, in the format that [FormatOf]
@@ -203,5 +210,5 @@ func save(path string, write func(io.Writer, WriteOptions) error) error {
 
 // Write writes t to w. Only RLE and Macrocell keep the rule, the edges and the generation.
 func Write(w io.Writer, t *tile.Torus, options WriteOptions) error {
-	return newTorusOutput(w, t, options.Corner).encode(options.Format)
+	return newTorusOutput(w, t, options.Corner).encode(options)
 }

@@ -169,7 +169,7 @@ func TestTruncationIsAnError(t *testing.T) {
 	for _, format := range writable {
 		file := write(t, torus, pattern.WriteOptions{Format: format})
 		wholes := []string{gzipped(file), zstded(file)}
-		if format == pattern.NPY || format == pattern.PBM || format == pattern.PGM || format == pattern.PNG {
+		if format == pattern.NPY || format == pattern.MAT || format == pattern.PBM || format == pattern.PGM || format == pattern.PNG {
 			wholes = append(wholes, file)
 		}
 		for _, whole := range wholes {

@@ -3,6 +3,8 @@ package pattern
 import (
 	"math"
 	"regexp"
+
+	"github.com/lifebatch/lifebatch/internal/store/matfile"
 )
 
 // A readPlan is the way to read one file.
@@ -49,7 +51,7 @@ var signatures = []struct {
 	{start: signature(`P[367]\s`), refusal: "a PPM or PAM picture; save it as PGM, PBM or PNG"},
 	{start: signature(`GIF8[79]a|.{6}(JFIF|Exif)|II\*\x00|MM\x00\*|BM.{4}\x00\x00`), refusal: "a GIF, JPEG, TIFF or BMP picture; save it as PNG"},
 	{start: signature(`PK\x03\x04`), refusal: "a zip archive (as .npz and .xlsx are); unpack it, or save the grid as .npy or .csv"},
-	{start: signature(`MATLAB \d\.\d MAT|Octave-1-|.HDF\r\n`), refusal: "a binary MAT or HDF5 file; save the matrix with writematrix or save -ascii"},
+	{start: signature(`Octave-1-|.HDF\r\n`), refusal: "HDF5, or Octave's own binary; save the matrix with save('FILE.mat', 'A', '-v7')"},
 	{start: signature(`.7zXZ\x00|BZh\d1AY`), refusal: "compressed with xz or bzip2; unpack it, or use gzip or zstd"},
 	{start: signature(`#MCell`), refusal: "an MCell file; save it from Golly as RLE"},
 }
@@ -65,6 +67,9 @@ func recognise(in *input) (readPlan, error) {
 			return readPlan{}, invalid("the format is not supported: it is %s", s.refusal)
 		}
 		return s.plan, nil
+	}
+	if matfile.Sniff(in.head(matfile.HeaderSize)) {
+		return readPlan{format: MAT, decode: decodeMAT, binary: true}, nil
 	}
 	in.asText()
 	s := &sniffer{in: in, stated: math.MaxInt, headerLike: math.MaxInt}

@@ -160,7 +160,7 @@ var broken = map[string]string{
 	"\x01\x02\x00\x00\x03":  "binary",
 	"PK\x03\x04":            "zip archive",
 	"P6\n1 1\n255\nabc":     "PPM",
-	"MATLAB 5.0 MAT-file":   "writematrix",
+	"MATLAB 5.0 MAT-file":   "truncated",
 	"#MCell 4.20\n":         "MCell",
 
 	"x = 3, y = 3\nbo$\n2bz$3o!":                    "line 3: unexpected 'z'",

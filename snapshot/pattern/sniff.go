@@ -41,7 +41,7 @@ type sniffer struct {
 func (s *sniffer) sniff() (readPlan, error) {
 	for line, ok := s.in.peekLine(); ok; line, ok = s.in.peekLine() {
 		if bytes.IndexByte(line, 0) >= 0 && !isDrawingComment(line) {
-			return readPlan{}, invalid("the format is not recognised: it is binary, but not PBM, PGM, PNG, NumPy, gzip or zstd")
+			return readPlan{}, invalid("the format is not recognised: it is binary, but not PBM, PGM, PNG, NumPy, MAT, gzip or zstd")
 		}
 		if !s.forum && openingTag.Match(line) {
 			s.forum = true

@@ -9,11 +9,15 @@ import (
 )
 
 // Convert rewrites a source. A pattern of the plane stays one, where the format
-// allows, and keeps its position. Invert is satisfied by a picture at either end.
+// allows, and keeps its position. Invert is satisfied by a picture at either end,
+// and Variable by a MAT file.
 func Convert(source Source, target Target) error {
 	target.Inputs, target.Comm, target.Note = []string{source.Path}, source.Comm, source.Note
 	out, err := NewOutput(target)
 	if err != nil {
+		return err
+	}
+	if err := out.nameVariable(&source); err != nil {
 		return err
 	}
 	invertOutput := source.Invert && isPicture(out.format)

@@ -17,7 +17,7 @@ const Snapshot pattern.Format = "snapshot"
 var (
 	textFormats    = []pattern.Format{pattern.RLE, pattern.Macrocell, pattern.Cells, pattern.Stars, pattern.Life106, pattern.Matrix, pattern.CSV}
 	pictureFormats = []pattern.Format{pattern.PBM, pattern.PGM, pattern.PNG}
-	formats        = slices.Concat(textFormats, []pattern.Format{pattern.NPY}, pictureFormats, []pattern.Format{Snapshot})
+	formats        = slices.Concat(textFormats, []pattern.Format{pattern.NPY, pattern.MAT}, pictureFormats, []pattern.Format{Snapshot})
 )
 
 // isPicture reports whether --invert applies to a format.
@@ -63,7 +63,7 @@ func chooseFormat(target Target, dest outfile.Dest) (format pattern.Format, wrap
 	case err != nil && dest.IsDescriptor():
 		return pattern.RLE, "", nil
 	case err != nil:
-		return "", "", exit.Inputf("cannot tell which format to write to %q; end the name in .rle, .mc, .cells, .lif, .txt, .csv, .npy, .pbm, .pgm, .png or %s, or give --format",
+		return "", "", exit.Inputf("cannot tell which format to write to %q; end the name in .rle, .mc, .cells, .lif, .txt, .csv, .npy, .mat, .pbm, .pgm, .png or %s, or give --format",
 			target.Path, snapfile.Extension)
 	}
 	return format, wrapper, nil

@@ -46,7 +46,7 @@ func wantFailure(t *testing.T, err error, code int, text string) {
 func TestRanksReadAnyFormatAndWriteByBands(t *testing.T) {
 	want, dir := soup(77, 23, 0), t.TempDir()
 	wantPBM := tiletest.Must(os.ReadFile(save(want, dir, "want.pbm")))
-	for _, name := range []string{"a.rle", "a.rle.gz", "a.cells", "a.lif", "a.txt", "a.csv.zst", "a.npy", "a.pbm", "a.pgm", "a.png", "a.life.zst"} {
+	for _, name := range []string{"a.rle", "a.rle.gz", "a.cells", "a.lif", "a.txt", "a.csv.zst", "a.npy", "a.mat", "a.mat.gz", "a.pbm", "a.pgm", "a.png", "a.life.zst"} {
 		path := save(want, dir, name)
 		for ranks := 1; ranks <= 4; ranks++ {
 			commtest.Run(ranks, func(r comm.Comm) {

@@ -28,13 +28,14 @@ const Standard = "-"
 
 // A Source says what to read, and how to put it on a torus.
 type Source struct {
-	Path   string // a file, a run's folder, Standard, or apg: and an object or soup
-	Stdin  io.Reader
-	Size   units.Size // --size, or zero
-	Rule   *tile.Rule // --rule
-	Edges  string     // --edges, or the suffix of --rule, as for [golly.ParseBounds]
-	Invert bool       // --invert; an error unless the file is a picture
-	Plane  bool       // --plane; only [Input.LoadGrid] heeds it
+	Path     string // a file, a run's folder, Standard, or apg: and an object or soup
+	Stdin    io.Reader
+	Size     units.Size // --size, or zero
+	Rule     *tile.Rule // --rule
+	Edges    string     // --edges, or the suffix of --rule, as for [golly.ParseBounds]
+	Invert   bool       // --invert; an error unless the file is a picture
+	Variable string     // --variable; an error unless the file is MATLAB's
+	Plane    bool       // --plane; only [Input.LoadGrid] heeds it
 
 	// To is --to. It decides the frame of a pattern on the plane, or the size of
 	// the torus that stands in for the plane until then.
@@ -46,6 +47,8 @@ type Source struct {
 	Comm comm.Comm            // comm.Solo if nil
 	FS   vfs.FS               // vfs.OS if nil
 	Note func(message string) // told of a chosen torus, doubts about a file, and damaged snapshots passed over; may be nil
+
+	variableIsWritten bool // so the input need not have it
 }
 
 func (s Source) notef(format string, args ...any) {
@@ -117,7 +120,7 @@ func Open(source Source) (*Input, error) {
 		source.Note = withoutRepeats(source.Note)
 	}
 	in := &Input{source: source}
-	if err := comm.FirstError(source.Comm, in.open()); err != nil {
+	if err := comm.FirstError(source.Comm, cmp.Or(in.open(), in.checkSnapshotVariable())); err != nil {
 		in.Close()
 		return nil, err
 	}

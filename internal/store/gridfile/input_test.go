@@ -34,7 +34,7 @@ func TestEachFailedReadIsAnError(t *testing.T) {
 	fsys, dir := vfstest.New(), t.TempDir()
 	digests := map[string]string{}
 	grid := soup(300, 240, 0) // as text it takes several reads
-	for _, name := range []string{"a.rle", "a.cells", "a.txt", "a.csv.zst", "a.rle.gz", "a.npy", "a.pbm", "a.pgm", "a.png", "a.life.zst"} {
+	for _, name := range []string{"a.rle", "a.cells", "a.txt", "a.csv.zst", "a.rle.gz", "a.npy", "a.mat", "a.pbm", "a.pgm", "a.png", "a.life.zst"} {
 		fsys.Put(name, fileContent(save(grid, dir, name)))
 		digests[name] = grid.Digest()
 	}

@@ -43,10 +43,11 @@ type Target struct {
 
 // An Output is a target that has been found usable.
 type Output struct {
-	target  Target
-	dest    outfile.Dest
-	format  pattern.Format
-	wrapper string
+	target   Target
+	dest     outfile.Dest
+	format   pattern.Format
+	wrapper  string
+	variable string // in a MAT file
 }
 
 // NewOutput refuses a target that cannot be written, whatever the grid.
@@ -94,8 +95,8 @@ func (out *Output) IsStream() bool { return out.dest.IsStream() }
 // generation, so that no result is refused once it has been computed.
 func (out *Output) Check(t *tile.Torus) error {
 	out.warnOfB0(t.Rule(), (*cells.Grid)(t).Topology())
-	if out.target.Force {
-		return nil
+	if err := out.checkMAT(int64(t.Width()), int64(t.Height())); err != nil || out.target.Force {
+		return err
 	}
 	if size := textSize(out.format, t.Width(), t.Height(), func() float64 { return float64(t.Population()) }); size > maxText {
 		return exit.Inputf("as %s this %dx%d grid would take about %s; write a .pbm or a %s, or give --force",
@@ -139,7 +140,7 @@ func (out *Output) encode(w io.Writer, t *tile.Torus) error {
 		return snapfile.Write(w, t)
 	}
 	return out.wrap(w, func(w io.Writer) error {
-		return pattern.Write(w, t, pattern.WriteOptions{Format: out.format})
+		return pattern.Write(w, t, pattern.WriteOptions{Format: out.format, Variable: out.variable})
 	})
 }
 

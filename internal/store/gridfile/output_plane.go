@@ -29,13 +29,16 @@ func (out *Output) CheckPlane(p plane.Plane, preferred plane.Rect) error {
 	out.warnOfB0(rule, edge.Plain)
 	within := frame.Of(p, preferred)
 	// A frame that could be a torus may be written as one could.
-	if frame.Fits(within) && (out.target.Force || textSize(out.format, int(within.Width), int(within.Height), p.Population().Float64) <= maxText) {
+	if frame.Fits(within) && out.format != pattern.MAT && (out.target.Force || textSize(out.format, int(within.Width), int(within.Height), p.Population().Float64) <= maxText) {
 		return nil
 	}
 	return out.checkSize(p, within)
 }
 
 func (out *Output) checkSize(p plane.Plane, within plane.Rect) error {
+	if out.format == pattern.MAT {
+		return out.checkMAT(within.Width, within.Height)
+	}
 	size := planeSize(out.format, p, within)
 	if size <= maxText || out.target.Force && size <= maxForced {
 		return nil
@@ -90,7 +93,7 @@ func (out *Output) writePlane(ctx context.Context, p plane.Plane, within plane.R
 		public := tile.NewPlane()
 		(*plane.Editable)(public).Store(p)
 		return out.wrap(w, func(w io.Writer) error {
-			return pattern.WritePlane(w, public, pattern.WriteOptions{Format: out.format, Frame: frame.ToImage(within)})
+			return pattern.WritePlane(w, public, pattern.WriteOptions{Format: out.format, Variable: out.variable, Frame: frame.ToImage(within)})
 		})
 	})
 }

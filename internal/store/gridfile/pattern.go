@@ -62,7 +62,7 @@ func (in *Input) warn(warnings []error) {
 // readPattern reads the input under the flags of a source.
 func (in *Input) readPattern(source Source, reader patternReader) (found patternResult, err error) {
 	options := pattern.Options{
-		Width: source.Size.Width, Height: source.Size.Height, Edges: source.Edges, Rule: source.Rule, Invert: source.Invert,
+		Width: source.Size.Width, Height: source.Size.Height, Edges: source.Edges, Rule: source.Rule, Invert: source.Invert, Variable: source.Variable,
 		Warn: func(warning error) { found.warnings = append(found.warnings, warning) },
 	}
 	if source.To != nil {
@@ -103,6 +103,8 @@ func (s Source) checkPattern(facts Facts, err error) error {
 		return err
 	case s.Invert && !isPicture(facts.Format):
 		return notPicture(facts.Format)
+	case s.needsMAT() && facts.Format != pattern.MAT:
+		return notMAT(facts.Format)
 	case s.Stepped && facts.Sizing == pattern.SizedToBox:
 		return exit.Inputf("the pattern states no torus; give --size, or give --to for a torus that acts as the infinite plane until then")
 	case s.Stepped && s.To == nil && facts.Unsteppable != nil:

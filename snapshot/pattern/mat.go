@@ -1,0 +1,45 @@
+package pattern
+
+import (
+	"errors"
+	"io"
+
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/store/matfile"
+)
+
+// decodeMAT takes passes of its own, since it must see all the variables to choose one.
+func decodeMAT(in *input, c *canvas) error {
+	source := func(use func(io.Reader) error) error {
+		return pass(in.data, &c.budget, func(in *input) error { return use(in.Reader) })
+	}
+	matrix, err := matfile.Find(source, c.options.Variable)
+	if err == nil {
+		err = c.beginWhole(matrix.Columns(), matrix.Rows())
+	}
+	if err == nil && c.torus != nil {
+		err = c.budget.reserve(matrix.BufferSize(), "a buffer for such long columns")
+	}
+	if err == nil {
+		err = matrix.Read(source, (*cells.Grid)(c.torus))
+	}
+	if errors.As(err, new(matfile.Error)) {
+		return invalid("%w", err)
+	}
+	return err
+}
+
+func encodeMAT(out *output) {
+	window, _ := cells.NewWhole(64, 64) // too small to be refused
+	out.err = matfile.Write(out, out.variable, out.width, out.height, func(left, top int, rows *[64]uint64) {
+		grid := (*cells.Grid)(out.torus)
+		if grid == nil {
+			out.plane.CopyTo(window, plane.Point{X: int64(out.corner.X + left), Y: int64(out.corner.Y + top)})
+			grid, left, top = window, 0, 0
+		}
+		for y := range rows {
+			rows[y] = grid.Word(left, top+y)
+		}
+	})
+}

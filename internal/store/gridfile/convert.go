@@ -5,6 +5,8 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/frame"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
@@ -33,6 +35,9 @@ func Convert(source Source, target Target) error {
 	}
 	if invertOutput {
 		invert(grid.Torus)
+	}
+	if facts.Format == Snapshot && out.format == pattern.RLE && !source.asksForPlane() {
+		grid.Frame = plane.Rect{} // as a run writes it, without the frame's dead margins
 	}
 	if err := out.convert(grid); err != nil || keepsRule(out.format) {
 		return err

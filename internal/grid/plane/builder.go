@@ -17,7 +17,7 @@ type Builder struct {
 	nodes    *Assembler
 	root     Node
 	from     Plane // gives the rule and the generation
-	liveSize int   // of the assembler, when it last held no garbage
+	replaced int   // bounds the assembler's garbage
 
 	open     map[Point]*Square // by corner; these replace what root has there
 	last     *Square           // the one that was used last
@@ -42,7 +42,7 @@ func (p Plane) Edit(limit int64) *Builder {
 func (b *Builder) restart(root Node, limit int64) {
 	b.nodes = NewAssembler(limit)
 	b.root = b.nodes.Copy(root)
-	b.liveSize = b.nodes.size()
+	b.replaced = 0
 }
 
 // Err returns the first error, which matches [ErrMemory] or [ErrRange].

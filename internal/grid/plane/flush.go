@@ -18,7 +18,7 @@ func (b *Builder) flush() {
 
 	// An edit leaves the nodes that it replaced behind.
 	const slack = 1 << 16
-	if b.Err() == nil && b.nodes.size() > 2*b.liveSize+slack {
+	if b.Err() == nil && b.replaced > b.nodes.size()/2+slack {
 		b.restart(b.root, b.nodes.limit)
 	}
 }
@@ -36,8 +36,11 @@ func (b *Builder) withSquares(n Node, corner Point, squares []placed) Node {
 	case len(squares) == 0:
 		return n
 	case n.level == SquareLevel:
+		const mostInSquare = 1 + 4 + 16
+		b.replace(n, mostInSquare)
 		return squares[0].Node
 	}
+	b.replace(n, 1)
 	middle := n.CornerOf(SE, corner)
 	isWest := func(p Point) bool { return p.X < middle.X }
 	north, south := partition(squares, func(p Point) bool { return p.Y < middle.Y })
@@ -49,6 +52,13 @@ func (b *Builder) withSquares(n Node, corner Point, squares []placed) Node {
 		quadrants[i] = b.withSquares(q, n.CornerOf(i, corner), parts[i])
 	}
 	return b.nodes.Join(quadrants)
+}
+
+// replace notes that a node, and with it up to so many in all, may be left behind.
+func (b *Builder) replace(n Node, nodes int) {
+	if !n.IsEmpty() {
+		b.replaced += nodes
+	}
 }
 
 func partition(nodes []placed, test func(corner Point) bool) (pass, fail []placed) {
@@ -76,6 +86,7 @@ func (b *Builder) withRun(n Node, corner Point, run Rect, crossed map[Node]Node)
 	if known, ok := crossed[n]; ok && isCrossed {
 		return known
 	}
+	b.replace(n, 1)
 	quadrants := n.Quadrants()
 	for i, q := range quadrants {
 		quadrants[i] = b.withRun(q, n.CornerOf(i, corner), run, crossed)

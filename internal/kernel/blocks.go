@@ -72,9 +72,13 @@ func (b *Board) Lanes() int { return b.vectorSize / 4 }
 // them by 1 to BlockMargin generations, and writes them to the other copy. None
 // may be in the outermost ring. Nothing is born outside a fence.
 func (b *Board) StepBlocks(from int, places *[MostLanes]Place, generations int, fences []Fence, reaches *[MostLanes]Reach) {
+	b.stepBlocks(&b.memory[blocksAt+from&1*copyStride], &b.memory[blocksAt+^from&1*copyStride], places, generations, fences, reaches)
+}
+
+func (b *Board) stepBlocks(from, to *byte, places *[MostLanes]Place, generations int, fences []Fence, reaches *[MostLanes]Reach) {
 	at := &b.at
 	at[atLanes] = (*byte)(unsafe.Pointer(places))
-	at[atSource], at[atTarget] = &b.memory[blocksAt+from&1*copyStride], b.windowRow(0, 0)
+	at[atSource], at[atTarget] = from, b.windowRow(0, 0)
 	b.gatherBlocks(at, 4*windowSide>>b.vectorShift(), 0, 0)
 	for done := range generations {
 		// Each generation has a row less at the top and the bottom.
@@ -85,7 +89,7 @@ func (b *Board) StepBlocks(from int, places *[MostLanes]Place, generations int, 
 		}
 	}
 	at[atSource], at[atAbove] = b.windowRow(generations, 0), b.windowRow(0, 0)
-	at[atTarget], at[atBelow] = &b.memory[blocksAt+^from&1*copyStride], (*byte)(unsafe.Pointer(reaches))
+	at[atTarget], at[atBelow] = to, (*byte)(unsafe.Pointer(reaches))
 	b.scatterBlocks(at, 1, 0, 0)
 	if cpu.IsBigEndian { // which has only the portable kernel's two lanes
 		reaches[0], reaches[1] = reaches[1], reaches[0]

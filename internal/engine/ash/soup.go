@@ -1,0 +1,118 @@
+package ash
+
+import (
+	"bytes"
+	"math"
+	"math/bits"
+
+	"github.com/lifebatch/lifebatch/internal/grid/object"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+)
+
+const (
+	// reviewEvery is the steps between two looks for spaceships and for regularity.
+	reviewEvery = 8
+	// A soup is left unfinished after so many steps, or steps of a block.
+	mostSteps, mostWork = 1 << 14, 1 << 22
+	// crowded is how many blocks must be awake for the population to be worth counting.
+	crowded = 256
+	// A soup seems regular if its activity at so many reviews has been seen before, no longer ago than that.
+	regularReviews, longestLag = 6, 48
+)
+
+// A soup is an arena, and the work on its pattern.
+type soup struct {
+	arena
+	busy    bool
+	number  int64
+	steps   int
+	work    int // steps of a block
+	queued  int // blocks in the last step
+	flights []flight
+	due     int // the first step at which a flight needs attention
+
+	activity []byte // at each review: the cells that the last step changed, modulo 256
+	patience int    // the step before which no more is tried to prove it settled
+}
+
+// start puts the middle of some cells in the middle of a block, where they wake the fewest.
+func (s *soup) start(number int64, cells []plane.Point) {
+	*s = soup{arena: s.arena, busy: true, number: number, flights: s.flights[:0], due: math.MaxInt, activity: s.activity[:0]}
+	const middle = across/2*side + side/2
+	bounds := object.Shape(cells).Box()
+	left, top := middle-int(bounds.Width)/2, middle-int(bounds.Height)/2
+	columns := s.cells()
+	for _, c := range cells {
+		x := uint(left + int(c.X-bounds.X))
+		*columns[x/side].Row(top + int(c.Y-bounds.Y)) |= 1 << firstBit << (x % side)
+	}
+	s.wake(box{left, top, left + int(bounds.Width), top + int(bounds.Height)})
+}
+
+// examine prepares a soup for its next step, unless it has ended.
+func (r *Runner) examine(s *soup) Result {
+	if s.steps >= s.due && !s.guardFlights() {
+		return Result{Outcome: Unfinished}
+	}
+	if s.awake.rows == 0 {
+		if asleepAt := s.steps; !s.waitForFlights() {
+			return Result{Outcome: Unfinished}
+		} else if s.awake.rows == 0 {
+			return r.censusAsleep(s, asleepAt)
+		}
+	} else if s.steps%reviewEvery == 0 && s.steps > 0 {
+		if result := r.review(s); result.Outcome != running {
+			return result
+		}
+	}
+	if s.awake.hasRim() {
+		return Result{Outcome: Unfinished}
+	}
+	return Result{}
+}
+
+func (r *Runner) review(s *soup) Result {
+	switch {
+	case s.queued > crowded && s.population() > MostCells:
+		return Result{Outcome: Exploded}
+	case s.steps >= mostSteps || s.work >= mostWork || s.awake.hasRim():
+		return Result{Outcome: Unfinished}
+	}
+	s.activity = append(s.activity, byte(r.liftShips(s)))
+	if s.steps < s.patience || !s.seemsRegular() {
+		return Result{}
+	}
+	s.patience = s.steps + s.steps/4 + regularReviews*reviewEvery
+	return r.censusAwake(s)
+}
+
+// liftShips looks for a spaceship in each block that has changed as little as one
+// would. It returns how many cells have changed in all.
+func (r *Runner) liftShips(s *soup) (activity int) {
+	const mostChanges = 24
+	now, before := s.cells(), s.earlier()
+	for x, y := range s.awake.all() {
+		block, old := &now[x].Blocks[y], &before[x].Blocks[y]
+		changes := 0
+		for i, rows := range block {
+			changes += bits.OnesCount64(rows ^ old[i])
+		}
+		if activity += changes; changes == 0 || changes > mostChanges {
+			continue
+		}
+		for i, rows := range block {
+			if born := rows &^ old[i]; born != 0 {
+				bit := bits.TrailingZeros64(born)
+				r.liftShipAt(s, point{x*side + bit%32 - firstBit, y*side + 2*i + bit/32})
+				break
+			}
+		}
+	}
+	return activity
+}
+
+func (s *soup) seemsRegular() bool {
+	count := len(s.activity)
+	return count > regularReviews &&
+		bytes.Contains(s.activity[max(count-regularReviews-longestLag, 0):count-1], s.activity[count-regularReviews:])
+}

@@ -55,7 +55,7 @@ func TestImportsRunOneWay(t *testing.T) {
 
 func TestOnlySomePackagesKnowOfRanksOrSteppers(t *testing.T) {
 	importers := map[string]string{
-		"comm":          "lifebatch bench job sweep gridfile rundir snapfile cycle engine checkpoint cells mpi commtest",
+		"comm":          "lifebatch bench job sweep search meeting gridfile rundir snapfile cycle engine checkpoint cells mpi commtest",
 		"comm/mpi":      "lifebatch",
 		"engine/sparse": "engine",
 		"engine/dense":  "engine sparse",

@@ -68,7 +68,7 @@ func (a *app) commands() []*cobra.Command {
 		a.infoCommand(),
 		a.convertCommand(),
 
-		a.censusCommand(), a.identifyCommand(),
+		a.censusCommand(), a.identifyCommand(), a.searchCommand(),
 
 		a.renderCommand(), a.watchCommand(),
 

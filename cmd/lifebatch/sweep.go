@@ -90,12 +90,7 @@ func (a *app) sweep(ctx context.Context, f sweepFlags) error {
 	if f.plan.Seeds == nil {
 		f.plan.Seeds = []sweep.SeedRange{{First: 1, Last: 100}}
 	}
-	if f.maxTime > 0 {
-		var cancel func()
-		ctx, cancel = context.WithTimeoutCause(ctx, f.maxTime-min(f.maxTime/10, 5*time.Second), errors.New("--max-time"))
-		a.atExit(cancel)
-	}
-	ctx = a.stopOnSignal(ctx)
+	ctx = a.stopOnSignal(a.stopWithin(ctx, f.maxTime))
 
 	meter := &sweepMeter{line: progress.New(a.stderr), alike: len(f.plan.Sizes) == 1 && len(f.plan.Densities) == 1}
 	job := sweep.Job{Plan: f.plan, Engine: f.engine.options, Comm: a.ranks, FS: disk, Path: f.out, Progress: meter.update, Note: meter.line.Notef, Reclaim: collectGarbage}
@@ -143,13 +138,23 @@ func (a *app) sweep(ctx context.Context, f sweepFlags) error {
 	}, f.out, cmp.Or(f.census, f.out)))
 }
 
+// stopWithin ends a context in time to save before --max-time, if that was given.
+func (a *app) stopWithin(ctx context.Context, maxTime time.Duration) context.Context {
+	if maxTime > 0 {
+		var cancel func()
+		ctx, cancel = context.WithTimeoutCause(ctx, maxTime-min(maxTime/10, 5*time.Second), errors.New("--max-time"))
+		a.atExit(cancel)
+	}
+	return ctx
+}
+
 // checkSweepCensus refuses a --census that could not be written at the end.
 func (a *app) checkSweepCensus(f sweepFlags) error {
 	if f.census == "" {
 		return nil
 	}
 	dest := a.dest(f.census)
-	for _, own := range []string{f.out, sweepdir.Dir(f.out), sweepdir.Record(f.out), sweepdir.Lock(f.out)} {
+	for _, own := range []string{f.out, sweepdir.Sweep.Dir(f.out), sweepdir.Sweep.Record(f.out), sweepdir.Sweep.Lock(f.out)} {
 		if dest.Collides(a.dest(own)) {
 			return exit.Inputf("--census and -o would both write to %v; give the census a file of its own", dest)
 		}
@@ -158,7 +163,7 @@ func (a *app) checkSweepCensus(f sweepFlags) error {
 	return dest.Check(outfile.Use{})
 }
 
-// A sweepMeter carries progress from the sweep to the progress line.
+// A sweepMeter carries progress from a sweep or a search to the progress line.
 type sweepMeter struct {
 	line        *progress.Line
 	alike       bool // the soups differ only in their seeds, so the rate will hold

@@ -30,7 +30,7 @@ func recovers(t *testing.T, job Job, fsys *vfstest.FS, want string) (found int64
 	if got := fsys.Files()[job.Path]; got != want {
 		t.Fatalf("from %q came:\n%s", before, got)
 	}
-	if names, err := fsys.List(sweepdir.Dir(job.Path)); err != nil || len(names) != 2 {
+	if names, err := fsys.List(sweepdir.Sweep.Dir(job.Path)); err != nil || len(names) != 2 {
 		t.Fatalf("from %q came a folder with %q, %v", before, names, err)
 	}
 	return found

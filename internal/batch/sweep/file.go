@@ -4,15 +4,11 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"path/filepath"
 	"slices"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
-	"github.com/lifebatch/lifebatch/internal/store/atomicfile"
 	"github.com/lifebatch/lifebatch/internal/store/outfile"
 	"github.com/lifebatch/lifebatch/internal/store/sweepdir"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
@@ -23,7 +19,7 @@ import (
 type file struct {
 	fsys    vfs.FS
 	path    string
-	lock    io.Closer // nil if the file system has no locks
+	claim   *outfile.Claim
 	csv     vfs.File
 	size    int64
 	record  record
@@ -32,17 +28,15 @@ type file struct {
 
 // openFile starts or continues the CSV, and calls found for each row it has.
 // It changes nothing in a file that it refuses.
-func openFile(fsys vfs.FS, path string, o *order, found func(Soup, Outcome)) (*file, error) {
-	f := &file{fsys: fsys, path: path, record: newRecord(o.settings())}
-	if err := f.takeLock(); err != nil {
+func openFile(fsys vfs.FS, path string, o *order, found func(Soup, Outcome), warn func(format string, args ...any)) (*file, error) {
+	claim, err := outfile.NewClaim(fsys, sweepdir.Sweep, path, warn)
+	if err != nil {
 		return nil, err
 	}
-	atomicfile.RemoveDrafts(fsys, sweepdir.Dir(path), func(name string) bool { return name == sweepdir.RecordName })
-	// Only under the lock does the answer stay true.
-	begun, err := f.hasContent()
-	if err == nil && begun {
+	f := &file{fsys: fsys, path: path, claim: claim, record: newRecord(o.settings())}
+	if claim.Begun {
 		err = f.resume(o, found)
-	} else if err == nil {
+	} else {
 		err = f.start()
 	}
 	if err == nil && f.size == 0 {
@@ -57,44 +51,6 @@ func openFile(fsys vfs.FS, path string, o *order, found func(Soup, Outcome)) (*f
 		return nil, err
 	}
 	return f, nil
-}
-
-func (f *file) hasContent() (bool, error) {
-	switch info, err := f.fsys.Stat(f.path); {
-	case errors.Is(err, fs.ErrNotExist):
-		return false, nil
-	case err != nil:
-		return false, exit.Unusable(f.cannot("write", err))
-	case !info.Mode().IsRegular():
-		return false, exit.Inputf("cannot write %s: it is not a plain file; name one, or - for standard output", f.path)
-	default:
-		return info.Size() > 0, nil
-	}
-}
-
-func (f *file) takeLock() error {
-	begun, err := f.hasContent()
-	if err != nil {
-		return err
-	}
-	if !begun {
-		err = outfile.New(f.fsys, nil, f.path).Check(outfile.Use{})
-	} else if _, missing := f.fsys.Stat(sweepdir.Record(f.path)); errors.Is(missing, fs.ErrNotExist) {
-		err = f.refuse("already exists, and has no %s beside it to show that it is this sweep's", sweepdir.Dir(filepath.Base(f.path)))
-	}
-	if err != nil {
-		return err
-	}
-	if err = f.fsys.Mkdir(sweepdir.Dir(f.path)); err == nil || errors.Is(err, fs.ErrExist) {
-		f.lock, err = f.fsys.Lock(sweepdir.Lock(f.path))
-	}
-	switch {
-	case errors.Is(err, vfs.ErrLocked):
-		return exit.Inputf("another sweep is writing %s; wait for it, or choose another file", f.path)
-	case err != nil && !vfs.HasNoLocks(err):
-		return exit.Unusable(fmt.Errorf("cannot write %s: %w", sweepdir.Dir(f.path), vfs.Cause(err)))
-	}
-	return nil
 }
 
 // start makes the record durable before any row, and after the deletion of an
@@ -130,7 +86,7 @@ func (f *file) resume(o *order, found func(Soup, Outcome)) (err error) {
 		case len(line) == 0:
 			return nil
 		case index == o.total:
-			return f.refuse("has more lines than this sweep has soups")
+			return f.claim.Refuse("has more lines than this sweep has soups")
 		}
 		var whole, torn bool
 		if index < 0 {
@@ -145,7 +101,7 @@ func (f *file) resume(o *order, found func(Soup, Outcome)) (err error) {
 		if torn {
 			return f.cannot("write", f.csv.Truncate(f.size))
 		} else if !whole {
-			return f.refuse("was changed: line %d is not what this sweep wrote there", index+2)
+			return f.claim.Refuse("was changed: line %d is not what this sweep wrote there", index+2)
 		}
 		f.size += int64(len(line))
 	}
@@ -178,10 +134,7 @@ func (f *file) close() (err error) {
 	if f.csv != nil {
 		err = f.csv.Close()
 	}
-	if f.lock != nil {
-		err = cmp.Or(err, f.lock.Close())
-	}
-	return f.cannot("close", err)
+	return f.cannot("close", cmp.Or(err, f.claim.Close()))
 }
 
 func (f *file) cannot(verb string, err error) error {
@@ -189,8 +142,4 @@ func (f *file) cannot(verb string, err error) error {
 		return nil
 	}
 	return fmt.Errorf("cannot %s %s: %w", verb, f.path, vfs.Cause(err))
-}
-
-func (f *file) refuse(format string, args ...any) error {
-	return exit.Inputf("%s %s; choose another file, or delete this one to start again", f.path, fmt.Sprintf(format, args...))
 }

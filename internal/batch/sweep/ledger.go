@@ -49,12 +49,9 @@ func (l *ledger) open(job Job) (err error) {
 		_, err = io.WriteString(job.Stream, header)
 		return err
 	}
-	file, err := openFile(job.FS, job.Path, l.order, l.count)
+	file, err := openFile(job.FS, job.Path, l.order, l.count, job.Note)
 	if err != nil {
 		return err
-	}
-	if file.lock == nil && job.Note != nil {
-		job.Note("warning: the file system of %s has no locks; take care to start only one sweep there", job.Path)
 	}
 	l.store, l.written = file, l.rows
 	if job.Census {

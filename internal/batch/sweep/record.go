@@ -59,7 +59,7 @@ func (r record) differences(settings []setting) (list []string) {
 }
 
 func (f *file) readRecord(o *order) error {
-	path := sweepdir.Record(f.path)
+	path := sweepdir.Sweep.Record(f.path)
 	text, err := vfs.ReadFile(f.fsys, path, math.MaxInt32)
 	if err != nil {
 		return fmt.Errorf("cannot read %s: %w", path, vfs.Cause(err))
@@ -67,14 +67,14 @@ func (f *file) readRecord(o *order) error {
 	var stored record
 	err = json.Unmarshal(text, &stored)
 	if stored.Format > newestFormat {
-		return f.refuse("was begun by a newer lifebatch")
+		return f.claim.Refuse("was begun by a newer lifebatch")
 	}
-	damaged := func() error { return f.refuse("cannot be continued, because %s is damaged", path) }
+	damaged := func() error { return f.claim.Refuse("cannot be continued, because %s is damaged", path) }
 	if err != nil || stored.Format < 1 {
 		return damaged()
 	}
 	if differences := stored.differences(o.settings()); differences != nil {
-		return f.refuse("belongs to another sweep, whose %s", strings.Join(differences, ", and "))
+		return f.claim.Refuse("belongs to another sweep, whose %s", strings.Join(differences, ", and "))
 	}
 	for i, r := range stored.Ahead {
 		if r.Index >= o.total || i > 0 && r.Index <= stored.Ahead[i-1].Index {
@@ -89,5 +89,5 @@ func (f *file) readRecord(o *order) error {
 }
 
 func (f *file) writeRecord() error {
-	return atomicfile.Write(f.fsys, sweepdir.Record(f.path), func(w io.Writer) error { return json.NewEncoder(w).Encode(f.record) })
+	return atomicfile.Write(f.fsys, sweepdir.Sweep.Record(f.path), func(w io.Writer) error { return json.NewEncoder(w).Encode(f.record) })
 }

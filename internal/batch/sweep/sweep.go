@@ -3,9 +3,7 @@
 // A plan numbers its soups, and rank r of n takes those whose number leaves r
 // when divided by n. On each rank a dispatcher hands them to runners, which share
 // nothing but a counter. Ten times a second the ranks pool what has finished,
-// and the first one puts it in order and appends it to the file. So no soup
-// ever waits for the disk or for another rank, and one machine is just a job
-// of one rank.
+// and the first one puts it in order and appends it to the file.
 package sweep
 
 import (
@@ -16,6 +14,7 @@ import (
 	"time"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/batch/meeting"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/grid/object"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
@@ -109,53 +108,26 @@ func Run(ctx context.Context, job Job) (*Summary, error) {
 // ended. It returns why this rank asked to stop, if it did, and its error.
 func (job Job) carryOut(ctx context.Context, book *ledger) (cause, err error) {
 	ranks := job.Comm
-	first := []uint64{uint64(book.written)}
-	ranks.Sum(first)
-	dispatcher := newDispatcher(job, book.order, int64(first[0]), appendDecoded(nil, comm.Broadcast(ranks, encodeResults(book.ahead))))
+	written := func() int64 {
+		first := []uint64{uint64(book.written)}
+		ranks.Sum(first)
+		return int64(first[0])
+	}
+	dispatcher := newDispatcher(job, book.order, written(), appendDecoded(nil, comm.Broadcast(ranks, encodeResults(book.ahead))))
 
-	work, halt := context.WithCancel(ctx)
-	defer halt()
-	ended := make(chan error, 1)
-	go func() { ended <- dispatcher.run(work) }()
-	meetings := time.NewTicker(job.pace.meet)
-	defer meetings.Stop()
-
-	for busy := true; ; {
-		select {
-		case <-meetings.C:
-		case workErr := <-ended:
-			if busy = false; work.Err() == nil {
-				err = workErr
-			}
-		}
+	return meeting.Hold(ctx, ranks, job.pace.meet, dispatcher.run, func() (err error) {
 		finished := ranks.Gather(encodeResults(dispatcher.collect()))
-		votes := []uint64{count(busy), count(err != nil || ctx.Err() != nil), uint64(book.written)}
-		ranks.Sum(votes)
-		// Waits are timed from the meeting, so that the ranks stay in step.
-		meetings.Reset(job.pace.meet)
+		dispatcher.allowFrom(written())
 		if ranks.Rank() == 0 {
-			err = cmp.Or(err, book.enter(finished))
+			err = book.enter(finished)
 			job.tell(book)
 		}
-		if votes[0] == 0 {
-			return context.Cause(ctx), err
-		}
-		if votes[1] > 0 {
-			halt()
-		}
-		dispatcher.allowFrom(int64(votes[2]))
-	}
+		return err
+	})
 }
 
 func (job Job) tell(book *ledger) {
 	if job.Comm.Rank() == 0 && job.Progress != nil {
 		job.Progress(book.progress())
 	}
-}
-
-func count(condition bool) uint64 {
-	if condition {
-		return 1
-	}
-	return 0
 }

@@ -123,7 +123,6 @@ func (r *Runner) tend(ctx context.Context, s *soup, feed Feed) error {
 		if !s.busy {
 			number, cells, ok := feed.Next()
 			if !ok {
-				s.queued = 0
 				return nil
 			}
 			s.start(number, cells)
@@ -133,8 +132,8 @@ func (r *Runner) tend(ctx context.Context, s *soup, feed Feed) error {
 			r.queue.add(s)
 			return nil
 		}
-		s.clear()
-		result.Soup, s.busy = s.number, false
+		s.end()
+		result.Soup = s.number
 		if err := feed.Done(result); err != nil {
 			return err
 		}

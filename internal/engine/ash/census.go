@@ -27,7 +27,7 @@ func (r *Runner) censusAwake(s *soup) Result {
 	for _, f := range s.flights {
 		var rows [shipSide]uint64
 		for y := range rows {
-			rows[y] = uint64(uint8(f.cells >> (shipSide * y)))
+			rows[y] = f.row(y)
 		}
 		corner := f.cornerAt(s.steps)
 		r.finder.AddRows(int64(corner.x), int64(corner.y), rows[:])

@@ -24,6 +24,8 @@ type ship struct {
 	codes    []string
 }
 
+func (s *ship) row(y int) uint64 { return uint64(uint8(s.cells >> (shipSide * y))) }
+
 // A pair is two neighbouring columns of blocks, read as one.
 type pair [2]kernel.Column
 
@@ -114,6 +116,6 @@ func boxOf(r plane.Rect) box { return box{int(r.X), int(r.Y), int(r.X + r.Width)
 // flipShip adds a spaceship where there is room for it, or takes it away.
 func (a *arena) flipShip(s *ship, corner point) {
 	for y := range s.bounds.bottom {
-		a.flip(point{corner.x, corner.y + y}, uint64(uint8(s.cells>>(shipSide*y))))
+		a.flip(point{corner.x, corner.y + y}, s.row(y))
 	}
 }

@@ -49,6 +49,11 @@ func (s *soup) start(number int64, cells []plane.Point) {
 	s.wake(box{left, top, left + int(bounds.Width), top + int(bounds.Height)})
 }
 
+func (s *soup) end() {
+	s.clear()
+	s.busy, s.queued = false, 0
+}
+
 // examine prepares a soup for its next step, unless it has ended.
 func (r *Runner) examine(s *soup) Result {
 	if s.steps >= s.due && !s.guardFlights() {

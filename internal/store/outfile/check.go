@@ -21,7 +21,7 @@ type Use struct {
 }
 
 // Check refuses an output that cannot be written, or that would destroy an
-// input, a run's or a sweep's own files, or what another command is writing. If
+// input, the own files of a run, sweep or search, or what another command is writing. If
 // it accepts a file, it removes the drafts of it that killed commands left.
 func (d Dest) Check(use Use) error {
 	switch {
@@ -97,7 +97,9 @@ func (d Dest) checkOwners(use Use) error {
 		switch {
 		case rundir.Reserves(d.fsys, name):
 			return exit.Inputf("the run in %s needs the name %s for itself; choose another", filepath.Clean(dir), filepath.Base(name))
-		case sweepdir.Owns(d.fsys, name):
+		case sweepdir.Search.Owns(d.fsys, name):
+			return exit.Inputf("%s belongs to a search; choose another name, or delete it first", d.Path)
+		case sweepdir.Sweep.Owns(d.fsys, name):
 			return exit.Inputf("%s belongs to a sweep; choose another name, or delete it first", d.Path)
 		}
 		runs = append(runs, dir)

@@ -1,5 +1,5 @@
-// Package sweepdir names the files that a sweep keeps beside its CSV. The CSV
-// holds rows and nothing else, so what more it takes to continue lies in a
+// Package sweepdir names the files that a sweep or a search keeps beside its CSV.
+// The CSV holds rows and nothing else, so what more it takes to continue lies in a
 // folder of its own: a lock and a record.
 package sweepdir
 
@@ -10,39 +10,49 @@ import (
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 )
 
-const (
-	suffix   = ".sweep"
-	lockName = "lock"
+// A Command is one that keeps such a folder.
+type Command string
 
-	// RecordName is the name of the record within the folder.
-	RecordName = "sweep.json"
+const (
+	Sweep  Command = "sweep"
+	Search Command = "search"
 )
 
-// Dir returns the folder of the sweep that writes csv.
-func Dir(csv string) string { return csv + suffix }
+const lockName = "lock"
+
+// marks has columns that only one command writes.
+var marks = map[Command]string{Sweep: ",settled_at,", Search: ",share,sample\n"}
+
+// Dir returns the folder beside a CSV.
+func (c Command) Dir(csv string) string { return csv + "." + string(c) }
 
 // Lock returns the path of its lock.
-func Lock(csv string) string { return Dir(csv) + string(filepath.Separator) + lockName }
+func (c Command) Lock(csv string) string { return c.Dir(csv) + string(filepath.Separator) + lockName }
+
+// RecordName is the name of the record within the folder.
+func (c Command) RecordName() string { return string(c) + ".json" }
 
 // Record returns the path of its record.
-func Record(csv string) string { return Dir(csv) + string(filepath.Separator) + RecordName }
+func (c Command) Record(csv string) string {
+	return c.Dir(csv) + string(filepath.Separator) + c.RecordName()
+}
 
-// Owns reports whether path is a sweep's lock, its record, or a CSV that it has
-// begun. Deleting the CSV frees its name, though the folder stays.
-func Owns(fsys vfs.FS, path string) bool {
+// Owns reports whether path is the command's lock, its record, or a CSV that it
+// has begun. Deleting the CSV frees its name, though the folder stays.
+func (c Command) Owns(fsys vfs.FS, path string) bool {
 	exists := func(path string) bool {
 		_, err := fsys.Stat(path)
 		return err == nil
 	}
-	if dir, name := filepath.Split(path); name == lockName || name == RecordName {
-		if exists(dir+RecordName) && exists(dir+lockName) {
+	if dir, name := filepath.Split(path); name == lockName || name == c.RecordName() {
+		if exists(dir+c.RecordName()) && exists(dir+lockName) {
 			return true
 		}
 	}
-	if !exists(Record(path)) {
+	if !exists(c.Record(path)) {
 		return false
 	}
 	const longestHeader = 512
 	start, _ := vfs.ReadFile(fsys, path, longestHeader)
-	return bytes.Contains(start, []byte(",settled_at,")) // a column that only a sweep writes
+	return bytes.Contains(start, []byte(marks[c]))
 }

@@ -1,0 +1,102 @@
+package search
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/store/atomicfile"
+	"github.com/lifebatch/lifebatch/internal/store/sweepdir"
+	"github.com/lifebatch/lifebatch/internal/store/vfs"
+)
+
+const newestFormat = 1
+
+// A record is what a search stores. Readers ignore keys that they do not know, so
+// a key that an older release must not ignore needs a higher Format.
+type record struct {
+	Format   int             `json:"format"`
+	Checksum string          `json:"xxh3"` // of the bytes of Search
+	Search   json.RawMessage `json:"search"`
+}
+
+// A state is a tally, and which soups it is of. Their number is left out, so that it may be raised.
+type state struct {
+	Root     string `json:"root"`
+	Symmetry string `json:"symmetry"`
+	Rule     string `json:"rule"`
+	tally
+}
+
+func (l *ledger) state() state {
+	return state{l.plan.Root, l.plan.Symmetry.String(), l.plan.Rule.String(), l.total}
+}
+
+func checksum(text []byte) string { return fmt.Sprintf("%016x", xxh3.Hash(text)) }
+
+func (l *ledger) writeRecord() error {
+	text, err := json.Marshal(l.state())
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(l.fsys, sweepdir.Search.Record(l.path), func(w io.Writer) error {
+		return json.NewEncoder(w).Encode(record{newestFormat, checksum(text), text})
+	})
+}
+
+func (l *ledger) readRecord() error {
+	path := sweepdir.Search.Record(l.path)
+	text, err := vfs.ReadFile(l.fsys, path, math.MaxInt32)
+	if err != nil {
+		return fmt.Errorf("cannot read %s: %w", path, vfs.Cause(err))
+	}
+	var r record
+	var stored state
+	if err = json.Unmarshal(text, &r); r.Format > newestFormat {
+		return l.claim.Refuse("was begun by a newer lifebatch")
+	}
+	if err != nil || r.Format < 1 || r.Checksum != checksum(r.Search) || json.Unmarshal(r.Search, &stored) != nil || !stored.isSound() {
+		return l.claim.Refuse("cannot be continued, because %s is damaged", path)
+	}
+	switch differences := stored.differences(l.state()); {
+	case !sweepdir.Search.Owns(l.fsys, l.path):
+		return l.claim.Refuse("is not what the search wrote there")
+	case differences != nil:
+		return l.claim.Refuse("belongs to another search, whose %s", strings.Join(differences, ", and "))
+	case stored.Done.end() > l.plan.Soups:
+		return exit.Inputf("%s has already gone beyond %d soups; give --soups %d or more, or choose another file", l.path, l.plan.Soups, stored.Done.end())
+	}
+	l.total = stored.tally
+	return nil
+}
+
+func (s state) differences(wanted state) (list []string) {
+	for _, setting := range [][3]string{{"root", s.Root, wanted.Root}, {"symmetry", s.Symmetry, wanted.Symmetry}, {"rule", s.Rule, wanted.Rule}} {
+		if setting[1] != setting[2] {
+			list = append(list, fmt.Sprintf("--%s was %.80q, not %.80q", setting[0], setting[1], setting[2]))
+		}
+	}
+	return list
+}
+
+func (t *tally) isSound() bool {
+	last := int64(-1)
+	for _, s := range t.Done {
+		if s[0] <= last || s[1] <= s[0] {
+			return false
+		}
+		last = s[1]
+	}
+	for _, f := range t.Objects {
+		if f == nil || f.Count < 1 {
+			return false
+		}
+	}
+	return len(t.Longest) <= mostLongest && slices.IsSortedFunc(t.Longest, longestFirst)
+}

@@ -1,0 +1,133 @@
+// Package search takes Catagolue's soups to their end, and counts what they leave.
+//
+// Results are sums, least numbers and a short list of records, so they can be merged
+// in any order. A [tally] holds them with the numbers of its soups. Ten times a second
+// the ranks meet: the first adds what all have found to its tally, and each is dealt
+// as many of the missing soups as it has lately been using. The tally is all that a
+// search stores, and its CSV is written afresh from that.
+package search
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"runtime"
+	"time"
+
+	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/batch/meeting"
+	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/kernel"
+	"github.com/lifebatch/lifebatch/internal/store/vfs"
+)
+
+// A Job is a plan, and where and how to carry it out.
+type Job struct {
+	Plan
+	Workers int    // on each rank; by default GOMAXPROCS
+	Kernel  string // as for [kernel.Choose]
+	Comm    comm.Comm
+
+	// The CSV at Path is continued if an earlier search of the same soups left it.
+	// With no Path, nothing is stored.
+	FS   vfs.FS
+	Path string
+
+	// Progress and Note, if set, are called on the first rank. Progress is given the soups
+	// done, earlier runs included: once before any is run, and after every meeting.
+	Progress func(done int64)
+	Note     func(format string, args ...any)
+
+	pace pace // zero but in tests
+}
+
+// A pace sets how closely the file follows the work.
+type pace struct {
+	meet  time.Duration // between meetings
+	save  time.Duration // between saves, and so about the work that a crash loses
+	stock int64         // the fewest soups that a rank wants in hand, for each worker
+}
+
+var usualPace = pace{meet: 100 * time.Millisecond, save: time.Second, stock: 1 << 13}
+
+// Run does what is missing of the job, and gives the first rank the summary of all
+// soups done. It is collective. If ctx ends first on any rank, all stop, and the
+// error matches [exit.ErrStopped].
+func Run(ctx context.Context, job Job) (*Summary, error) {
+	job.pace, job.Workers = cmp.Or(job.pace, usualPace), cmp.Or(job.Workers, runtime.GOMAXPROCS(0))
+	k, err := kernel.Choose(job.Kernel)
+	if err = cmp.Or(job.Check(), exit.Input(err)); err == nil {
+		err = k.Check()
+	}
+	if err := comm.FirstError(job.Comm, err); err != nil {
+		return nil, err
+	}
+
+	// The other ranks' ledgers stay empty.
+	book := &ledger{plan: job.Plan}
+	if err := comm.OnFirstRank(job.Comm, func() error { return book.open(job) }); err != nil {
+		return nil, err
+	}
+	job.tell(book)
+	cause, err := job.carryOut(ctx, k, book)
+	if err := comm.FirstError(job.Comm, cmp.Or(err, book.close())); err != nil {
+		return nil, err
+	}
+	cause = comm.FirstError(job.Comm, cause)
+	summary := book.total.summary(job.Plan)
+	return summary, comm.OnFirstRank(job.Comm, func() error {
+		if summary.Done == job.Soups {
+			return nil
+		}
+		return exit.Mark(exit.ErrStopped, fmt.Errorf("stopped by %v, with %d of %d soups done", cause, summary.Done, job.Soups))
+	})
+}
+
+// carryOut runs this rank's workers and attends the meetings.
+func (job Job) carryOut(ctx context.Context, k *kernel.Kernel, book *ledger) (cause, err error) {
+	ranks := job.Comm
+	var missing spans
+	decode(comm.Broadcast(ranks, encode(book.total.Done.missing(job.Soups))), &missing)
+	depot := newDepot(job)
+	share := func() {
+		// Only the first rank knows the last value.
+		values := make([]uint64, ranks.Size()+1)
+		values[ranks.Rank()], values[ranks.Size()] = uint64(depot.want()), uint64(book.total.Longest.least())
+		ranks.Sum(values)
+		depot.supply(missing.deal(values[:ranks.Size()])[ranks.Rank()], len(missing) == 0, int64(values[ranks.Size()]))
+	}
+	share()
+
+	work := func(ctx context.Context) error { return runWorkers(ctx, job, k, depot) }
+	return meeting.Hold(ctx, ranks, job.pace.meet, work, func() (err error) {
+		messages := ranks.Gather(encode(depot.collect()))
+		if ranks.Rank() == 0 {
+			for _, message := range messages {
+				var found tally
+				decode(message, &found)
+				book.enter(&found)
+			}
+			err = book.saveIfDue()
+			job.tell(book)
+		}
+		share()
+		return err
+	})
+}
+
+func (job Job) tell(book *ledger) {
+	if job.Comm.Rank() == 0 && job.Progress != nil {
+		job.Progress(book.total.Done.count())
+	}
+}
+
+// A message is what ranks send each other. It holds only numbers and text, so its JSON cannot fail.
+type message interface{ spans | tally }
+
+func encode[M message](m M) []byte {
+	text, _ := json.Marshal(m)
+	return text
+}
+
+func decode[M message](text []byte, m *M) { _ = json.Unmarshal(text, m) }

@@ -1,0 +1,127 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/lifebatch/lifebatch/internal/engine/ash"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/kernel"
+)
+
+// A worker feeds one runner, and tallies its results.
+type worker struct {
+	job      Job
+	ctx      context.Context
+	depot    *depot
+	replayer *ash.Runner // for the soups that need a second look
+	hand     span        // soups taken, and not yet started
+
+	// These are since it last handed in.
+	found      tally
+	candidates []life // for the podium, each with a bound in place of its lifespan
+	handedIn   time.Time
+
+	longest podium // of all its soups
+	name    []byte
+	cells   []plane.Point
+}
+
+func runWorkers(ctx context.Context, job Job, k *kernel.Kernel, d *depot) error {
+	group, ctx := errgroup.WithContext(ctx)
+	for range min(int64(job.Workers), job.Soups) {
+		group.Go(func() error {
+			runner, err := ash.New(k, job.Rule)
+			if err != nil {
+				return err
+			}
+			defer runner.Close()
+			replayer, err := ash.New(k, job.Rule)
+			if err != nil {
+				return err
+			}
+			defer replayer.Close()
+			w := &worker{job: job, ctx: ctx, depot: d, replayer: replayer, handedIn: time.Now()}
+			for err == nil && d.wait(ctx) {
+				err = cmp.Or(runner.Run(ctx, w), w.handIn())
+			}
+			return err
+		})
+	}
+	return group.Wait()
+}
+
+func (w *worker) Next() (soup int64, cells []plane.Point, ok bool) {
+	if w.hand[0] == w.hand[1] {
+		if w.hand = w.depot.take(); w.hand[0] == w.hand[1] {
+			return 0, nil, false
+		}
+	}
+	soup = w.hand[0]
+	w.hand[0]++
+	return soup, w.cellsOf(soup), true
+}
+
+// cellsOf overwrites its last result.
+func (w *worker) cellsOf(soup int64) []plane.Point {
+	w.name = w.job.appendName(w.name[:0], soup)
+	w.cells = w.job.Symmetry.Soup(w.cells, w.name)
+	return w.cells
+}
+
+func (w *worker) Done(result ash.Result) error {
+	one := find{Count: 1, First: result.Soup}
+	switch result.Outcome {
+	case ash.Settled:
+		for _, code := range result.Codes {
+			w.found.add(code, one)
+		}
+		if bound := (life{result.Soup, result.By}); w.mayBeLongest(bound) {
+			w.candidates = append(w.candidates, bound)
+		}
+	case ash.Exploded:
+		w.found.add(explosive, one)
+	case ash.Unfinished:
+		if err := w.finish(result.Soup); err != nil {
+			return err
+		}
+	}
+	w.found.Done = append(w.found.Done, span{result.Soup, result.Soup + 1})
+	if time.Since(w.handedIn) < w.job.pace.meet {
+		return nil
+	}
+	return w.handIn()
+}
+
+func (w *worker) mayBeLongest(l life) bool {
+	return l.Lifespan >= w.depot.leastLifespan.Load() && w.longest.admits(l)
+}
+
+func (w *worker) noteLife(l life) {
+	w.longest.add(l)
+	w.found.Longest.add(l)
+}
+
+// handIn leaves the results so far at the depot. Exact lifespans are dear, so they
+// are found only now, and the likeliest first: these put most others out of the running.
+func (w *worker) handIn() error {
+	slices.SortFunc(w.candidates, longestFirst)
+	for _, bound := range w.candidates {
+		if !w.mayBeLongest(bound) {
+			break
+		}
+		exact, err := w.measure(bound)
+		if err != nil {
+			return err
+		}
+		w.noteLife(exact)
+	}
+	w.found.Done.tidy()
+	w.depot.leave(&w.found)
+	w.found, w.candidates, w.handedIn = tally{Done: w.found.Done[:0]}, w.candidates[:0], time.Now()
+	return nil
+}

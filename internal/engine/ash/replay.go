@@ -1,0 +1,31 @@
+package ash
+
+import (
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+)
+
+// Replay runs one soup alone, and returns it at a generation or soon after, in
+// some other place. It stops sooner if the soup ends. No Run may be in progress.
+func (r *Runner) Replay(cells []plane.Point, generation int64) (plane.Plane, error) {
+	s := &r.soups[0]
+	defer s.end()
+	for s.start(0, cells); int64(s.steps)*stepLength < generation && r.examine(s).Outcome == running; r.step() {
+		r.queue.reset()
+		r.queue.add(s)
+	}
+	builder := plane.NewBuilder(0)
+	for x, y := range s.used.all() {
+		for row := y * side; row < (y+1)*side; row++ {
+			builder.AddBits(int64(x*side-firstBit), int64(row), uint64(*s.cells()[x].Row(row)))
+		}
+	}
+	for _, f := range s.flights {
+		corner := f.cornerAt(s.steps)
+		for y := range shipSide {
+			builder.AddBits(int64(corner.x), int64(corner.y+y), f.row(y))
+		}
+	}
+	p, err := builder.Plane()
+	p.Rule, p.Generation = r.rule, int64(s.steps)*stepLength
+	return p, err
+}

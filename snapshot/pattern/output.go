@@ -98,7 +98,7 @@ func (out *output) pieces() iter.Seq2[image.Point, []byte] {
 func (out *output) runs() iter.Seq2[image.Point, int] {
 	return func(yield func(image.Point, int) bool) {
 		// Where there is a live cell in most words, reading them all is quicker than the tree.
-		if out.torus == nil && frame.Density(out.plane.Population(), out.frame()) < 1.0/64 {
+		if out.torus == nil && (out.frame().IsEmpty() || frame.Density(out.plane.Population(), out.frame()) < 1.0/64) {
 			const bytesPerLeaf = 160 // in a row of leaves, with the rows of nodes above it
 			leaves := min(out.plane.Population().Float64(), float64(out.width)/8+1)
 			if leaves*bytesPerLeaf > float64(memoryLimit()) {

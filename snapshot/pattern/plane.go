@@ -50,7 +50,11 @@ func ReadPlane(r io.Reader, options Options) (*tile.Plane, Info, error) {
 // pattern's distinct squares, those two its live cells, and the rest its area.
 func WritePlane(w io.Writer, p *tile.Plane, options WriteOptions) error {
 	cells := (*plane.Editable)(p).Load()
-	return newPlaneOutput(w, cells, frame.Of(cells, frame.FromImage(options.Frame))).encode(options)
+	within := frame.FromImage(options.Frame.Canon())
+	if options.Format != RLE || cells.Population() != (plane.Count{}) { // RLE alone can have no size
+		within = frame.Of(cells, within)
+	}
+	return newPlaneOutput(w, cells, within).encode(options)
 }
 
 // checkUnbounded stops [ReadPlane] as soon as the file or the options give a size.

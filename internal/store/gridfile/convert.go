@@ -5,7 +5,6 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/frame"
-	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
 )
@@ -37,7 +36,7 @@ func Convert(source Source, target Target) error {
 		invert(grid.Torus)
 	}
 	if facts.Format == Snapshot && out.format == pattern.RLE && !source.asksForPlane() {
-		grid.Frame = plane.Rect{} // as a run writes it, without the frame's dead margins
+		grid.Frame.Width, grid.Frame.Height = 0, 0 // as a run writes it, without the frame's dead margins
 	}
 	if err := out.convert(grid); err != nil || keepsRule(out.format) {
 		return err

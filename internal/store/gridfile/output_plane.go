@@ -80,7 +80,7 @@ func (out *Output) WritePlane(ctx context.Context, p plane.Plane, preferred plan
 		}
 	}
 	if out.format == pattern.RLE {
-		preferred = plane.Rect{}
+		preferred.Width, preferred.Height = 0, 0
 	}
 	return out.writePlane(ctx, p, preferred)
 }

@@ -36,7 +36,7 @@ func Convert(source Source, target Target) error {
 		invert(grid.Torus)
 	}
 	if facts.Format == Snapshot && out.format == pattern.RLE && !source.asksForPlane() {
-		grid.Frame.Width, grid.Frame.Height = 0, 0 // as a run writes it, without the frame's dead margins
+		grid.Frame = withoutMargins(grid.Frame) // as a run writes it
 	}
 	if err := out.convert(grid); err != nil || keepsRule(out.format) {
 		return err

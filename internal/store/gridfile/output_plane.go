@@ -80,9 +80,18 @@ func (out *Output) WritePlane(ctx context.Context, p plane.Plane, preferred plan
 		}
 	}
 	if out.format == pattern.RLE {
-		preferred.Width, preferred.Height = 0, 0
+		preferred = withoutMargins(preferred)
 	}
 	return out.writePlane(ctx, p, preferred)
+}
+
+// withoutMargins returns a frame that holds no cell, so that an RLE has the live cells'
+// box. If there are none it has the start of the frame's last row, as a torus's does.
+func withoutMargins(preferred plane.Rect) plane.Rect {
+	if preferred.IsEmpty() {
+		return plane.Rect{}
+	}
+	return plane.Rect{X: preferred.X, Y: preferred.Y + preferred.Height - 1, Height: 1}
 }
 
 func (out *Output) writePlane(ctx context.Context, p plane.Plane, within plane.Rect) error {

@@ -50,3 +50,23 @@ func ExampleVerify() {
 	fmt.Println(info.Width, info.Height, errors.Is(err, snapshot.ErrDamaged))
 	// Output: 640 480 true
 }
+
+func ExampleSavePlane() {
+	dir, err := os.MkdirTemp("", "example")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+	path := filepath.Join(dir, "far"+snapshot.Extension)
+
+	saved := tile.NewPlane()
+	if err := errors.Join(saved.Set(0, 0, true), saved.Set(1e18, -5, true), snapshot.SavePlane(path, saved)); err != nil {
+		log.Fatal(err)
+	}
+	loaded, err := snapshot.LoadPlane(path)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(loaded.Box())
+	// Output: 0 -5 1000000000000000001 6
+}

@@ -79,6 +79,19 @@ func TestSignalsSaveTheRun(t *testing.T) {
 	}
 }
 
+func TestSignalSavesARunOnThePlane(t *testing.T) {
+	dir := t.TempDir()
+	c := startChild(t, dir, endlessRun+" --plane --dir d")
+	c.await(t, "with no --to")
+	c.Process.Signal(syscall.SIGUSR1)
+	if code, notes := c.end(); code != 75 {
+		t.Fatalf("exit code %d: %s", code, notes)
+	}
+	if code, notes := startChild(t, dir, "lifebatch resume d --to 1e15").end(); code != 0 || !strings.Contains(notes, "resuming") {
+		t.Errorf("resuming: exit code %d: %s", code, notes)
+	}
+}
+
 func TestHangupIsIgnoredUnderNohup(t *testing.T) {
 	c := startChild(t, t.TempDir(), "nohup "+endlessRun)
 	c.await(t, "now repeats")
@@ -140,6 +153,11 @@ func TestSecondWriterIsRefusedUntilTheFirstDies(t *testing.T) {
 // loop ends, and has many kills, on a machine of any speed.
 func TestKilledAgainAndAgain(t *testing.T) {
 	const line = "lifebatch run --size 300x200 --soup 0.5 --to 1000 --stats stats.csv --stats-every 3 -o out.pbm"
+	killAgainAndAgain(t, line)
+	killAgainAndAgain(t, line+" --plane")
+}
+
+func killAgainAndAgain(t *testing.T, line string) {
 	unbroken, dir := t.TempDir(), t.TempDir()
 	startChild(t, unbroken, line).end()
 	newest := func() string {

@@ -100,8 +100,18 @@ func (w *planeWorld) describe(s *Summary) error {
 	box := p.Box()
 	within := frame.Round(box, w.frame)
 	s.Width, s.Height, s.Topology, s.Box = within.Width, within.Height, golly.Plane, new(gridfile.Box(box))
-	s.Population, s.Digest = p.Population(), frame.Digest(p, within)
+	if s.Population = p.Population(); w.frame.IsEmpty() && isSlowToHash(s.Population, box) {
+		s.Digest = fmt.Sprintf("%x", p.Digest())
+	} else {
+		s.Digest = frame.Digest(p, within)
+	}
 	return nil
+}
+
+// isSlowToHash tells the patterns, such as grids of metapixels, that Hashlife steps in
+// less time than their rows take to hash. It decides digests, so it must never change.
+func isSlowToHash(population plane.Count, box plane.Rect) bool {
+	return population.Float64() > 1<<24 && float64(box.Width)*float64(box.Height) > 1<<32
 }
 
 func (w *planeWorld) newMotor(o motorOptions) (m motor, err error) {

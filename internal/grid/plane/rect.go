@@ -7,7 +7,12 @@ type Point struct{ X, Y int64 }
 func (p Point) InRange() bool { return Everywhere().Contains(p) }
 
 // A Rect is a rectangle of cells, given by its top left cell and its size.
-type Rect struct{ X, Y, Width, Height int64 }
+type Rect struct {
+	X      int64 `json:"x"`
+	Y      int64 `json:"y"`
+	Width  int64 `json:"width"`
+	Height int64 `json:"height"`
+}
 
 // Everywhere returns the rectangle of all the cells that may be alive.
 func Everywhere() Rect { return Rect{-Limit, -Limit, 2*Limit + 1, 2*Limit + 1} }

@@ -21,7 +21,7 @@ func TestUnderMPI(t *testing.T) {
 			for name, test := range map[string]func(cluster){
 				"uneven bands": unevenBands, "gliders": glidersWakeRanks, "resume": resumeOnOtherRanks,
 				"signal": signalStopsAll, "kill": killedRank, "refusals": refusals, "measure": sweepAndBench,
-				"other launcher": otherLauncher, "dead edges": deadEdges,
+				"other launcher": otherLauncher, "dead edges": deadEdges, "plane": patternOnThePlane,
 			} {
 				t.Run(name, func(t *testing.T) { test(cluster{t, mpi, plain, linked, t.TempDir()}) })
 			}
@@ -109,6 +109,16 @@ func deadEdges(c cluster) {
 	const job = "run --size 301x203 --soup 0.4 --rule tlife --edges dead"
 	c.run(2, job+" --to 100 --dir dead")
 	c.expectSummary(c.summary(3, "resume dead --to 333"), c.summary(0, job+" --to 333"))
+}
+
+func patternOnThePlane(c cluster) {
+	c.check(os.WriteFile(filepath.Join(c.dir, "r.rle"), []byte("b2o$2o$bo!"), 0o666))
+	c.run(3, "run r.rle --to 100 --dir d -o r.life.zst")
+	c.run(0, "resume d --to 200")
+	c.expectSummary(c.summary(2, "resume d --to 400 -o 2.pbm"), c.summary(0, "run r.rle --to 400 -o 0.pbm"))
+	c.expectSameFiles("2.pbm", "0.pbm")
+	c.expectSummary(c.summary(2, "run r.life.zst --to 400"), c.summary(0, "run r.life.zst --to 400"))
+	c.expectRefusal(c.launch(2, c.linked, "run r.rle --to 1e9"), "MPI does not work on the infinite plane")
 }
 
 // otherLauncher is the one test that needs both implementations.

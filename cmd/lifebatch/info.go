@@ -60,7 +60,7 @@ func printReport(out io.Writer, report *gridfile.Report) error {
 	text.add("density", "%.4g", report.Density)
 	text.add("digest", "%s", report.Digest)
 	if report.Run != nil {
-		describeRun(report.Run, &text)
+		describeRun(report.Run, report.Torus, &text)
 	}
 	if report.Verified {
 		text.add("verified", "every byte")
@@ -69,11 +69,11 @@ func printReport(out io.Writer, report *gridfile.Report) error {
 	return err
 }
 
-func describeRun(run *gridfile.RunReport, text *fields) {
+func describeRun(run *gridfile.RunReport, onTorus bool, text *fields) {
 	if run.Start != "" {
 		text.add("start", "%s", run.Start)
 	}
-	if run.PlaneUntil != nil {
+	if run.PlaneUntil != nil && onTorus {
 		text.add("plane", "the torus acts as the infinite plane until generation %d", *run.PlaneUntil)
 	}
 	if run.To != nil {

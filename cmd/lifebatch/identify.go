@@ -55,6 +55,7 @@ are put on the infinite plane.`,
 	}
 	flags.Var(parsed(&engine.Workers, units.ParsePositiveInt), "workers", "step on `N` threads (default: the CPUs that the process may use)")
 	flags.Var(offering(parsed(&engine.Kernel, parseKernel), kernels()...), "kernel", "the `KERNEL`: auto, avx512, avx2, neon or portable (default auto)")
+	flags.Var(parsed(&engine.Memory, units.ParseBytes), "memory", "hold at most `SIZE`, such as 64MiB or 8G (default: half of what the process may use)")
 	return command
 }
 

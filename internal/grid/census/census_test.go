@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/lifebatch/lifebatch/internal/grid/apgcode"
@@ -145,6 +147,33 @@ func TestAShuttleCountsOnceAcrossTilesAndEdges(t *testing.T) {
 				t.Fatalf("%v, generation %d: %v", corner, generation, got)
 			}
 			step(small, 1)
+		}
+	}
+}
+
+func TestAGliderBetweenReflectorsIsPartOfAnOscillator(t *testing.T) {
+	torus := tiletest.Must(tile.New(100, 100))
+	for y, row := range []string{
+		"..o....o...........................",
+		"oo.oooo.oo.........................",
+		"..o....o...........................",
+		"................oo.................",
+		".................oo................",
+		"................o..........o....o..",
+		".........................oo.oooo.oo",
+		"...........................o....o..",
+	} {
+		for x, cell := range row {
+			torus.Set(x, y, cell == 'o')
+		}
+	}
+	want := tiletest.Must(torus.Census(t.Context()))
+	if len(want.Objects) != 1 || !strings.HasPrefix(want.Objects[0].Apgcode, "xp60_") {
+		t.Fatal(want)
+	}
+	for generation := range 60 {
+		if got := tiletest.Must(step(torus, 1).Census(t.Context())); !reflect.DeepEqual(got, want) {
+			t.Errorf("generation %d: %v", generation+1, got)
 		}
 	}
 }

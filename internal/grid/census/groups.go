@@ -14,8 +14,8 @@ const (
 	// boiling grid takes little time. A share below the least would find next to nothing.
 	leastEffort   = 1 << 11
 	effortPerCell = 16
-	spareEffort   = 1 << 24
-	hastyEffort   = 1 << 18
+	// They have some more to spare, so that a small pattern is looked at closely.
+	sparePerCell, mostSpare, hastySpare = 1 << 15, 1 << 24, 1 << 18
 
 	// mostTied clusters can share the effort for one very large object.
 	mostTied = 16
@@ -38,7 +38,8 @@ func (l *largest) add(cells int, homes ...plane.Point) {
 
 // growGroups looks for the objects that a glance at each cluster has missed.
 func (s *survey) growGroups(ctx context.Context) error {
-	effort, found := s.effort(), make([][]object.Group, len(s.tiles))
+	spare, effort := s.efforts()
+	found := make([][]object.Group, len(s.tiles))
 	if effort < leastEffort {
 		return nil
 	}
@@ -60,7 +61,7 @@ func (s *survey) growGroups(ctx context.Context) error {
 	found = make([][]object.Group, len(all.homes))
 	err := s.each(ctx, len(all.homes), func(f *object.Finder, i int) {
 		f.Open(s.world, plane.Rect{})
-		if group, ok := f.GrowWide(all.homes[i], s.spare()/min(len(all.homes), 2)); ok {
+		if group, ok := f.GrowWide(all.homes[i], spare/min(len(all.homes), 2)); ok {
 			found[i] = []object.Group{group}
 		}
 	})
@@ -86,25 +87,21 @@ func (s *survey) adopt(ctx context.Context, groups []object.Group) error {
 	return s.each(ctx, len(changed), func(f *object.Finder, i int) { s.count(f, &s.tiles[changed[i]]) })
 }
 
-func (s *survey) spare() int {
-	if s.options.Hasty {
-		return hastyEffort
-	}
-	return spareEffort
-}
-
-// effort returns each restless cluster's share.
-func (s *survey) effort() int {
-	var effort, restless int64 = int64(s.spare()), 0
+// efforts returns the effort that is to spare, and each restless cluster's share of all.
+func (s *survey) efforts() (spare, share int) {
+	var population, settled, restless int64
 	for i := range s.tiles {
 		restless += s.tiles[i].restless
 		for _, row := range s.tiles[i].rows {
-			if row.Code != object.Unsettled.Code {
-				effort += effortPerCell * row.Cells
+			if population += row.Cells; row.Code != object.Unsettled.Code {
+				settled += row.Cells
 			}
 		}
 	}
-	return int(min(effort/max(restless, 1), spareEffort))
+	if spare = int(min(mostSpare, sparePerCell*population)); s.options.Hasty {
+		spare = min(spare, hastySpare)
+	}
+	return spare, int(min((int64(spare)+effortPerCell*settled)/max(restless, 1), mostSpare))
 }
 
 func (s *survey) grow(ctx context.Context, f *object.Finder, t *tile, effort int) (groups []object.Group) {

@@ -12,7 +12,7 @@ const (
 	// UsualEffort is enough for all but the rarest objects that soups leave.
 	UsualEffort = 1 << 15
 	// lookAheadEffort is the least with which spaceships are followed to what they will hit.
-	lookAheadEffort = 1 << 18
+	lookAheadEffort = 1 << 16
 )
 
 // A Group is some clusters that recur together, though they may not alone.

@@ -123,8 +123,8 @@ func (a *app) sweep(ctx context.Context, f sweepFlags) error {
 	if err = cmp.Or(vfs.CannotWrite(dest.String(), closeStream()), err); summary == nil {
 		return err
 	}
-	if err == nil && job.Census {
-		err = comm.OnFirstRank(a.ranks, func() error { return a.dest(f.census).Write(ctx, summary.WriteCensus) })
+	if err == nil && job.Census && a.ranks.Rank() == 0 {
+		err = a.dest(f.census).Write(ctx, summary.WriteCensus)
 	}
 	report := newSweepReport(summary, f.plan, meter.first, meter.last, time.Since(began))
 	if errors.Is(err, exit.ErrStopped) && !dest.IsStream() {

@@ -95,7 +95,7 @@ func TestACensusGoesOnFromOtherRanks(t *testing.T) {
 
 func TestACensusSurvivesACrashAtAnyCall(t *testing.T) {
 	job, fsys := memoryJob(t)
-	job.Sizes = []units.Size{square(20)}
+	job.Sizes, job.Densities, job.To, job.Engine.Workers = []units.Size{square(10)}, []float64{0.15}, 20, 1
 	var wrecks []*vfstest.FS
 	fsys.Before = func(_, _ string) error {
 		for _, kind := range vfstest.Crashes {

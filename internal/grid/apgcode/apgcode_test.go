@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/grid/rule"
 )
 
 // must is tiletest.Must, which depends on this package.
@@ -115,6 +116,21 @@ func TestSoupsHaveTheirSymmetries(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("%s: %v, want %v", name, got, want)
+		}
+	}
+}
+
+// These are the commonest objects on Catagolue.
+func TestNamesAreLifesAlone(t *testing.T) {
+	for name, code := range map[string]string{
+		"block": "xs4_33", "blinker": "xp2_7", "beehive": "xs6_696", "glider": "xq4_153", "loaf": "xs7_2596", "boat": "xs5_253",
+		"ship": "xs6_356", "tub": "xs4_252", "pond": "xs8_6996", "long boat": "xs7_25ac", "toad": "xp2_7e", "ship-tie": "xs12_g8o653z11",
+		"beacon": "xp2_318c", "barge": "xs6_25a4", "half-bakery": "xs14_g88m952z121", "mango": "xs8_69ic", "eater 1": "xs7_178c",
+		"lightweight spaceship": "xq4_6frc", "long barge": "xs8_25ak8", "aircraft carrier": "xs6_39c",
+		"pulsar": "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401",
+	} {
+		if Name(rule.Life, code) != name || CodeOf(rule.Life, strings.ToUpper(name)) != code || Name(must(rule.Parse("HighLife")), code) != "" {
+			t.Errorf("%s is not %s, in Life alone", code, name)
 		}
 	}
 }

@@ -5,7 +5,7 @@
 //
 //  1. Each tile counts the clusters whose first cell it has.
 //  2. The restless clusters share an effort in looking for larger objects. Tiles that
-//     lose clusters to those are counted again.
+//     lose clusters to those are counted again. The largest that is left has a second try.
 //  3. Clusters too large to hold are joined up from their pieces in each tile.
 //
 // Nothing that is counted depends on where the tiles' sides fall, or on the workers.

@@ -9,8 +9,8 @@ import (
 const (
 	// Two objects are stepped through their closest approach only if it is this short, in generations.
 	longestApproach = 1 << 12
-	// slack allows for rounding, in cells.
-	slack = 0.5
+	// Rounding is allowed for by some cells, and by a part of the distance from the origin.
+	slack, farSlack = 0.5, 0x1p-49
 )
 
 // A course bounds where an object can be: at generation t, in a box that has moved by t times a velocity.
@@ -52,7 +52,8 @@ func (s *Stepper) courseOf(o Object) course {
 		box := Shape(phase).Box()
 		for axis, span := range [2][2]int64{{o.Box.X + box.X, box.Width}, {o.Box.Y + box.Y, box.Height}} {
 			start := float64(span[0]) - float64(t)*c.velocity[axis]
-			c.low[axis], c.high[axis] = min(c.low[axis], start), max(c.high[axis], start+float64(span[1]-1))
+			doubt := farSlack * math.Abs(start)
+			c.low[axis], c.high[axis] = min(c.low[axis], start-doubt), max(c.high[axis], start+float64(span[1]-1)+doubt)
 		}
 	}
 	return c

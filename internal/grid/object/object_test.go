@@ -193,6 +193,10 @@ func TestGlidersThatPassAndGlidersThatHit(t *testing.T) {
 				t.Errorf("%v, lane %d: apart is %v", target, lane, got)
 			}
 			cells := ShapeOf(slices.Concat(parts...))
+			f.Clear()
+			if f.AddCells(cells.moved(plane.Point{X: 1<<56 + 5, Y: -1<<56 + 3})); life.Apart(f.Objects(0)) != want {
+				t.Errorf("%v, lane %d: far from the origin, apart is %v", target, lane, !want)
+			}
 			census := counted(t, f, cells, UsualEffort)
 			for generation := 1; want && generation < 200; generation++ { // however closely it passes
 				if cells = life.Step(nil, cells); !maps.Equal(counted(t, f, cells, UsualEffort), census) {

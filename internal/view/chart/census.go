@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image/color"
 	"math"
+	"regexp"
 	"slices"
 
 	"github.com/dustin/go-humanize"
@@ -26,6 +27,8 @@ const (
 	barPitch, barHeight, longestBar = 30, 14, 260
 	pictureSide, largestCell        = 26, 5
 )
+
+var codeStart = regexp.MustCompile(`^(x[spq][0-9]|ov_|yl[0-9]|zz_|PATHOLOGICAL)`)
 
 // A bar is one kind of object.
 type bar struct {
@@ -51,8 +54,8 @@ func readCensus(t *table, options Options) (*Chart, error) {
 		if !t.filled("name") {
 			b.name = ""
 		}
-		if place, known := places[b.code]; b.code == "" {
-			t.fail("it has no apgcode")
+		if place, known := places[b.code]; !codeStart.MatchString(b.code) {
+			t.fail("%.40q is no apgcode; if the row is a total, delete it", b.code)
 		} else if known {
 			list[place].count, summed = list[place].count+b.count, true
 		} else if len(list) == mostKinds {

@@ -37,3 +37,9 @@ func TestALongCensusShowsTheCommonest(t *testing.T) {
 		t.Errorf("the texts are %q", texts)
 	}
 }
+
+func TestATotalIsNoObject(t *testing.T) {
+	if _, err := Read(strings.NewReader("apgcode,count\nxs4_33,2\nTotal,2\n"), Options{}); err == nil || !strings.Contains(err.Error(), `line 3: "Total"`) {
+		t.Error(err)
+	}
+}

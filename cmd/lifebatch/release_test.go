@@ -42,7 +42,14 @@ func TestAStoredCensusGoesOn(t *testing.T) {
 	})
 }
 
-// A storedWork is a command that finishes a run or a sweep, what it says, and the
+// This is the first format of a search. It was stopped, and has gaps among its soups.
+func TestAStoredSearchGoesOn(t *testing.T) {
+	goOn(t, "testdata/with-search", map[string]storedWork{
+		"search": {"search --root golden --soups 1500 --symmetry C2_4 -o objects.csv", "of 1,500 soups already done", "objects.csv objects.csv.search/search.json"},
+	})
+}
+
+// A storedWork is a command that finishes a run, sweep or search, what it says, and the
 // files that must then equal those in the folder unbroken.
 type storedWork struct{ line, note, results string }
 

@@ -1,8 +1,10 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/engine/ash"
@@ -20,7 +22,7 @@ const (
 
 // lastGeneration is how far a soup is followed. Like ash.MostCells it decides
 // results, so a release that changes either needs a new format of record.
-const lastGeneration = 1 << 18
+const lastGeneration = 1 << 17
 
 // finish tallies a soup that the runner could not, with the engine for any pattern.
 func (w *worker) finish(soup int64) error {
@@ -36,47 +38,55 @@ func (w *worker) finish(soup int64) error {
 			giveUp()
 		}
 	})
-	one := find{Count: 1, First: soup}
 	switch {
 	case exploded:
-		w.found.add(explosive, one)
+		w.count(soup, explosive)
 	case err != nil:
 		return err
 	case fate.Kind == identify.Grows:
-		w.found.add(fmt.Sprintf(linearGrowth, fate.Period), one)
+		w.count(soup, fmt.Sprintf(linearGrowth, fate.Period))
 	case fate.Kind != identify.Dies && len(fate.Objects) == 0:
-		w.found.add(pathological, one)
+		w.count(soup, pathological)
 	default:
+		var codes []string
 		for _, row := range fate.Objects {
-			w.found.add(row.Code, find{row.Count, soup})
+			codes = append(codes, slices.Repeat([]string{row.Code}, int(row.Count))...)
 		}
+		w.count(soup, codes...)
 		w.noteLife(life{soup, *fate.SettledAt})
 	}
 	return nil
 }
 
-// measure returns the exact life of a soup, given a generation by which it has
-// settled. It hands identify only the last of the way there, and more if that proves
-// too little. This is brief, and so is done even if the search is stopping.
-func (w *worker) measure(bound life) (life, error) {
-	const firstSpan = 64
+// measure notes the exact life of a soup, unless it proves too short to matter. It hands
+// identify only the last of the way to the bound, and more if that is too little.
+// This is brief, and so is not cut short if the search is stopping.
+func (w *worker) measure(bound life) error {
+	const firstSpan, usualSlack = 64, 1024
+	// Under many rules no soup lasts as long as it takes to notice that one has settled.
+	if least := max(w.longest.least(), w.depot.leastLifespan.Load()); least > 0 && bound.Lifespan < least+usualSlack {
+		if by, settled := w.replayer.SettledBy(w.cellsOf(bound.Soup), least); settled && !w.mayBeLongest(life{bound.Soup, by}) {
+			return nil
+		}
+	}
 	for span := int64(firstSpan); ; span *= 8 {
 		start, err := w.replayer.Replay(w.cellsOf(bound.Soup), bound.Lifespan-span)
 		if err != nil {
-			return bound, err
+			return err
 		}
 		fate, err := w.identify(context.WithoutCancel(w.ctx), start, bound.Lifespan+firstSpan, nil)
-		if err != nil || fate.SettledAt == nil {
-			return bound, err
+		if err != nil {
+			return err
 		}
-		if *fate.SettledAt > start.Generation || start.Generation == 0 {
-			return life{bound.Soup, min(*fate.SettledAt, bound.Lifespan)}, nil
+		if settledAt := *cmp.Or(fate.SettledAt, &bound.Lifespan); settledAt > start.Generation || start.Generation == 0 || fate.SettledAt == nil {
+			w.noteLife(life{bound.Soup, min(settledAt, bound.Lifespan)})
+			return nil
 		}
 	}
 }
 
 func (w *worker) identify(ctx context.Context, start plane.Plane, to int64, looked func(identify.Fate)) (identify.Fate, error) {
-	const leastMemory, mostMemory = 64 << 20, 256 << 20
+	const leastMemory, mostMemory = 64 << 20, 128 << 20
 	engine := universe.Options{Workers: 1, Kernel: w.job.Kernel, Memory: min(max(memory.Limit()/2/int64(w.job.Workers), leastMemory), mostMemory)}
 	return identify.Identify(ctx, start, identify.Options{To: &to, Engine: engine, Looked: looked})
 }

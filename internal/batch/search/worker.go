@@ -13,6 +13,19 @@ import (
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
+const (
+	// mostCandidates wait for their lifespans at once.
+	mostCandidates = 1 << 13
+	// mostWhenStopping are given theirs after the search has been asked to stop.
+	mostWhenStopping = 2 * mostLongest
+)
+
+// A candidate is a soup that has settled, and may be among the longest-lived.
+type candidate struct {
+	bound life // has a generation by which it had settled
+	codes []string
+}
+
 // A worker feeds one runner, and tallies its results.
 type worker struct {
 	job      Job
@@ -23,7 +36,7 @@ type worker struct {
 
 	// These are since it last handed in.
 	found      tally
-	candidates []life // for the podium, each with a bound in place of its lifespan
+	candidates []candidate
 	handedIn   time.Time
 
 	longest podium // of all its soups
@@ -74,27 +87,30 @@ func (w *worker) cellsOf(soup int64) []plane.Point {
 }
 
 func (w *worker) Done(result ash.Result) error {
-	one := find{Count: 1, First: result.Soup}
-	switch result.Outcome {
-	case ash.Settled:
-		for _, code := range result.Codes {
-			w.found.add(code, one)
-		}
-		if bound := (life{result.Soup, result.By}); w.mayBeLongest(bound) {
-			w.candidates = append(w.candidates, bound)
-		}
-	case ash.Exploded:
-		w.found.add(explosive, one)
-	case ash.Unfinished:
+	switch bound := (life{result.Soup, result.By}); {
+	case result.Outcome == ash.Unfinished:
 		if err := w.finish(result.Soup); err != nil {
 			return err
 		}
+	case result.Outcome == ash.Exploded:
+		w.count(result.Soup, explosive)
+	case w.mayBeLongest(bound):
+		w.candidates = append(w.candidates, candidate{bound, slices.Clone(result.Codes)})
+	default:
+		w.count(result.Soup, result.Codes...)
 	}
-	w.found.Done = append(w.found.Done, span{result.Soup, result.Soup + 1})
-	if time.Since(w.handedIn) < w.job.pace.meet {
+	if len(w.candidates) < mostCandidates && time.Since(w.handedIn) < w.job.pace.save/2 {
 		return nil
 	}
 	return w.handIn()
+}
+
+// count notes that a soup is done, and has left these.
+func (w *worker) count(soup int64, codes ...string) {
+	for _, code := range codes {
+		w.found.add(code, find{Count: 1, First: soup})
+	}
+	w.found.Done = append(w.found.Done, span{soup, soup + 1})
 }
 
 func (w *worker) mayBeLongest(l life) bool {
@@ -109,16 +125,17 @@ func (w *worker) noteLife(l life) {
 // handIn leaves the results so far at the depot. Exact lifespans are dear, so they
 // are found only now, and the likeliest first: these put most others out of the running.
 func (w *worker) handIn() error {
-	slices.SortFunc(w.candidates, longestFirst)
-	for _, bound := range w.candidates {
-		if !w.mayBeLongest(bound) {
-			break
+	slices.SortFunc(w.candidates, func(a, b candidate) int { return longestFirst(a.bound, b.bound) })
+	for i, c := range w.candidates {
+		if w.mayBeLongest(c.bound) {
+			if w.ctx.Err() != nil && i >= mostWhenStopping {
+				continue // and so the soup is still missing
+			}
+			if err := w.measure(c.bound); err != nil {
+				return err
+			}
 		}
-		exact, err := w.measure(bound)
-		if err != nil {
-			return err
-		}
-		w.noteLife(exact)
+		w.count(c.bound.Soup, c.codes...)
 	}
 	w.found.Done.tidy()
 	w.depot.leave(&w.found)

@@ -4,15 +4,28 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 )
 
-// Replay runs one soup alone, and returns it at a generation or soon after, in
-// some other place. It stops sooner if the soup ends. No Run may be in progress.
-func (r *Runner) Replay(cells []plane.Point, generation int64) (plane.Plane, error) {
+// runAlone takes one soup to a generation or soon after, unless it ends first. No Run may be in progress.
+func (r *Runner) runAlone(cells []plane.Point, generation int64) *soup {
 	s := &r.soups[0]
-	defer s.end()
 	for s.start(0, cells); int64(s.steps)*stepLength < generation && r.examine(s).Outcome == running; r.step() {
 		r.queue.reset()
 		r.queue.add(s)
 	}
+	return s
+}
+
+// SettledBy tries to prove that a soup has settled by about a generation, and says by which.
+func (r *Runner) SettledBy(cells []plane.Point, about int64) (generation int64, settled bool) {
+	s := r.runAlone(cells, about-stepLength)
+	defer s.end()
+	result := r.censusAwake(s)
+	return result.By, result.Outcome == Settled
+}
+
+// Replay returns a soup at a generation or soon after, in some other place. It stops sooner if the soup ends.
+func (r *Runner) Replay(cells []plane.Point, generation int64) (plane.Plane, error) {
+	s := r.runAlone(cells, generation)
+	defer s.end()
 	builder := plane.NewBuilder(0)
 	for x, y := range s.used.all() {
 		for row := y * side; row < (y+1)*side; row++ {

@@ -10,6 +10,9 @@ import (
 )
 
 const (
+	// middle is that of a block, where a soup wakes the fewest. It is also near that of one
+	// of the finder's squares, so the ash lies across few of those.
+	middle = (across/2+1)*side + side/2
 	// reviewEvery is the steps between two looks for spaceships and for regularity.
 	reviewEvery = 8
 	// A soup is left unfinished after so many steps, or steps of a block.
@@ -35,10 +38,9 @@ type soup struct {
 	patience int    // the step before which no more is tried to prove it settled
 }
 
-// start puts the middle of some cells in the middle of a block, where they wake the fewest.
+// start puts some cells in the middle of an empty arena.
 func (s *soup) start(number int64, cells []plane.Point) {
 	*s = soup{arena: s.arena, busy: true, number: number, flights: s.flights[:0], due: math.MaxInt, activity: s.activity[:0]}
-	const middle = across/2*side + side/2
 	bounds := object.Shape(cells).Box()
 	left, top := middle-int(bounds.Width)/2, middle-int(bounds.Height)/2
 	columns := s.cells()

@@ -142,6 +142,10 @@ func sweepAndBench(c cluster) {
 	c.run(0, sweep+"alone.csv")
 	c.run(3, sweep+"shared.csv")
 	c.expectSameFiles("shared.csv", "alone.csv")
+	const search = "search --root mpi --soups 400 -o "
+	c.run(0, search+"objects-alone.csv")
+	c.run(3, search+"objects-shared.csv")
+	c.expectSameFiles("objects-shared.csv", "objects-alone.csv")
 	if report := c.run(2, "bench --size 512 --workers 1 --to 200 --json").stdout.String(); !strings.Contains(report, "cells_per_second") {
 		c.Errorf("no rate in:\n%s", report)
 	}

@@ -12,6 +12,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 	"runtime"
 	"time"
 
@@ -25,7 +26,7 @@ import (
 // A Job is a plan, and where and how to carry it out.
 type Job struct {
 	Plan
-	Workers int    // on each rank; by default GOMAXPROCS
+	Workers int    // on each rank; by default, and at most, GOMAXPROCS
 	Kernel  string // as for [kernel.Choose]
 	Comm    comm.Comm
 
@@ -55,7 +56,7 @@ var usualPace = pace{meet: 100 * time.Millisecond, save: time.Second, stock: 1 <
 // soups done. It is collective. If ctx ends first on any rank, all stop, and the
 // error matches [exit.ErrStopped].
 func Run(ctx context.Context, job Job) (*Summary, error) {
-	job.pace, job.Workers = cmp.Or(job.pace, usualPace), cmp.Or(job.Workers, runtime.GOMAXPROCS(0))
+	job.pace, job.Workers = cmp.Or(job.pace, usualPace), min(cmp.Or(job.Workers, math.MaxInt), runtime.GOMAXPROCS(0))
 	k, err := kernel.Choose(job.Kernel)
 	if err = cmp.Or(job.Check(), exit.Input(err)); err == nil {
 		err = k.Check()

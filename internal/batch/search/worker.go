@@ -125,8 +125,10 @@ func (w *worker) noteLife(l life) {
 // handIn leaves the results so far at the depot. Exact lifespans are dear, so they
 // are found only now, and the likeliest first: these put most others out of the running.
 func (w *worker) handIn() error {
-	slices.SortFunc(w.candidates, func(a, b candidate) int { return longestFirst(a.bound, b.bound) })
-	for i, c := range w.candidates {
+	candidates := w.candidates
+	w.candidates = candidates[:0] // at once, so that no error can have one counted twice
+	slices.SortFunc(candidates, func(a, b candidate) int { return longestFirst(a.bound, b.bound) })
+	for i, c := range candidates {
 		if w.mayBeLongest(c.bound) {
 			if w.ctx.Err() != nil && i >= mostWhenStopping {
 				continue // and so the soup is still missing
@@ -139,6 +141,6 @@ func (w *worker) handIn() error {
 	}
 	w.found.Done.tidy()
 	w.depot.leave(&w.found)
-	w.found, w.candidates, w.handedIn = tally{Done: w.found.Done[:0]}, w.candidates[:0], time.Now()
+	w.found, w.handedIn = tally{Done: w.found.Done[:0]}, time.Now()
 	return nil
 }

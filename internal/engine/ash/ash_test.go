@@ -111,6 +111,9 @@ func checkSettled(t *testing.T, r *Runner, soup object.Shape, result Result, ste
 }
 
 func TestSoupsEndAsTheReferencesSay(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the references are slow")
+	}
 	const longestNaive = 320
 	var naive, lists int
 	for _, c := range [][2]string{
@@ -140,7 +143,7 @@ func TestSpaceshipsHitWhatIsInTheirWay(t *testing.T) {
 	random, r := rand.New(rand.NewPCG(1, 2)), runnerOf(t, "", rule.Life)
 	parts := []string{planetest.Glider, planetest.Glider, ".o..o/o/o...o/oooo", "oo/oo", "ooo", "..o....o/oo.oooo.oo/..o....o"}
 	var soups []object.Shape
-	for range 300 {
+	for len(soups) < 300 && (len(soups) < 30 || !testing.Short()) {
 		var cells object.Shape
 		for range 2 + random.IntN(5) {
 			at, flipX, flipY := plane.Point{X: random.Int64N(70), Y: random.Int64N(70)}, 1-2*random.Int64N(2), 1-2*random.Int64N(2)

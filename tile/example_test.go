@@ -30,3 +30,42 @@ func ExampleParseRule() {
 	// B36/S23
 	// B2/S
 }
+
+func ExampleTorus_Paste() {
+	blinker, _ := tile.New(3, 1)
+	blinker.FillSoup(1, 0)
+	torus, _ := tile.New(8, 8)
+	before := torus.Clone()
+
+	torus.Paste(blinker, 6, 2) // across the right edge
+	for x, y := range torus.Cells(0, 0, torus.Width(), torus.Height()) {
+		fmt.Println(x, y)
+	}
+	fmt.Println(torus.Equal(before))
+	// Output:
+	// 0 2
+	// 6 2
+	// 7 2
+	// false
+}
+
+func ExamplePlane_Paste() {
+	domino := tile.NewPlane()
+	domino.Set(0, 0, true)
+	domino.Set(1, 0, true)
+
+	both := domino.Clone()
+	if err := both.Paste(domino, 1e15, -3); err != nil {
+		log.Fatal(err)
+	}
+	for x, y := range both.Cells(both.Box()) {
+		fmt.Println(x, y)
+	}
+	fmt.Println(both.Equal(domino))
+	// Output:
+	// 1000000000000000 -3
+	// 1000000000000001 -3
+	// 0 0
+	// 1 0
+	// false
+}

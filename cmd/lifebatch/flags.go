@@ -82,11 +82,12 @@ type sourceFlags struct {
 	invert   bool
 	variable string
 	plane    bool
+	pastes   []gridfile.Paste
 }
 
 // addFileFlags declares the flags that say how a file is read.
 func (s *sourceFlags) addFileFlags(flags *pflag.FlagSet) {
-	flags.Var(parsed(&s.size, units.ParseSize), "size", "the torus, as `WxH`, or one number for a square")
+	flags.Var(parsed(&s.size, units.ParseSize), "size", "the grid, as `WxH`, or one number for a square")
 	s.rule.add(flags, "the file's, else ")
 	flags.BoolVar(&s.plane, "plane", false, "put a matrix, picture or soup on the infinite plane, where a pattern with no size is already")
 	flags.BoolVar(&s.invert, "invert", false, "swap alive and dead in a picture that is read")
@@ -106,6 +107,7 @@ func (s *sourceFlags) addSoupFlags(flags *pflag.FlagSet) {
 func (a *app) fileSource(path string, flags *sourceFlags) gridfile.Source {
 	return gridfile.Source{
 		Path: path, Stdin: a.stdin, Size: flags.gridSize(), Rule: flags.rule.rule, Edges: flags.rule.edges(), Invert: flags.invert, Variable: flags.variable, Plane: flags.plane, Comm: a.ranks,
+		Pastes: flags.pastes, Soup: flags.soupUnderPastes(),
 		Note: func(message string) { a.notef("%s", message) },
 	}
 }

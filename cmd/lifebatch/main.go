@@ -66,7 +66,7 @@ func (a *app) commands() []*cobra.Command {
 		a.resumeCommand(),
 
 		a.infoCommand(),
-		a.convertCommand(),
+		a.convertCommand(), a.diffCommand(),
 
 		a.censusCommand(), a.identifyCommand(), a.searchCommand(),
 
@@ -79,6 +79,9 @@ func (a *app) commands() []*cobra.Command {
 // execute runs a command line, and returns the exit code.
 func (a *app) execute(args []string) int {
 	command, err := a.rootCommand().execute(args)
+	if errors.Is(err, errDiffer) {
+		return 1 // as cmp does; the report has said why
+	}
 	if errors.Is(err, worker.ErrOption) {
 		err = exit.Input(err)
 	}

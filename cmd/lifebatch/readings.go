@@ -40,6 +40,7 @@ func explainReadings(flags *pflag.FlagSet) (notes []string) {
 		switch value := value.(type) {
 		case listValue:
 			notes = append(notes, value.explain(flag.Name, recorded.texts)...)
+		case repeatedValue:
 		case singleValue:
 			notes = append(notes, value.explain(flag.Name, recorded.texts)...)
 		default:

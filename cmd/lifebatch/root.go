@@ -54,7 +54,8 @@ func (a *app) rootCommand() *root {
 		Short:   "Run Life, or any other two-state rule, on a grid of any size",
 		Example: rootExamples,
 		Long: `Exit codes: 0 done, 1 a failure of the system, 2 bad flags or input,
-3 a damaged snapshot with none to fall back on, 75 stopped early and resumable.`,
+3 a damaged snapshot with none to fall back on, 75 stopped early and resumable.
+diff exits 1 if the grids differ.`,
 		Version:       programVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,

@@ -43,6 +43,9 @@ func (f *ruleFlags) add(flags *pflag.FlagSet, otherwise string) {
 
 func (f *ruleFlags) parseRule(text string) (r suffixedRule, err error) {
 	name, suffix, _ := strings.Cut(text, ":")
+	if strings.TrimSpace(name) == "" && suffix != "" {
+		return r, fmt.Errorf("a rule goes before the colon, as in B3/S23:%.40s", strings.TrimSpace(suffix))
+	}
 	rule, err := tile.ParseRule(name)
 	if err != nil {
 		return r, err
@@ -51,7 +54,10 @@ func (f *ruleFlags) parseRule(text string) (r suffixedRule, err error) {
 	if r.bounds, err = golly.ParseSuffix(suffix); err != nil {
 		return r, err
 	}
-	return r, r.checkAgainst(f.word)
+	if r.contradicts(f.word) {
+		return r, fmt.Errorf("its suffix contradicts --edges %s; give one or the other", f.word)
+	}
+	return r, nil
 }
 
 func (f *ruleFlags) parseEdges(text string) (string, error) {
@@ -59,17 +65,16 @@ func (f *ruleFlags) parseEdges(text string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%w; for other edges give --rule a suffix, as in B3/S23:K30*,20", err)
 	}
-	return word, f.checkAgainst(word)
+	if f.contradicts(word) {
+		return "", fmt.Errorf("it contradicts the rule's suffix %.40q; give one or the other", ":"+f.suffix)
+	}
+	return word, nil
 }
 
-func (r suffixedRule) checkAgainst(word string) error {
-	if word == "" || r.suffix == "" {
-		return nil
-	}
-	if named, _ := golly.ParseBounds(word); named.Topology != r.bounds.Topology || r.bounds.IsPlane {
-		return fmt.Errorf("--edges %s contradicts the rule's suffix %.40q; give one or the other", word, ":"+r.suffix)
-	}
-	return nil
+// contradicts reports whether the suffix gives other edges than a word of --edges.
+func (r suffixedRule) contradicts(word string) bool {
+	named, _ := golly.ParseBounds(word)
+	return word != "" && r.suffix != "" && (named.Topology != r.bounds.Topology || r.bounds.IsPlane)
 }
 
 // edges returns the value for [gridfile.Source.Edges].

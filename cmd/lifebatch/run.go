@@ -33,7 +33,7 @@ Ctrl-C saves the run, in a new folder if it has none.`,
 			if len(args) > 1 {
 				return fmt.Errorf("run takes one file, so %q is one too many; an output goes after -o, and a generation after --to", args[1])
 			}
-			return nil
+			return source.checkPasteInput(args)
 		},
 		Annotations: map[string]string{sharesRanks: "yes"},
 		RunE: func(command *cobra.Command, args []string) (err error) {
@@ -52,6 +52,7 @@ Ctrl-C saves the run, in a new folder if it has none.`,
 	}
 	source.addSoupFlags(command.Flags())
 	source.addFileFlags(command.Flags())
+	source.addPasteFlag(command.Flags())
 	command.Flags().Var(parsed(&flags.request.Dir, parsePath), "dir", "keep the run's settings and snapshots in the folder `DIR`")
 	command.Flags().Var(optional(&flags.request.Steps, units.ParseCount), "steps", "in place of --to, go `N` generations past the input's own")
 	flags.add(command.Flags())
@@ -63,8 +64,9 @@ func startOf(source *sourceFlags, file string) (*job.Start, error) {
 		return nil, err
 	}
 	start := &job.Start{Source: gridfile.Source{Path: file, Size: source.gridSize(), Rule: source.rule.rule, Edges: source.rule.edges(), Invert: source.invert, Variable: source.variable, Plane: source.plane}}
+	start.Source.Pastes, start.Source.Soup = source.pastes, source.soupUnderPastes()
 	switch {
-	case file != "":
+	case file != "" || len(source.pastes) > 0:
 	case source.soup == nil:
 		return nil, exit.Inputf("nothing to run: give a file, or --size and --soup; to go on with a run's folder, use lifebatch resume")
 	case source.gridSize() == units.Size{}:

@@ -73,16 +73,16 @@ func (v *viewFlags) fileOrSoup(command *cobra.Command, args []string) error {
 	if len(args) > 1 && command.Flag("out") != nil {
 		return fmt.Errorf("%s takes one file; the picture goes after -o", command.Name())
 	}
-	if len(args) > 1 || len(args) == 0 && v.source.soup == nil {
+	if len(args) > 1 || len(args) == 0 && v.source.soup == nil && len(v.source.pastes) == 0 {
 		return fmt.Errorf("%s takes one file, a run's folder, - for standard input, or --soup", command.Name())
 	}
-	return v.source.checkSoup(strings.Join(args, ""))
+	return cmp.Or(v.source.checkPasteInput(args), v.source.checkSoup(strings.Join(args, "")))
 }
 
 // loadView returns the file's cells, or else the soup. See [gridfile.Source] for to.
 func (a *app) loadView(args []string, source *sourceFlags, to *int64) (gridfile.Grid, gridfile.Facts, error) {
-	if source.soup == nil {
-		file := a.fileSource(args[0], source)
+	if source.soup == nil || len(source.pastes) > 0 {
+		file := a.fileSource(strings.Join(args, ""), source)
 		file.To = to
 		return gridfile.LoadGrid(file)
 	}

@@ -42,12 +42,11 @@ func (a *app) placeRegion(v *viewFlags, torus image.Rectangle) (region, countedI
 	if region.Empty() {
 		return region, torus
 	}
-	whole := image.Rectangle{Max: torus.Size()}
-	within := region.Add(region.Min.Mod(whole).Sub(region.Min)) // a negative corner counts from the far edge
-	if !within.In(whole) || !region.Min.In(image.Rectangle{whole.Max.Mul(-1), whole.Max}) {
+	region, isWithin := frame.Place(region, torus)
+	if !isWithin {
 		return region, image.Rectangle{}
 	}
-	if region = within.Add(torus.Min); region != v.region.cells {
+	if region != v.region.cells {
 		a.notef("--region counts from the top left of the pattern's frame of %dx%d, and so starts at %d,%d on the plane; with --plane it is in the plane's coordinates",
 			torus.Dx(), torus.Dy(), region.Min.X, region.Min.Y)
 	}

@@ -47,6 +47,7 @@ Keys:
 	flags.Var(offering(parsed(&f.style, watch.ParseStyle), "stars", "blocks", "braille"), "chars", "the `STYLE`: stars, blocks or braille, with 1, 2 or 8 cells a character (default stars)")
 	f.addFraming(flags)
 	f.addSource(flags)
+	f.source.addPasteFlag(flags)
 	return command
 }
 

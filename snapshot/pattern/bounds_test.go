@@ -52,7 +52,7 @@ func TestWhoseEdgesAreUsed(t *testing.T) {
 	refuses(t, klein, pattern.Options{Edges: "none"}, "no kind of grid")
 	refuses(t, "#CXRLE Pos=2,0\n"+klein, pattern.Options{}, "over an edge of the Klein bottle")
 	refuses(t, "[M2]\n#R Life:P6,6\n....*$\n4 0 0 0 1\n", pattern.Options{}, "over an edge")
-	refuses(t, matrix, pattern.Options{Edges: "P5,5"}, "whole torus of 4x3")
+	refuses(t, matrix, pattern.Options{Edges: "P5,5"}, "whole grid of 4x3")
 	refuses(t, matrix, pattern.Options{Edges: "T0,0"}, "not a pattern of the plane")
 }
 

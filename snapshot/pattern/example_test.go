@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
@@ -54,4 +55,33 @@ func ExampleRead() {
 	}
 	fmt.Printf("a %dx%d %s with %d live cells\n", torus.Width(), torus.Height(), info.Format, torus.Population())
 	// Output: a 3x2 matrix with 3 live cells
+}
+
+// The name chooses the format that is saved, and the content the one that is loaded.
+func ExampleSave() {
+	dir, err := os.MkdirTemp("", "example")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+	torus, err := pattern.Load("../../examples/glider.rle", pattern.Options{Width: 20, Height: 10})
+	if err != nil {
+		log.Fatal(err)
+	}
+	torus.SetGeneration(12)
+	for _, name := range []string{"a.life.zst", "a.rle.gz", "a.npy.zst"} {
+		path := filepath.Join(dir, name)
+		if err := pattern.Save(path, torus); err != nil {
+			log.Fatal(err)
+		}
+		again, err := pattern.Load(path, pattern.Options{})
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(name, again.Equal(torus), again.Generation())
+	}
+	// Output:
+	// a.life.zst true 12
+	// a.rle.gz true 12
+	// a.npy.zst true 0
 }

@@ -9,13 +9,14 @@ import (
 // A Format is a kind of file.
 type Format string
 
-// The formats. All are read, and all but Life105 are written.
+// The formats. All are read, and all but Life105 and Pairs are written.
 const (
 	RLE       Format = "rle"       // Golly's run-length encoding
 	Cells     Format = "cells"     // rows of . and O
 	Stars     Format = "stars"     // rows of spaces and *
 	Life105   Format = "life105"   // blocks of . and *, each with a position
 	Life106   Format = "life106"   // an x y pair for each live cell
+	Pairs     Format = "pairs"     // the same with no heading, counted from the top left of a given size
 	Macrocell Format = "macrocell" // Golly's quadtree
 	Matrix    Format = "matrix"    // rows of 0 and 1, written with spaces between them
 	CSV       Format = "csv"       // the same with commas
@@ -24,6 +25,7 @@ const (
 	PBM       Format = "pbm"       // black is alive
 	PGM       Format = "pgm"       // white is alive
 	PNG       Format = "png"       // dark is alive
+	Snapshot  Format = "snapshot"  // that of package snapshot
 )
 
 // wholeFormats hold a whole grid, and not some cells of the plane.
@@ -32,7 +34,7 @@ var wholeFormats = []Format{Matrix, CSV, NPY, MAT, PBM, PGM, PNG}
 var encoders = map[Format]func(*output){
 	RLE: encodeRLE, Cells: encodeCells, Stars: encodeStars, Life106: encodeLife106, Macrocell: encodeMacrocell,
 	Matrix: encodeMatrix, CSV: encodeCSV, NPY: encodeNPY, MAT: encodeMAT,
-	PBM: encodePBM, PGM: encodePGM, PNG: encodePNG,
+	PBM: encodePBM, PGM: encodePGM, PNG: encodePNG, Snapshot: encodeSnapshot,
 }
 
 var extensions = map[string]Format{

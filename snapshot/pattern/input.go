@@ -53,8 +53,7 @@ func pass(data *spool.Spool, b *budget, use func(*input) error) error {
 	for range maxWrappers {
 		switch {
 		case snapfile.Sniff(in.head(snapfile.SniffSize)):
-			// As zstd it would give the cells, without their rule and generation.
-			return invalid("the file holds a snapshot, not a pattern; unpack it if it was compressed again, and open it as a snapshot")
+			return in.outcome(use(in)) // as zstd it would give the cells, without their rule and generation
 		case in.startsWith(gunzip.Magic):
 			in.wrap(gunzip.NewReader(in.Reader), bufferSize, func(err error) error { return damaged("gzip", err) })
 		case in.startsWith("\x28\xb5\x2f\xfd") || in.startsWithSkippableFrame():

@@ -43,9 +43,15 @@ func decodeMacrocell(in *input, c *canvas) error {
 	if err != nil {
 		return in.atLine(asMemoryError(err))
 	}
+	c.setQuadtree(p)
+	return nil
+}
+
+// setQuadtree gives all of a pattern's cells at once.
+func (c *canvas) setQuadtree(p plane.Plane) {
 	c.positioned, c.live, c.quadtree = true, frame.ToImage(p.Box()), &p
 	if c.torus == nil {
-		return nil
+		return
 	}
 	for corner, square := range p.Squares(plane.Everywhere()) {
 		for y, row := range square {
@@ -54,7 +60,6 @@ func decodeMacrocell(in *input, c *canvas) error {
 			}
 		}
 	}
-	return nil
 }
 
 func encodeMacrocell(out *output) {

@@ -55,7 +55,7 @@ func (out *output) encode(options WriteOptions) error {
 	switch {
 	case !ok:
 		return fmt.Errorf("format %q cannot be written", string(format))
-	case max(out.width, out.height) > cells.MaxSide && !slices.Contains([]Format{RLE, Life106, Macrocell}, format):
+	case max(out.width, out.height) > cells.MaxSide && !slices.Contains([]Format{RLE, Life106, Macrocell, Snapshot}, format):
 		return fmt.Errorf("%w %dx%d: the %s format holds at most %d cells a side", tile.ErrSize, out.width, out.height, format, cells.MaxSide)
 	}
 	encode(out)

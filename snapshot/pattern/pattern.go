@@ -1,5 +1,6 @@
 // Package pattern reads and writes the files of other programs: Golly's
-// patterns, matrices from MATLAB, NumPy and spreadsheets, and pictures.
+// patterns, matrices from MATLAB, NumPy and spreadsheets, and pictures. It takes
+// lifebatch's own snapshots too, so [Load] and [Save] serve for every format.
 //
 // A file is recognised by its content, inside gzip or zstd too. Reading and
 // writing stream, so they need little memory beyond the torus.
@@ -18,11 +19,14 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/lifebatch/lifebatch/internal/store/atomicfile"
 	"github.com/lifebatch/lifebatch/internal/store/golly"
+	"github.com/lifebatch/lifebatch/internal/store/snapfile"
 	"github.com/lifebatch/lifebatch/internal/store/spool"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
+	"github.com/lifebatch/lifebatch/internal/store/wrapper"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
@@ -36,7 +40,7 @@ var ErrInvalid = errors.New("invalid pattern")
 type Options struct {
 	// Width and Height set the torus for a pattern, whatever topology it
 	// states: without Edges it is a plain one. A matrix, array or picture of
-	// another size is an error.
+	// another size is an error. A bare list of x y pairs needs them.
 	Width, Height int
 
 	// Edges, if set, replaces the file's edges. It is "wrap", "dead", or a suffix
@@ -138,8 +142,7 @@ func Inspect(r io.Reader, options Options) (Info, error) {
 	return c.info, nil
 }
 
-// decode measures the file and paints it. One pass does both if the header is
-// enough to place the cells.
+// decode recognises the file, and reads it onto the canvas.
 func decode(r io.Reader, c *canvas) (err error) {
 	if c.asked, err = golly.ParseBounds(c.options.Edges); err != nil {
 		return invalid("%w", err)
@@ -153,6 +156,16 @@ func decode(r io.Reader, c *canvas) (err error) {
 	if err := pass(data, &budget{}, func(in *input) (err error) { found, err = recognise(in); return err }); err != nil {
 		return err
 	}
+	err = c.decode(data, found)
+	if found.isTable && !c.toPlane && errors.Is(err, ErrInvalid) {
+		return decodeAsPairs(data, found, c, err)
+	}
+	return err
+}
+
+// decode measures the file and paints it. One pass does both if the header is
+// enough to place the cells.
+func (c *canvas) decode(data *spool.Spool, found readPlan) error {
 	c.info.Format, c.alphabet = found.format, found.alphabet
 	c.whole = slices.Contains(wholeFormats, found.format)
 	if err := c.checkUnbounded(); err != nil {
@@ -195,20 +208,25 @@ type WriteOptions struct {
 }
 
 // Save writes t to path, whole or not at all, in the format that [FormatOf]
-// gives for it.
+// gives for it. A further .gz or .zst compresses it, and .life.zst is a snapshot.
 func Save(path string, t *tile.Torus) error {
 	return save(path, func(w io.Writer, options WriteOptions) error { return Write(w, t, options) })
 }
 
 func save(path string, write func(io.Writer, WriteOptions) error) error {
-	format, err := FormatOf(path)
-	if err != nil {
+	bare, compression := wrapper.Cut(path)
+	format, err := FormatOf(bare)
+	if strings.HasSuffix(strings.ToLower(path), snapfile.Extension) {
+		format, compression = Snapshot, ""
+	} else if err != nil {
 		return err
 	}
-	return atomicfile.Write(vfs.OS{}, path, func(w io.Writer) error { return write(w, WriteOptions{Format: format}) })
+	return atomicfile.Write(vfs.OS{}, path, func(file io.Writer) error {
+		return compression.Write(file, func(w io.Writer) error { return write(w, WriteOptions{Format: format}) })
+	})
 }
 
-// Write writes t to w. Only RLE and Macrocell keep the rule, the edges and the generation.
+// Write writes t to w. Only RLE, Macrocell and snapshots keep the rule, the edges and the generation.
 func Write(w io.Writer, t *tile.Torus, options WriteOptions) error {
 	return newTorusOutput(w, t, options.Corner).encode(options)
 }

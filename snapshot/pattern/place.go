@@ -80,8 +80,8 @@ func (c *canvas) view() (image.Rectangle, Sizing, error) {
 			return image.Rectangle{}, 0, invalid("the file is a whole grid of %dx%d, not a pattern of the plane; convert it to .cells first", c.box.Dx(), c.box.Dy())
 		}
 		if sizing == SizedByOptions && size != c.box.Size() {
-			return image.Rectangle{}, 0, invalid("the file is a whole torus of %dx%d, not %dx%d; leave the size out, or convert the file to .cells to put it on another torus",
-				c.box.Dx(), c.box.Dy(), size.X, size.Y)
+			return image.Rectangle{}, 0, invalid("the file is a whole %s of %dx%d, not %dx%d; leave the size out, or convert the file to .cells to put it on another %[1]s",
+				c.topology().Noun(), c.box.Dx(), c.box.Dy(), size.X, size.Y)
 		}
 		return centred(c.box.Size()), SizedByFile, nil
 	}
@@ -106,8 +106,8 @@ func (c *canvas) view() (image.Rectangle, Sizing, error) {
 		return image.Rectangle{}, 0, cells.CheckSize(size.X, size.Y, 1)
 	}
 	if !fits(c.live, size) {
-		return image.Rectangle{}, 0, invalid("the pattern is %dx%d, larger than the %dx%d torus; give a larger size",
-			c.live.Dx(), c.live.Dy(), size.X, size.Y)
+		return image.Rectangle{}, 0, invalid("the pattern is %dx%d, larger than the %dx%d %s; give a larger size",
+			c.live.Dx(), c.live.Dy(), size.X, size.Y, c.topology().Noun())
 	}
 	if !fits(extent, size) {
 		extent = c.live // only dead margins, or a wrong header, stick out

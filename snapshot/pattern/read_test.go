@@ -228,10 +228,14 @@ func TestALongStreamIsSpooled(t *testing.T) {
 
 func TestASnapshotIsNotTakenForAPicture(t *testing.T) {
 	var file bytes.Buffer
-	if err := snapfile.Write(&file, tiletest.Soup(8, 8, 0.5, 1)); err != nil {
+	want := tiletest.Soup(8, 8, 0.5, 1)
+	want.SetGeneration(3)
+	if err := snapfile.Write(&file, want); err != nil {
 		t.Fatal(err)
 	}
 	for _, wrap := range wrappings {
-		refuses(t, wrap(file.String()), pattern.Options{}, "snapshot")
+		if got, info := read(t, wrap(file.String()), pattern.Options{}); info.Format != pattern.Snapshot || got.Generation() != 3 || !got.Equal(want) {
+			t.Errorf("read as %+v", info)
+		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 
 	"github.com/lifebatch/lifebatch/internal/store/matfile"
+	"github.com/lifebatch/lifebatch/internal/store/snapfile"
 )
 
 // A readPlan is the way to read one file.
@@ -12,6 +13,7 @@ type readPlan struct {
 	format   Format
 	decode   func(*input, *canvas) error
 	binary   bool
+	isTable  bool   // it has a row of numbers on each line
 	forum    bool   // the text has a forum's markup
 	titles   int    // lines to pass over first
 	typed    int    // those of them that were typed at a prompt, and are not cells
@@ -59,6 +61,9 @@ var signatures = []struct {
 func signature(start string) *regexp.Regexp { return regexp.MustCompile(`(?s)^(?:` + start + `)`) }
 
 func recognise(in *input) (readPlan, error) {
+	if snapfile.Sniff(in.head(snapfile.SniffSize)) {
+		return recogniseSnapshot(in)
+	}
 	for _, s := range signatures {
 		if !s.start.Match(in.head(32)) {
 			continue

@@ -75,7 +75,7 @@ func (c *canvas) checkRule() error {
 		c.warnf("line %d mentions %v, but the file states no rule, so it is read as %v; give the rule to use another",
 			c.mentioned.line, c.mentioned.rule, c.info.Rule)
 	}
-	if c.rule != nil && golly.Complements(*c.rule) != "" && golly.Complements(c.info.Rule) != "" {
+	if c.rule != nil && c.info.Format != Snapshot && golly.Complements(*c.rule) != "" && golly.Complements(c.info.Rule) != "" {
 		c.warnf("%v has B0, so Golly saves the complement of the cells %s; they are read as they stand, and a file from Golly may evolve differently%s",
 			*c.rule, golly.Complements(*c.rule), golly.LiveEdges(c.topology()))
 	}

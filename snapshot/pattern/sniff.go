@@ -76,7 +76,7 @@ func (s *sniffer) judge(line []byte) readPlan {
 	} else {
 		s.blanks = len(line)
 	}
-	table := readPlan{format: Matrix, decode: decodeTable, titles: before}
+	table := readPlan{format: Matrix, decode: decodeTable, isTable: true, titles: before}
 	literal := readPlan{format: Matrix, decode: decodeLiteral, titles: before}
 	rle := readPlan{format: RLE, decode: decodeRLE, titles: min(max(s.titles, s.remarks), s.stated)}
 

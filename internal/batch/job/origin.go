@@ -120,7 +120,7 @@ func readOrigin(env Env, input *gridfile.Input, source gridfile.Source, plan run
 	if err != nil {
 		return nil, nil, err
 	}
-	o := &origin{input: input, Origin: rundir.Origin{Rule: facts.Rule.String(), Generation: facts.Generation, File: source.Path}}
+	o := &origin{input: input, Origin: rundir.Origin{Rule: facts.Rule.String(), Generation: facts.Generation, File: source.Path, HasPastes: len(source.Pastes) > 0}}
 	t := grid.Torus
 	if t == nil {
 		o.askedForPlane = source.Plane
@@ -160,7 +160,7 @@ func (o *origin) fill(t *tile.Torus) error {
 	} else if err := o.input.Reload(t); err != nil {
 		return err
 	} else if t.Digest() != o.Digest {
-		return exit.Inputf("%s has changed since the run read it", o.File)
+		return exit.Inputf("%s has changed since the run read it", o.Source())
 	}
 	t.SetRule(rule)
 	t.SetGeneration(o.Generation)

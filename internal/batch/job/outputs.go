@@ -22,7 +22,7 @@ type outputs struct {
 func newOutputs(env Env, request Request, plan rundir.Plan, folder *rundir.Folder) (o outputs, err error) {
 	var use outfile.Use
 	if request.Start != nil {
-		use.Inputs = []string{request.Start.Source.Path}
+		use.Inputs = request.Start.Source.Paths()
 	}
 	if folder != nil {
 		use.Inputs, use.StatsOf = append(use.Inputs, folder.Dir()), folder.Dir()

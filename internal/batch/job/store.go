@@ -65,7 +65,7 @@ func (s *store) writeSettings(verdict *rundir.Verdict) error {
 	stored := s.folder.Settings()
 	if stored != nil {
 		settings.Input = stored.Input
-	} else if file := settings.Origin.File; file != gridfile.Standard {
+	} else if file := settings.Origin.File; file != gridfile.Standard && file != "" {
 		settings.Input = file
 	}
 	if s.plan.Out != "" && s.env.dest(s.plan.Out).IsStream() {

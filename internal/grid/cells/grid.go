@@ -75,7 +75,7 @@ func CheckSize(width, height, ranks int) error {
 	}
 	rows := (height-1)/ranks + 1 + 2*ghostsOf(height, ranks)
 	if need, have := Footprint(width, rows), memory.Limit(); need > have {
-		return fmt.Errorf("%w %dx%d: it needs %s of memory and this process may use %s; choose a smaller torus, or spread it over more machines with MPI",
+		return fmt.Errorf("%w %dx%d: it needs %s of memory and this process may use %s; choose a smaller grid, or spread it over more machines with MPI",
 			ErrSize, width, height, humanize.IBytes(uint64(need)), humanize.IBytes(uint64(have)))
 	}
 	return nil

@@ -49,6 +49,14 @@ func (t Topology) String() string {
 	return [...]string{"torus", "grid with dead edges", "Klein bottle", "cross-surface", "sphere"}[t.surface]
 }
 
+// Noun is "torus" for one, and otherwise "grid", for messages that are not about the edges.
+func (t Topology) Noun() string {
+	if t.surface == torus {
+		return "torus"
+	}
+	return "grid"
+}
+
 // StraightSides reports whether a row's ends are joined to each other, or to nothing.
 func (t Topology) StraightSides() bool { return t.IsStraight() || t.hasOneOddPair() && !t.sides }
 

@@ -90,15 +90,7 @@ func (a *Assembler) branch(quadrants [4]Node) uint32 {
 }
 
 // Copy returns this assembler's node for one from anywhere.
-func (a *Assembler) Copy(n Node) Node {
-	orEmpty := func(n Node, level int) Node { return cmp.Or(n, Empty(level)) }
-	return orEmpty(Fold(n, Leaf, func(level int, quadrants [4]Node) Node {
-		for i, q := range quadrants {
-			quadrants[i] = orEmpty(q, level-1)
-		}
-		return a.Join(quadrants)
-	}), n.Level())
-}
+func (a *Assembler) Copy(n Node) Node { return a.turned(n, 0) }
 
 // Plane returns the plane that has this node at its centre, as Golly places the
 // last node of a Macrocell file, at generation 0 of B3/S23. The node must be above

@@ -9,11 +9,11 @@ import (
 	"github.com/lifebatch/lifebatch/tile"
 )
 
-// Convert rewrites a source. A pattern of the plane stays one, where the format
+// Convert rewrites a source, with any edits. A pattern of the plane stays one, where the format
 // allows, and keeps its position. Invert is satisfied by a picture at either end,
 // and Variable by a MAT file.
-func Convert(source Source, target Target) error {
-	target.Inputs, target.Comm, target.Note = []string{source.Path}, source.Comm, source.Note
+func Convert(source Source, target Target, edit Edit) error {
+	target.Inputs, target.Comm, target.Note = source.Paths(), source.Comm, source.Note
 	out, err := NewOutput(target)
 	if err != nil {
 		return err
@@ -23,7 +23,7 @@ func Convert(source Source, target Target) error {
 	}
 	invertOutput := source.Invert && isPicture(out.format)
 	source.Invert = source.Invert && !invertOutput
-	grid, facts, err := LoadGrid(source)
+	grid, facts, err := edit.load(source)
 	if err == nil && invertOutput && grid.Torus == nil {
 		var whole *cells.Grid
 		whole, err = frame.ToGrid(grid.Plane, frame.Of(grid.Plane, grid.Frame))
@@ -35,11 +35,14 @@ func Convert(source Source, target Target) error {
 	if invertOutput {
 		invert(grid.Torus)
 	}
-	if facts.Format == Snapshot && out.format == pattern.RLE && !source.asksForPlane() {
+	if facts.Format == Snapshot && out.format == pattern.RLE && !source.asksForPlane() && !edit.crops() {
 		grid.Frame = withoutMargins(grid.Frame) // as a run writes it
 	}
 	if err := out.convert(grid); err != nil || keepsRule(out.format) {
 		return err
+	}
+	if edit.Generation != nil {
+		source.notef("warning: the %s format does not keep the generation, so --generation has no effect", out.format)
 	}
 	if facts.Edges != "" {
 		source.notef("the %s format does not keep the rule or the edges; give --rule '%v:%s' when you run the file", out.format, facts.Rule, facts.Edges)

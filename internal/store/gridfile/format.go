@@ -8,11 +8,12 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/store/outfile"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
+	"github.com/lifebatch/lifebatch/internal/store/wrapper"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 )
 
-// Snapshot is the one format that package pattern does not have.
-const Snapshot pattern.Format = "snapshot"
+// Snapshot is the format that this package reads itself, on every core and rank.
+const Snapshot = pattern.Snapshot
 
 var (
 	textFormats    = []pattern.Format{pattern.RLE, pattern.Macrocell, pattern.Cells, pattern.Stars, pattern.Life106, pattern.Matrix, pattern.CSV}
@@ -46,25 +47,21 @@ func ParseFormat(name string) (pattern.Format, error) {
 
 // chooseFormat returns the format for a target, and the extension of the
 // compression that goes round it, if any.
-func chooseFormat(target Target, dest outfile.Dest) (format pattern.Format, wrapper string, err error) {
+func chooseFormat(target Target, dest outfile.Dest) (format pattern.Format, compression wrapper.Wrapper, err error) {
 	name := strings.ToLower(target.Path)
 	if strings.HasSuffix(name, snapfile.Extension) && target.Format == "" || target.Format == Snapshot {
 		return Snapshot, "", nil
 	}
-	for extension := range wrappers {
-		if strings.HasSuffix(name, extension) {
-			wrapper = extension
-		}
-	}
+	name, compression = wrapper.Cut(name)
 	if target.Format != "" {
-		return target.Format, wrapper, nil
+		return target.Format, compression, nil
 	}
-	switch format, err = pattern.FormatOf(strings.TrimSuffix(name, wrapper)); {
+	switch format, err = pattern.FormatOf(name); {
 	case err != nil && dest.IsDescriptor():
 		return pattern.RLE, "", nil
 	case err != nil:
 		return "", "", exit.Inputf("cannot tell which format to write to %q; end the name in .rle, .mc, .cells, .lif, .txt, .csv, .npy, .mat, .pbm, .pgm, .png or %s, or give --format",
 			target.Path, snapfile.Extension)
 	}
-	return format, wrapper, nil
+	return format, compression, nil
 }

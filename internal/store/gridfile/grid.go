@@ -50,6 +50,9 @@ func (in *Input) LoadGrid() (Grid, Facts, error) {
 	if err := in.source.checkPlane(); err != nil {
 		return Grid{}, Facts{}, err
 	}
+	if len(in.clippings) > 0 {
+		return in.loadPasted(true)
+	}
 	if in.IsSnapshot() {
 		return in.loadSnapshotGrid()
 	}

@@ -60,7 +60,7 @@ func TestRanksReadAnyFormatAndWriteByBands(t *testing.T) {
 					t.Errorf("%s on %d ranks: the cells differ, or %d rows are too many", name, ranks, rows)
 				}
 				for _, out := range []string{"out.pbm", "out.life.zst"} {
-					if err := gridfile.Convert(source, gridfile.Target{Path: filepath.Join(dir, out)}); err != nil {
+					if err := gridfile.Convert(source, gridfile.Target{Path: filepath.Join(dir, out)}, gridfile.Edit{}); err != nil {
 						t.Error(err)
 					}
 				}

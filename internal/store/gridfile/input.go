@@ -8,6 +8,7 @@ package gridfile
 import (
 	"cmp"
 	"fmt"
+	"image"
 	"io"
 	"os"
 
@@ -17,6 +18,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/store/golly"
+	"github.com/lifebatch/lifebatch/internal/store/rundir"
 	"github.com/lifebatch/lifebatch/internal/store/spool"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
@@ -37,6 +39,10 @@ type Source struct {
 	Variable string     // --variable; an error unless the file is MATLAB's
 	Plane    bool       // --plane; only [Input.LoadGrid] heeds it
 
+	// Pastes are added to the input. With them Path may be empty, for an empty grid or for Soup.
+	Pastes []Paste
+	Soup   *rundir.Soup
+
 	// To is --to. It decides the frame of a pattern on the plane, or the size of
 	// the torus that stands in for the plane until then.
 	To *int64
@@ -48,7 +54,8 @@ type Source struct {
 	FS   vfs.FS               // vfs.OS if nil
 	Note func(message string) // told of a chosen torus, doubts about a file, and damaged snapshots passed over; may be nil
 
-	variableIsWritten bool // so the input need not have it
+	// These say that the flag may be meant for another file of the command.
+	variableIsShared, invertIsShared bool
 }
 
 func (s Source) notef(format string, args ...any) {
@@ -96,6 +103,11 @@ type Input struct {
 	file     vfs.File
 	data     *spool.Spool // nil for a run's folder
 	snapshot snapshotKind
+
+	// These serve the edits.
+	clippings []clipping
+	ownFrame  image.Rectangle // if coordinates count from it; see [Input.place]
+	soupSize  units.Size      // of a soup on the plane, under pastes
 }
 
 // Load opens a source, reads it and closes it.
@@ -145,6 +157,12 @@ func (in *Input) open() (err error) {
 			return err
 		}
 	}
+	if err := in.readClippings(); err != nil {
+		return err
+	}
+	if source.Path == "" && len(source.Pastes) > 0 {
+		return in.openBlank()
+	}
 	if source.isApg() {
 		in.data, err = spoolApg(source.Path)
 		return err
@@ -189,6 +207,10 @@ func (in *Input) Close() {
 
 // Load makes the torus, or this rank's band of it.
 func (in *Input) Load() (t *tile.Torus, facts Facts, err error) {
+	if len(in.clippings) > 0 {
+		grid, facts, err := in.loadPasted(false)
+		return grid.Torus, facts, err
+	}
 	if onPlane, err := in.holdsPlane(); err != nil {
 		return nil, facts, err
 	} else if onPlane {
@@ -218,8 +240,11 @@ func (in *Input) Describe() (Facts, error) {
 }
 
 func (in *Input) name() string {
-	if in.source.Path == Standard {
+	switch {
+	case in.source.Path == Standard:
 		return "standard input"
+	case in.source.Path == "" && in.data != nil:
+		return "the grid to paste on"
 	}
 	return in.source.Path
 }

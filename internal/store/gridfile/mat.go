@@ -8,7 +8,7 @@ import (
 
 // This file has the checks that only MATLAB's files need.
 
-func (s Source) needsMAT() bool { return s.Variable != "" && !s.variableIsWritten }
+func (s Source) needsMAT() bool { return s.Variable != "" && !s.variableIsShared }
 
 func notMAT(format pattern.Format) error {
 	return exit.Inputf("--variable is for the MAT files of save -v7 or -v6, and the format is %s", format)
@@ -29,7 +29,7 @@ func (out *Output) nameVariable(source *Source) error {
 	if err := matfile.CheckName(source.Variable); err != nil {
 		return exit.Input(err)
 	}
-	out.variable, source.variableIsWritten = source.Variable, true
+	out.variable, source.variableIsShared = source.Variable, true
 	return nil
 }
 

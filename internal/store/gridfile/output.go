@@ -7,8 +7,6 @@ import (
 	"strconv"
 
 	"github.com/dustin/go-humanize"
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/comm"
@@ -16,17 +14,13 @@ import (
 	"github.com/lifebatch/lifebatch/internal/store/outfile"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
+	"github.com/lifebatch/lifebatch/internal/store/wrapper"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
 // maxText is the most bytes of text that are written without --force.
 const maxText = 1 << 30
-
-var wrappers = map[string]func(io.Writer) (io.WriteCloser, error){
-	".gz":  func(w io.Writer) (io.WriteCloser, error) { return gzip.NewWriter(w), nil },
-	".zst": func(w io.Writer) (io.WriteCloser, error) { return zstd.NewWriter(w) },
-}
 
 // A Target says where and how to write a grid.
 type Target struct {
@@ -46,7 +40,7 @@ type Output struct {
 	target   Target
 	dest     outfile.Dest
 	format   pattern.Format
-	wrapper  string
+	wrapper  wrapper.Wrapper
 	variable string // in a MAT file
 }
 
@@ -139,23 +133,7 @@ func (out *Output) encode(w io.Writer, t *tile.Torus) error {
 	if out.format == Snapshot {
 		return snapfile.Write(w, t)
 	}
-	return out.wrap(w, func(w io.Writer) error {
+	return out.wrapper.Write(w, func(w io.Writer) error {
 		return pattern.Write(w, t, pattern.WriteOptions{Format: out.format, Variable: out.variable})
 	})
-}
-
-// wrap lets write fill the file, inside its compression if it has any.
-func (out *Output) wrap(w io.Writer, write func(io.Writer) error) error {
-	if out.wrapper == "" {
-		return write(w)
-	}
-	wrapped, err := wrappers[out.wrapper](w)
-	if err != nil {
-		return err
-	}
-	if err := write(wrapped); err != nil {
-		wrapped.Close()
-		return err
-	}
-	return wrapped.Close()
 }

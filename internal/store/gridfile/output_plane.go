@@ -101,7 +101,7 @@ func (out *Output) writePlane(ctx context.Context, p plane.Plane, within plane.R
 		}
 		public := tile.NewPlane()
 		(*plane.Editable)(public).Store(p)
-		return out.wrap(w, func(w io.Writer) error {
+		return out.wrapper.Write(w, func(w io.Writer) error {
 			return pattern.WritePlane(w, public, pattern.WriteOptions{Format: out.format, Variable: out.variable, Frame: frame.ToImage(within)})
 		})
 	})

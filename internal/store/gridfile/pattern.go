@@ -98,10 +98,10 @@ func (s Source) checkPattern(facts Facts, err error) error {
 	case errors.Is(err, pattern.ErrInvalid):
 		return exit.Input(err)
 	case errors.Is(err, tile.ErrSize) && !errors.Is(err, plane.ErrMemory) && s.To != nil:
-		return fmt.Errorf("%w; --size chooses the torus for a pattern", err)
+		return fmt.Errorf("%w; --size chooses the grid for a pattern", err)
 	case err != nil:
 		return err
-	case s.Invert && !isPicture(facts.Format):
+	case s.Invert && !s.invertIsShared && !isPicture(facts.Format):
 		return notPicture(facts.Format)
 	case s.needsMAT() && facts.Format != pattern.MAT:
 		return notMAT(facts.Format)

@@ -16,6 +16,9 @@ func (in *Input) IsSnapshot() bool { return in.snapshot != notSnapshot }
 // Reload reads the input again, into the torus that [Input.Load] made of it,
 // so that no second grid is needed. The file may have changed since.
 func (in *Input) Reload(t *tile.Torus) error {
+	if len(in.clippings) > 0 {
+		return in.reloadPasted(t)
+	}
 	if onPlane, err := in.holdsPlane(); err != nil {
 		return err
 	} else if onPlane {

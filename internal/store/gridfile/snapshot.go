@@ -10,6 +10,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/store/golly"
 	"github.com/lifebatch/lifebatch/internal/store/gunzip"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
@@ -104,6 +105,15 @@ func (in *Input) snapshotHeader(verify bool) (header snapfile.Header, file strin
 	return header, file, err
 }
 
+// wrongSize is the error for a snapshot that has another size than the flags give.
+func (s Source) wrongSize(topology edge.Topology, own units.Size) error {
+	wayOut := "leave --size out"
+	if bounds, _ := golly.ParseBounds(s.Edges); bounds.Size == image.Pt(s.Size.Width, s.Size.Height) {
+		wayOut = "give the rule's suffix that size"
+	}
+	return exit.Inputf("the snapshot is a whole %s of %v, not %v; %s, or convert it to .rle to put it on another %[1]s", topology.Noun(), own, s.Size, wayOut)
+}
+
 // snapshotFacts applies the flags to a header, or refuses them.
 func (in *Input) snapshotFacts(header snapfile.Header, file string) (Facts, error) {
 	if header.IsPlane() {
@@ -113,7 +123,7 @@ func (in *Input) snapshotFacts(header snapfile.Header, file string) (Facts, erro
 		return Facts{}, in.blame(notPicture(Snapshot))
 	}
 	if size, own := in.source.Size, (units.Size{Width: header.Width, Height: header.Height}); size != own && size != (units.Size{}) {
-		return Facts{}, in.blame(exit.Inputf("the snapshot is a whole torus of %v, not %v; leave --size out, or convert it to .rle to put it on another torus", own, size))
+		return Facts{}, in.blame(in.source.wrongSize(header.Topology, own))
 	}
 	if in.source.Rule != nil {
 		header.Rule = *in.source.Rule

@@ -122,6 +122,13 @@ func (in *Input) asPattern(use func(*Input) (Facts, error)) (Facts, error) {
 	if err != nil {
 		return Facts{}, err
 	}
+	facts, err := in.source.withMacrocell(p, use)
+	facts.Format, facts.File = Snapshot, file
+	return facts, err
+}
+
+// withMacrocell calls use with an input that has a plane's cells, under the source's flags.
+func (s Source) withMacrocell(p plane.Plane, use func(*Input) (Facts, error)) (Facts, error) {
 	var text bytes.Buffer
 	if err := macrocell.Write(&text, p); err != nil {
 		return Facts{}, err
@@ -131,7 +138,5 @@ func (in *Input) asPattern(use func(*Input) (Facts, error)) (Facts, error) {
 		return Facts{}, err
 	}
 	defer data.Close()
-	facts, err := use(&Input{source: in.source, data: data})
-	facts.Format, facts.File = Snapshot, file
-	return facts, err
+	return use(&Input{source: s, data: data})
 }

@@ -23,7 +23,9 @@ type Origin struct {
 	// A run begins with either a soup, or the cells of a file.
 	Soup   *Soup  `json:"soup,omitempty"`
 	Digest string `json:"digest,omitempty"`
-	File   string `json:"file,omitempty"` // only for messages
+	File   string `json:"file,omitempty"` // only for messages; empty if there were only pastes
+
+	HasPastes bool `json:"-"` // only for messages, and not stored
 
 	// PlaneUntil is the first target of a pattern with no size, if a torus can act
 	// as the infinite plane until then. Off the plane, the run is on that torus.
@@ -73,7 +75,7 @@ func (o Origin) Source() string {
 	if o.Soup != nil {
 		return fmt.Sprintf("a soup of density %v and seed %d", o.Soup.Density, o.Soup.Seed)
 	}
-	return o.File
+	return cmp.Or(o.File, "pasted patterns")
 }
 
 // Differences lists what makes other another run, as in "seed 1, not 2".
@@ -102,6 +104,8 @@ func (o Origin) Differences(other Origin) (list []string) {
 		compare("seed", fmt.Sprint(o.Soup.Seed), fmt.Sprint(other.Soup.Seed))
 	case o.Soup != nil || other.Soup != nil:
 		list = append(list, fmt.Sprintf("as input %s, not %s", o.Source(), other.Source()))
+	case o.Digest != other.Digest && !resized && (o.File == "" || other.HasPastes):
+		list = append(list, "other cells at its start than this input and these pastes give")
 	case o.Digest != other.Digest && !resized:
 		list = append(list, fmt.Sprintf("as input the cells that %s had then, not those that %s has now", o.File, other.File))
 	default:

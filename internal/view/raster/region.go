@@ -63,7 +63,7 @@ func ParseRegion(text string) (image.Rectangle, error) {
 	for i, digits := range match[1:] {
 		number, err := strconv.Atoi(digits)
 		if err != nil || number < -widest || number > widest {
-			return image.Rectangle{}, fmt.Errorf("%s is larger than any torus, and than the plane", digits)
+			return image.Rectangle{}, fmt.Errorf("%s is larger than any grid, and than the plane", digits)
 		}
 		numbers[i] = number
 	}
@@ -77,17 +77,7 @@ func ParseRegion(text string) (image.Rectangle, error) {
 // CheckRegion reports why a region cannot be taken from a torus. A negative
 // corner counts from the far edge.
 func CheckRegion(t *tile.Torus, region image.Rectangle) error {
-	width, height := t.Width(), t.Height()
-	if region.Dx() > width || region.Dy() > height {
-		return fmt.Errorf("the region of %dx%d is larger than the torus of %dx%d", region.Dx(), region.Dy(), width, height)
-	}
-	if !region.Min.In(image.Rect(-width, -height, width, height)) {
-		return fmt.Errorf("the region starts at %d,%d, outside the torus of %dx%d", region.Min.X, region.Min.Y, width, height)
-	}
-	if corner := region.Min.Mod(Whole(t)); !Wraps(t) && !region.Add(corner.Sub(region.Min)).In(Whole(t)) {
-		return fmt.Errorf("the region lies over an edge of the %v of %dx%d; only a plain torus is shown across its edges", (*cells.Grid)(t).Topology(), width, height)
-	}
-	return nil
+	return (*cells.Grid)(t).Topology().CheckRegion(Whole(t).Max, "the region", region)
 }
 
 // Wraps reports whether a region may lie across the edges, as on a plain torus alone.

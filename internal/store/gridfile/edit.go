@@ -1,0 +1,143 @@
+package gridfile
+
+import (
+	"cmp"
+	"image"
+
+	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
+	"github.com/lifebatch/lifebatch/internal/grid/frame"
+	"github.com/lifebatch/lifebatch/internal/store/golly"
+	"github.com/lifebatch/lifebatch/tile"
+)
+
+// An Edit is what [Convert] does to a grid after the pastes, in this order. Its
+// coordinates are all the input's. A torus is changed in place.
+type Edit struct {
+	Toggles    []image.Point
+	Region     image.Rectangle // the cells that are kept; all if it is empty
+	Generation *int64
+
+	// LiveBox is set for --region live, and finds that region on a torus.
+	LiveBox func(*tile.Torus) image.Rectangle
+}
+
+func (e Edit) crops() bool { return !e.Region.Empty() || e.LiveBox != nil }
+
+// load returns the edited grid.
+func (e Edit) load(source Source) (grid Grid, facts Facts, err error) {
+	in, err := Open(source)
+	if err != nil {
+		return grid, facts, err
+	}
+	defer in.Close()
+	if ranks := in.source.Comm.Size(); e.crops() && ranks > 1 {
+		return grid, facts, exit.Inputf("--region works in one process, not on %d ranks; start it without the MPI launcher", ranks)
+	}
+	if e.crops() || len(e.Toggles) > 0 {
+		if err := in.checkAhead(e.check); err != nil {
+			return grid, facts, err
+		}
+	}
+	if grid, facts, err = in.LoadGrid(); err != nil {
+		return grid, facts, err
+	}
+	if grid.Torus == nil {
+		return grid, facts, e.applyToPlane(&grid, in)
+	}
+	err = e.applyToTorus(grid.Torus, in.source)
+	facts.Edges = golly.SuffixUnlessPlain((*cells.Grid)(grid.Torus).Topology(), grid.Torus.Width(), grid.Torus.Height())
+	return grid, facts, err
+}
+
+// check refuses an edit that does not suit a grid.
+func (e Edit) check(size image.Point, topology edge.Topology) error {
+	for _, cell := range e.Toggles {
+		if !cell.In(image.Rectangle{size.Mul(-1), size}) {
+			return exit.Inputf("--toggle %d,%d is outside the %s of %dx%d, whose cells are counted from 0", cell.X, cell.Y, topology.Noun(), size.X, size.Y)
+		}
+	}
+	if e.Region.Empty() {
+		return nil
+	}
+	if err := topology.CheckRegion(size, "the region", e.Region); err != nil {
+		return exit.Input(err)
+	}
+	if err := topology.Check(e.Region.Dx(), e.Region.Dy(), 1); err != nil {
+		return exit.Inputf("the region keeps the input's edges, but cannot have them: %w; choose another, or give --edges", err)
+	}
+	return nil
+}
+
+func (e Edit) applyToTorus(t *tile.Torus, source Source) error {
+	grid, whole := (*cells.Grid)(t), image.Rect(0, 0, t.Width(), t.Height())
+	if err := e.check(whole.Max, grid.Topology()); err != nil {
+		return err
+	}
+	for _, cell := range e.Toggles {
+		t.Set(cell.X, cell.Y, !t.Alive(cell.X, cell.Y))
+		source.warnIfCutOff(cell, cell.Sub(e.Region.Min).Mod(whole), e.Region.Size())
+	}
+	t.SetGeneration(*cmp.Or(e.Generation, new(t.Generation())))
+	if e.LiveBox != nil {
+		if e.Region = e.LiveBox(t); e.Region.Empty() {
+			return errNoLiveRegion
+		} else if err := e.check(whole.Max, grid.Topology()); err != nil {
+			return err
+		}
+	}
+	if e.Region.Empty() {
+		return nil
+	}
+	return grid.Crop(e.Region.Add(e.Region.Min.Mod(whole).Sub(e.Region.Min)))
+}
+
+var errNoLiveRegion = exit.Inputf("--region live has nothing to keep, since no cell is alive")
+
+func (e Edit) applyToPlane(grid *Grid, in *Input) (err error) {
+	grid.Plane.Generation = *cmp.Or(e.Generation, &grid.Plane.Generation)
+	if len(in.clippings) == 0 {
+		in.keepFrame(*grid)
+	}
+	if !e.Region.Empty() {
+		e.Region = in.place("--region", e.Region)
+	}
+	if err := checkOnPlane(e.Region); err != nil {
+		return exit.Inputf("--region: %w", err)
+	}
+	if err := e.toggleOnPlane(grid, in); err != nil || !e.crops() {
+		return err
+	}
+	if grid.Frame = frame.FromImage(e.Region); e.LiveBox == nil {
+		grid.Plane, err = grid.Plane.Crop(grid.Frame)
+	} else if grid.Frame = grid.Plane.Box(); grid.Frame.IsEmpty() {
+		err = errNoLiveRegion
+	}
+	return err
+}
+
+func (e Edit) toggleOnPlane(grid *Grid, in *Input) (err error) {
+	if len(e.Toggles) == 0 {
+		return nil
+	}
+	builder, toggled := grid.Plane.Edit(0), map[image.Point]bool{}
+	var reach image.Rectangle
+	for _, given := range e.Toggles {
+		cell := in.place("--toggle", oneCell(given)).Min
+		x, y := int64(cell.X), int64(cell.Y)
+		toggled[cell], reach = !toggled[cell], reach.Union(oneCell(cell))
+		builder.Set(x, y, grid.Plane.Alive(x, y) != toggled[cell])
+		in.source.warnIfCutOff(given, cell.Sub(e.Region.Min), e.Region.Size())
+	}
+	grid.Plane, err = builder.Plane()
+	grid.widen(reach)
+	return err
+}
+
+// warnIfCutOff takes a toggled cell as it was given, and as counted from the top left of the region.
+func (s Source) warnIfCutOff(given, inRegion, regionSize image.Point) {
+	if regionSize != (image.Point{}) && !inRegion.In(image.Rectangle{Max: regionSize}) {
+		s.notef("warning: --toggle %d,%d is outside --region, so it has no effect; both count in the input", given.X, given.Y)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"io"
 	"strings"
 	"time"
@@ -39,6 +40,9 @@ func (f *jobFlags) add(flags *pflag.FlagSet) {
 	addFormatFlags(flags, &r.Format, &r.Force)
 	flags.Var(parsed(&r.Stats, parsePath), "stats", "write generation, population and density to the CSV `FILE`, or off")
 	flags.Var(offering(parsed(&r.Spacing, stats.ParseSpacing), "log"), "stats-every", "a row at every multiple of `N` (default 1); log or log:N gives 20 or N rows a decade")
+	flags.Var(parsed(&r.Frames, parsePath), "frames", "write the grid at each generation to `FILE`: one 3-D .npy, numbered files such as f%04d.png, - for a stream that ffmpeg reads, or off")
+	flags.Var(parsed(&r.FramesEvery, units.ParsePositive), "frames-every", "a frame at the start, the end, and every multiple of `N` (default 1)")
+	flags.Var(parsed(&r.Region, parseFixedRegion), "region", "crop the frames to `X,Y,WxH`, counted from the top left, or with --plane in its coordinates")
 	f.engine.addWithHashlife(flags)
 	flags.BoolVar(&f.json, "json", false, "print the summary as one JSON object")
 }
@@ -57,6 +61,14 @@ func parseSnapshotEvery(text string) (int64, error) {
 	return every, nil
 }
 
+func parseFixedRegion(text string) (image.Rectangle, error) {
+	region, err := parseRegion(text)
+	if region.live {
+		err = errors.New("frames need a fixed rectangle; write X,Y,WxH")
+	}
+	return region.cells, err
+}
+
 func parseKeep(text string) (int64, error) {
 	if strings.EqualFold(text, "all") {
 		return rundir.KeepAll, nil
@@ -73,6 +85,9 @@ func (a *app) runJob(command *cobra.Command, flags *jobFlags) error {
 	request.Engine = flags.engine.options
 	if request.Stats == off {
 		request.Stats, request.NoStats = "", true
+	}
+	if request.Frames == off {
+		request.Frames, request.NoFrames = "", true
 	}
 	if command.Flags().Changed("engine") {
 		request.Dense = &request.Engine.Dense
@@ -97,7 +112,7 @@ func (a *app) runJob(command *cobra.Command, flags *jobFlags) error {
 			return printJSON(out, summary)
 		}
 		return printSummary(out, summary)
-	}, request.Out, request.Stats))
+	}, request.Out, request.Stats, request.Frames))
 }
 
 func printSummary(out io.Writer, s *job.Summary) error {

@@ -36,6 +36,14 @@ func TestStoredWorkWithEdgesGoesOn(t *testing.T) {
 	})
 }
 
+// This is the first format that holds frames: 2.
+func TestStoredFramesGoOn(t *testing.T) {
+	goOn(t, "testdata/with-frames", map[string]storedWork{
+		"resumed run":  {"resume run --to 21", "from generation 10", "run/all.npy"},
+		"repeated run": {"run --size 16 --soup .4 --to 21 --frames run/all.npy --frames-every 4 --region -3,2,9x7 --dir run", "from generation 10", "run/all.npy"},
+	})
+}
+
 func TestAStoredCensusGoesOn(t *testing.T) {
 	goOn(t, "testdata/with-census", map[string]storedWork{
 		"sweep": {"sweep --size 32 --soup .3,.5 --seeds 1-4 --until-stable -o sweep.csv --census objects.csv", "5 of 8 soups already done", "sweep.csv objects.csv"},

@@ -23,6 +23,7 @@ func (a *app) runCommand() *cobra.Command {
   lifebatch run gosper-gun.rle --to 1e18 -o far.mc
   lifebatch run --size 512 --soup 0.5 --plane --to 1e5
   lifebatch run grid.txt --to 1 -o - --format matrix
+  lifebatch run grid.txt --to 1000 --frames all.npy
   lifebatch run --size 1024 --soup 35% --until-stable --stats decay.csv --stats-every log`,
 		Long: `FILE is recognised by its content, and - is standard input. A pattern with no
 size is on the infinite plane.

@@ -152,7 +152,7 @@ func TestSecondWriterIsRefusedUntilTheFirstDies(t *testing.T) {
 // Each leg is killed a random moment after it has saved something new, so the
 // loop ends, and has many kills, on a machine of any speed.
 func TestKilledAgainAndAgain(t *testing.T) {
-	const line = "lifebatch run --size 300x200 --soup 0.5 --to 1000 --stats stats.csv --stats-every 3 -o out.pbm"
+	const line = "lifebatch run --size 300x200 --soup 0.5 --to 1000 --stats stats.csv --stats-every 3 -o out.pbm --frames all.npy --frames-every 7 --region 5,5,90x70"
 	killAgainAndAgain(t, line)
 	killAgainAndAgain(t, line+" --plane")
 }
@@ -187,7 +187,7 @@ func killAgainAndAgain(t *testing.T, line string) {
 			t.Fatalf("after %d kills: exit code %d: %s", kills, code, notes)
 		}
 	}
-	for _, name := range []string{"stats.csv", "out.pbm"} {
+	for _, name := range []string{"stats.csv", "out.pbm", "all.npy"} {
 		want, errWant := os.ReadFile(filepath.Join(unbroken, name))
 		got, errGot := os.ReadFile(filepath.Join(dir, name))
 		if err := errors.Join(errWant, errGot); err != nil || !bytes.Equal(got, want) {

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/binary"
 	"hash/crc32"
+	"sync"
 
 	"github.com/klauspost/compress/zlib"
 )
@@ -18,6 +19,12 @@ const (
 	pngOneBit = "\x01\x00\x00\x00\x00"
 )
 
+// deflaters are kept, since making one takes far longer than a small picture does.
+var deflaters = sync.Pool{New: func() any {
+	deflate, _ := zlib.NewWriterLevel(nil, zlib.BestSpeed) // fails only for an unknown level
+	return deflate
+}}
+
 func encodePNG(out *output) {
 	out.WriteString(pngMagic)
 	size := binary.BigEndian.AppendUint32(nil, uint32(out.width))
@@ -25,7 +32,10 @@ func encodePNG(out *output) {
 	chunkWriter{out, "IHDR"}.Write(append(size, pngOneBit...))
 
 	data := bufio.NewWriterSize(chunkWriter{out, "IDAT"}, bufferSize)
-	deflate, _ := zlib.NewWriterLevel(data, zlib.BestSpeed) // fails only for an unknown level
+	deflate := deflaters.Get().(*zlib.Writer)
+	defer deflaters.Put(deflate)
+	defer deflate.Reset(nil) // so that the pool does not hold the grid
+	deflate.Reset(data)
 	unfiltered := []byte{0}
 	for at, piece := range out.pieces() {
 		if at.X == 0 {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/base/units"
+	"github.com/lifebatch/lifebatch/internal/batch/stats"
 	"github.com/lifebatch/lifebatch/internal/store/atomicfile"
 	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 	"github.com/lifebatch/lifebatch/internal/store/vfs/vfstest"
@@ -38,7 +39,22 @@ func lateGlider(t *testing.T) Request { return patternRun(t, "bo$2bo$3o3$5bo!", 
 func faultCases(t *testing.T) map[string]Request {
 	stable := lateGlider(t)
 	stable.SnapshotEvery, stable.To = 15, new(int64(35))
-	return map[string]Request{"to a target": soupRun(35), "until stable": stable, "on the plane": planeRun(t, 35)}
+	stableFiles := withFrames(stable, numberedPath, 12)
+	stableFiles.Stats, stableFiles.Spacing, stableFiles.Out = "", stats.Spacing{}, ""
+	array := withFrames(soupRun(25), arrayPath, 4)
+	array.Stats, array.Spacing, array.Out = "", stats.Spacing{}, ""
+	return map[string]Request{
+		"to a target": soupRun(35), "until stable": stable, "on the plane": planeRun(t, 35),
+		"frames in an array": array, "frames in files, until stable": stableFiles,
+	}
+}
+
+// ranksFor returns how many ranks can run a request, up to those that are wanted.
+func ranksFor(request Request, wanted int) int {
+	if request.Frames != "" {
+		return 1
+	}
+	return wanted
 }
 
 // fingerprint tells states apart, but for the random names of drafts.
@@ -152,7 +168,7 @@ func TestErrorAtEveryCall(t *testing.T) {
 		for _, c := range []struct {
 			start *vfstest.FS
 			ranks int
-		}{{newDisk(), 1}, {resumed, 2}} {
+		}{{newDisk(), 1}, {resumed, ranksFor(request, 2)}} {
 			sound := c.start.Crash(vfstest.Kill)
 			var calls []string
 			counting(sound, func(_ int, call, _ string) error {
@@ -253,7 +269,7 @@ func TestStopAtEveryCall(t *testing.T) {
 				}
 				return nil
 			})
-			got := runRanks(t, ctx, 1+at%4, fsys, request)
+			got := runRanks(t, ctx, ranksFor(request, 1+at%4), fsys, request)
 			cancel(nil)
 			*calls, fsys.Before = max(*calls, *count), nil
 			if got.err != nil {
@@ -262,7 +278,7 @@ func TestStopAtEveryCall(t *testing.T) {
 				if good := goodSnapshots(fsys); got.Status != Stopped || slices.Max(good) != got.Generation {
 					t.Fatalf("%s: stopped at %d, with snapshots %v", name, got.Generation, good)
 				}
-				got = runRanks(t, context.Background(), 1+at%3, fsys, request)
+				got = runRanks(t, context.Background(), ranksFor(request, 1+at%3), fsys, request)
 			}
 			want.check(t, fmt.Sprintf("%s, stopped at call %d", name, at), fsys, got)
 		}

@@ -30,6 +30,9 @@ func (e ending) status() Status {
 	return Done
 }
 
+// isFinal reports whether the world is the one that was asked for.
+func (e ending) isFinal(plan rundir.Plan) bool { return e.stopped == nil || plan.Endless() }
+
 // exactVerdict returns the verdict, unless a later command could improve on it.
 func (e ending) exactVerdict() *rundir.Verdict {
 	if e.bound {
@@ -38,8 +41,8 @@ func (e ending) exactVerdict() *rundir.Verdict {
 	return e.verdict
 }
 
-// finish delivers the world as it stands: to the folder, to the statistics and
-// to -o. A failure of one does not keep the others from being tried.
+// finish delivers the world as it stands: to the folder, the statistics, the
+// frames and -o. A failure of one does not keep the others from being tried.
 func (e ending) finish(ctx context.Context, stepper *stepper, store *store, outputs outputs) (*Summary, error) {
 	w, plan := stepper.world, stepper.plan
 	var saveErr, statsErr, outErr error
@@ -51,16 +54,18 @@ func (e ending) finish(ctx context.Context, stepper *stepper, store *store, outp
 	if saveErr == nil || e.status() != Stable {
 		statsErr = store.endStatistics(e)
 	}
+	// The last frame waits for the settings, which tell a later command to remove it.
+	framesErr := store.recorder.end(e.isFinal(plan) && saveErr == nil, saving)
 	// A stopped run's grid is not the one that was asked for. It is written
 	// only if no other will come, or if it would otherwise be lost.
 	written := false
-	if outputs.grid != nil && (e.stopped == nil || plan.Endless() || saveErr != nil) {
+	if outputs.grid != nil && (e.isFinal(plan) || saveErr != nil) {
 		outErr = w.write(ctx, outputs.grid)
 		written = outErr == nil
 	}
 
 	// An output that was given up, since no one read it, is part of the stop.
-	stalled := errors.Is(statsErr, exit.ErrStopped) || errors.Is(outErr, exit.ErrStopped)
+	stalled := errors.Is(statsErr, exit.ErrStopped) || errors.Is(framesErr, exit.ErrStopped) || errors.Is(outErr, exit.ErrStopped)
 	// A reader that closes its pipe has had all that it wants, but a file's loss is real.
 	fileLost := outErr != nil && !outputs.grid.IsStream() || statsErr != nil && store.statistics.isFile() && !written
 	if !saving && (stalled || fileLost) {
@@ -70,7 +75,7 @@ func (e ending) finish(ctx context.Context, stepper *stepper, store *store, outp
 	}
 	if stalled {
 		e.stopped = cmp.Or(e.stopped, comm.FirstError(store.env.Comm, context.Cause(ctx)))
-		statsErr, outErr = warnIfStalled(store.env, statsErr), warnIfStalled(store.env, outErr)
+		statsErr, framesErr, outErr = warnIfStalled(store.env, statsErr), warnIfStalled(store.env, framesErr), warnIfStalled(store.env, outErr)
 	}
 
 	if saveErr != nil && written {
@@ -79,7 +84,10 @@ func (e ending) finish(ctx context.Context, stepper *stepper, store *store, outp
 	if saveErr != nil && statsErr != nil && strings.Contains(saveErr.Error(), statsErr.Error()) {
 		statsErr = nil
 	}
-	if err := errors.Join(statsErr, outErr, saveErr); err != nil {
+	if framesErr != nil && errors.Is(saveErr, framesErr) {
+		framesErr = nil
+	}
+	if err := errors.Join(statsErr, framesErr, outErr, saveErr); err != nil {
 		if e.wayOut != "" {
 			err = errors.Join(e.stopped, err)
 		}

@@ -42,6 +42,7 @@ func soupRun(to int64) Request {
 func newDisk() *vfstest.FS {
 	fsys := vfstest.New()
 	fsys.Put("/results/notes.txt", "not the run's")
+	fsys.Put(framesDir+"notes.txt", "not the run's")
 	return fsys
 }
 
@@ -127,6 +128,9 @@ func (want unbroken) check(t *testing.T, story string, fsys *vfstest.FS, got out
 		if files[path] != want.files[path] {
 			t.Fatalf("%s: %s is\n%q, want\n%q", story, path, files[path], want.files[path])
 		}
+	}
+	if got, want := framesAmong(files), framesAmong(want.files); !maps.Equal(got, want) {
+		t.Fatalf("%s: the frames are\n%q, want\n%q", story, got, want)
 	}
 	if good := goodSnapshots(fsys); len(good) == 0 || slices.Max(good) != want.result.generation {
 		t.Fatalf("%s: the snapshots are %v", story, good)

@@ -6,6 +6,7 @@
 //	outputs     where the results go, checked before any work is done
 //	start       the world to step: the newest snapshot, or else the origin
 //	statistics  the file of populations
+//	recorder    the frames
 //	stepper     the engine, which it runs from one snapshot to the next
 //	store       what a later command resumes from: settings and snapshots
 //	ending      why stepping ended, from which finish delivers the results
@@ -21,6 +22,7 @@ import (
 	"io"
 
 	"github.com/lifebatch/lifebatch/internal/base/progress"
+	"github.com/lifebatch/lifebatch/internal/batch/frames"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/engine/checkpoint"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
@@ -67,6 +69,10 @@ func Run(ctx context.Context, env Env, request Request) (*Summary, error) {
 		return nil, err
 	}
 	plan = relocateOutputs(env, request, plan, folder)
+	recorder, err := newRecorder(stop, env, &plan, request.use(folder), folder)
+	if err != nil {
+		return nil, err
+	}
 	outputs, err := newOutputs(env, request, plan, folder)
 	if err != nil {
 		return nil, err
@@ -90,6 +96,9 @@ func Run(ctx context.Context, env Env, request Request) (*Summary, error) {
 	if err := checkStart(start, plan, outputs, folder); err != nil {
 		return nil, err
 	}
+	if err := recorder.check(env, &plan, start, request.MaxTime > 0); err != nil {
+		return nil, err
+	}
 	if env.Loaded != nil {
 		env.Loaded(start.world.bytes())
 	}
@@ -97,7 +106,7 @@ func Run(ctx context.Context, env Env, request Request) (*Summary, error) {
 
 	statistics := newStatistics(stop, env, plan)
 	history := history{start.world, start.origin, folder}
-	stepper, err := newStepper(env, request.Engine, plan, start, statistics, history)
+	stepper, err := newStepper(env, request.Engine, plan, start, statistics, recorder, history)
 	if err != nil {
 		return nil, err
 	}
@@ -106,8 +115,12 @@ func Run(ctx context.Context, env Env, request Request) (*Summary, error) {
 		return nil, err
 	}
 	defer statistics.close()
+	defer recorder.close()
+	if err := recorder.open(ctx); err != nil {
+		return nil, err
+	}
 	start.announce(env.Line, plan, folder)
-	store, err := newStore(env, plan, start, folder, statistics, clock)
+	store, err := newStore(env, plan, start, folder, statistics, recorder, clock)
 	if err != nil {
 		return nil, err
 	}
@@ -135,6 +148,8 @@ func step(ctx context.Context, stepper *stepper, store *store, history history) 
 		return ending{stopped: err, wayOut: "go on with this, and give it a larger --memory"}, nil
 	case errors.Is(err, plane.ErrRange):
 		return ending{stopped: err, wayOut: "to go as far as it can, add an earlier --to to this"}, nil
+	case errors.Is(err, frames.ErrLimit):
+		return ending{stopped: err, wayOut: "go on with this, and add --force or --frames off"}, nil
 	case err != nil || end.stopped != nil || !stepper.plan.UntilStable:
 		return end, err
 	}

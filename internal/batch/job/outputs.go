@@ -20,13 +20,7 @@ type outputs struct {
 
 // newOutputs finds out before the run whether its results can be written.
 func newOutputs(env Env, request Request, plan rundir.Plan, folder *rundir.Folder) (o outputs, err error) {
-	var use outfile.Use
-	if request.Start != nil {
-		use.Inputs = request.Start.Source.Paths()
-	}
-	if folder != nil {
-		use.Inputs, use.StatsOf = append(use.Inputs, folder.Dir()), folder.Dir()
-	}
+	use := request.use(folder)
 	if plan.Stats != "" {
 		err = comm.OnFirstRank(env.Comm, func() error { return checkStatistics(env, plan, use) })
 	}
@@ -40,6 +34,17 @@ func newOutputs(env Env, request Request, plan rundir.Plan, folder *rundir.Folde
 		})
 	}
 	return o, err
+}
+
+// use says what the run's outputs must spare, and which they may continue.
+func (r Request) use(folder *rundir.Folder) (use outfile.Use) {
+	if r.Start != nil {
+		use.Inputs = r.Start.Source.Paths()
+	}
+	if folder != nil {
+		use.Inputs, use.ContinuedBy = append(use.Inputs, folder.Dir()), folder.Dir()
+	}
+	return use
 }
 
 func checkStatistics(env Env, plan rundir.Plan, use outfile.Use) error {

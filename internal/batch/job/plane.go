@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"math"
 
 	"github.com/dustin/go-humanize"
@@ -80,6 +81,15 @@ func (w *planeWorld) Save(fsys vfs.FS, path string, run uint64) error {
 func (w *planeWorld) Restore(fsys vfs.FS, path string) (err error) {
 	w.latest, _, err = snapfile.LoadPlane(fsys, path)
 	return err
+}
+
+func (w *planeWorld) cells() (gridfile.Grid, error) {
+	p, err := w.now()
+	return gridfile.Grid{Plane: p}, err
+}
+
+func (w *planeWorld) place(region image.Rectangle) (plane.Rect, error) {
+	return w.origin.placeOnPlane(region, w.frame)
 }
 
 func (w *planeWorld) check(out *gridfile.Output) error { return out.CheckPlane(w.latest, w.frame) }

@@ -2,6 +2,7 @@ package job
 
 import (
 	"cmp"
+	"image"
 	"time"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
@@ -40,12 +41,17 @@ type Request struct {
 	Keep             int64
 
 	Out    string
-	Format pattern.Format
+	Format pattern.Format // of Out, or else of Frames
 	Force  bool
 
 	Stats   string
 	NoStats bool // drop the stored Stats
 	Spacing stats.Spacing
+
+	Frames      string
+	NoFrames    bool // drop the stored Frames
+	FramesEvery int64
+	Region      image.Rectangle
 
 	Engine worker.Options // of which Workers, Kernel, Halo and Memory are used
 	Dense  *bool          // if set, Engine.Hashlife counts too
@@ -81,7 +87,9 @@ func (r Request) plan(stored *rundir.Settings) (rundir.Plan, error) {
 		p.Out, p.Format, p.Force = r.Out, "", false
 	}
 	p.Force = p.Out != "" && (p.Force || r.Force)
-	p.Format = cmp.Or(string(r.Format), p.Format)
+	if !r.formatIsForFrames() {
+		p.Format = cmp.Or(string(r.Format), p.Format)
+	}
 	if r.Stats != "" || r.NoStats {
 		p.Stats = r.Stats
 	}
@@ -90,12 +98,14 @@ func (r Request) plan(stored *rundir.Settings) (rundir.Plan, error) {
 	}
 
 	switch {
-	case r.Format != "" && p.Out == "":
+	case r.Format != "" && p.Out == "" && r.Frames == "":
 		return p, exit.Inputf("--format needs -o, which may be - for standard output")
 	case r.Spacing != (stats.Spacing{}) && p.Stats == "":
 		return p, exit.Inputf("--stats-every needs --stats, the file to write")
 	}
-	return p, nil
+	var err error
+	p.Frames, err = r.planFrames(p.Frames)
+	return p, err
 }
 
 // checkTarget refuses a plan whose target is behind the given generation.

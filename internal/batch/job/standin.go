@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"image"
 	"math"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
@@ -117,6 +118,15 @@ func (s standIn) Save(fsys vfs.FS, path string, run uint64) error {
 
 func (s standIn) write(ctx context.Context, out *gridfile.Output) error {
 	return s.onFirstRank(func(w *planeWorld) error { return w.write(ctx, out) })
+}
+
+func (s standIn) cells() (gridfile.Grid, error) {
+	w, err := s.onPlane()
+	return gridfile.Grid{Plane: w.latest}, err
+}
+
+func (s standIn) place(region image.Rectangle) (plane.Rect, error) {
+	return s.origin.placeOnPlane(region, s.frame)
 }
 
 func (s standIn) describe(summary *Summary) error {

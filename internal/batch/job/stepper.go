@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -26,15 +27,17 @@ type stepper struct {
 	from  int64 // the generation at which this command took over
 	motor motor
 
+	recorder *recorder
+
 	leap int64 // how many snapshots the plane may pass over
 }
 
-func newStepper(env Env, tuning worker.Options, plan rundir.Plan, start start, statistics *statistics, history history) (*stepper, error) {
+func newStepper(env Env, tuning worker.Options, plan rundir.Plan, start start, statistics *statistics, recorder *recorder, history history) (*stepper, error) {
 	motor, err := start.world.newMotor(motorOptions{tuning, plan, statistics, archive{history, start, plan.Target()}, env.Line.Notef})
 	if err != nil {
 		return nil, err
 	}
-	return &stepper{env: env, plan: plan, world: start.world, from: start.generation, motor: motor}, nil
+	return &stepper{env: env, plan: plan, world: start.world, from: start.generation, motor: motor, recorder: recorder}, nil
 }
 
 func (s *stepper) close() { s.motor.Close() }
@@ -48,6 +51,9 @@ func (s *stepper) status() worker.Status {
 // plan asks for that. It pauses the engine wherever a snapshot is due.
 func (s *stepper) advance(ctx context.Context, store *store) (ending, error) {
 	defer s.showProgress("")()
+	if err := s.recorder.record(); err != nil {
+		return ending{}, err
+	}
 	wait := s.plan.SnapshotInterval
 	if store.needsInput() && s.from < s.plan.Target() {
 		wait = store.saveOnTheWay()
@@ -109,7 +115,7 @@ func (s *stepper) stopReason(ctx context.Context) error {
 func (s *stepper) runToPause(ctx context.Context, due time.Time, idling bool) error {
 	ctx, cancel := context.WithDeadline(ctx, due)
 	defer cancel()
-	if err := s.motor.Run(ctx, s.nextPause()); err != nil && !isCancellation(err) {
+	if err := s.runThroughFrames(ctx, s.nextPause()); err != nil && !isCancellation(err) {
 		return err
 	}
 	if idling {
@@ -119,6 +125,21 @@ func (s *stepper) runToPause(ctx context.Context, due time.Time, idling bool) er
 		}
 	}
 	return nil
+}
+
+// runThroughFrames is the motor's Run, with a halt at each frame.
+func (s *stepper) runThroughFrames(ctx context.Context, to int64) error {
+	for {
+		next, isDue := s.recorder.next(to)
+		if !isDue {
+			return s.motor.Run(ctx, to)
+		}
+		// Even a run that fails may have reached the frame, and be saved there.
+		err := s.motor.Run(ctx, next)
+		if err := cmp.Or(s.recorder.record(), err, ctx.Err()); err != nil || next == to || s.arrived() {
+			return err
+		}
+	}
 }
 
 func isCancellation(err error) bool {

@@ -18,13 +18,14 @@ const retryInterval = time.Minute
 var errRowsBehind = errors.New("the statistics are behind")
 
 // A store keeps what a later command resumes from: the settings, the
-// snapshots, and the statistics up to each snapshot.
+// snapshots, and the statistics and frames up to each snapshot.
 type store struct {
 	env        Env
 	plan       rundir.Plan
 	start      start
 	world      world
 	statistics *statistics
+	recorder   *recorder
 	clock      *clock
 
 	folder     *rundir.Folder // nil until a run without --dir first saves
@@ -36,8 +37,8 @@ type store struct {
 }
 
 // newStore stores the settings, if the run has a folder.
-func newStore(env Env, plan rundir.Plan, start start, folder *rundir.Folder, statistics *statistics, clock *clock) (*store, error) {
-	s := &store{env: env, plan: plan, start: start, world: start.world, statistics: statistics, clock: clock, folder: folder, saved: noSnapshot}
+func newStore(env Env, plan rundir.Plan, start start, folder *rundir.Folder, statistics *statistics, recorder *recorder, clock *clock) (*store, error) {
+	s := &store{env: env, plan: plan, start: start, world: start.world, statistics: statistics, recorder: recorder, clock: clock, folder: folder, saved: noSnapshot}
 	if start.saved {
 		s.saved = start.generation
 	}
@@ -70,6 +71,9 @@ func (s *store) writeSettings(verdict *rundir.Verdict) error {
 	}
 	if s.plan.Out != "" && s.env.dest(s.plan.Out).IsStream() {
 		settings.Plan.Out, settings.Plan.Format = "", ""
+	}
+	if !s.recorder.isFile() {
+		settings.Plan.Frames = rundir.Frames{}
 	}
 	if s.statistics != nil && !s.statistics.isFile() {
 		settings.Plan.Stats = ""
@@ -122,6 +126,9 @@ func (s *store) save() error {
 		return nil
 	}
 	began := time.Now()
+	if err := s.recorder.sync(); err != nil {
+		return err
+	}
 	if err := s.statistics.sync(); err != nil {
 		return exit.Mark(errRowsBehind, err)
 	}
@@ -143,6 +150,9 @@ func (s *store) save() error {
 // saveLast leaves the present generation as the folder's newest. The verdict
 // is stored before anything is removed, so a crash in between costs nothing.
 func (s *store) saveLast(end ending) error {
+	if end.isFinal(s.plan) {
+		s.plan.Frames.End = new(s.world.Generation())
+	}
 	err := s.save()
 	if errors.Is(err, errRowsBehind) && s.ensureFolder() == nil {
 		if path, aheadErr := s.folder.SaveAhead(s.world); aheadErr == nil {

@@ -1,13 +1,17 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"image"
 	"math"
 
+	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/engine"
 	"github.com/lifebatch/lifebatch/internal/engine/cycle"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/frame"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/store/golly"
 	"github.com/lifebatch/lifebatch/internal/store/gridfile"
@@ -37,6 +41,15 @@ func (w torusWorld) Save(fsys vfs.FS, path string, run uint64) error {
 
 func (w torusWorld) Restore(fsys vfs.FS, path string) error {
 	return snapfile.Restore(fsys, path, w.torus)
+}
+
+func (w torusWorld) cells() (gridfile.Grid, error) { return gridfile.Grid{Torus: w.torus}, nil }
+
+func (w torusWorld) place(region image.Rectangle) (plane.Rect, error) {
+	whole := image.Rect(0, 0, w.torus.Width(), w.torus.Height())
+	region = cmp.Or(region, whole)
+	err := w.grid().Topology().CheckRegion(whole.Max, "the region", region)
+	return frame.FromImage(region.Add(region.Min.Mod(whole).Sub(region.Min))), exit.Input(err)
 }
 
 func (w torusWorld) check(out *gridfile.Output) error { return out.Check(w.torus) }

@@ -2,6 +2,7 @@ package job
 
 import (
 	"context"
+	"image"
 
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/store/gridfile"
@@ -23,6 +24,11 @@ type world interface {
 	bytes() int64
 
 	newMotor(motorOptions) (motor, error)
+
+	// cells returns the whole of the present generation, on a single rank.
+	cells() (gridfile.Grid, error)
+	// place returns the cells that a --region names, which if it is empty are all.
+	place(region image.Rectangle) (plane.Rect, error)
 
 	check(*gridfile.Output) error
 	write(context.Context, *gridfile.Output) error

@@ -1,6 +1,7 @@
 package atomicfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -84,17 +85,34 @@ func (d *Draft) Commit() error {
 	if err := d.File.Sync(); err != nil {
 		return err
 	}
-	// Closing ends the lock, so it comes after the rename wherever the system
-	// allows that. It has no error to add to those of Sync.
+	if err := d.rename(); err != nil {
+		return err
+	}
+	_ = d.close() // it has no error to add to those of Sync
+	return d.fsys.SyncDir(vfs.Dir(d.target))
+}
+
+// Publish gives the draft the file's name at once. Until the caller syncs the file and
+// its folder, a power cut may leave anything there.
+func (d *Draft) Publish() error {
+	if d.isStream() {
+		return d.close()
+	}
+	return cmp.Or(d.rename(), d.close())
+}
+
+func (d *Draft) rename() error {
+	// Closing ends the lock, so it comes after the rename wherever the system allows that.
 	if runtime.GOOS == "windows" {
-		_ = d.close()
+		if err := d.close(); err != nil {
+			return err
+		}
 	}
 	if err := d.fsys.Rename(d.Name, d.target); err != nil {
 		return err
 	}
 	d.committed = true
-	_ = d.close()
-	return d.fsys.SyncDir(vfs.Dir(d.target))
+	return nil
 }
 
 // Discard removes the draft, unless it was committed.

@@ -95,14 +95,16 @@ func withoutMargins(preferred plane.Rect) plane.Rect {
 }
 
 func (out *Output) writePlane(ctx context.Context, p plane.Plane, within plane.Rect) error {
-	return out.dest.Write(ctx, func(w io.Writer) error {
-		if out.format == Snapshot {
-			return snapfile.WritePlane(w, p, within)
-		}
-		public := tile.NewPlane()
-		(*plane.Editable)(public).Store(p)
-		return out.wrapper.Write(w, func(w io.Writer) error {
-			return pattern.WritePlane(w, public, pattern.WriteOptions{Format: out.format, Variable: out.variable, Frame: frame.ToImage(within)})
-		})
+	return out.dest.Write(ctx, func(w io.Writer) error { return out.encodePlane(w, p, within) })
+}
+
+func (out *Output) encodePlane(w io.Writer, p plane.Plane, within plane.Rect) error {
+	if out.format == Snapshot {
+		return snapfile.WritePlane(w, p, within)
+	}
+	public := tile.NewPlane()
+	(*plane.Editable)(public).Store(p)
+	return out.wrapper.Write(w, func(w io.Writer) error {
+		return pattern.WritePlane(w, public, pattern.WriteOptions{Format: out.format, Variable: out.variable, Frame: frame.ToImage(within)})
 	})
 }

@@ -16,8 +16,8 @@ import (
 
 // A Use is what a command knows about an output that the disk does not show.
 type Use struct {
-	Inputs  []string // the files and run folders that the output is made from
-	StatsOf string   // the folder of the run whose statistics the output is
+	Inputs      []string // the files and run folders that the output is made from
+	ContinuedBy string   // the folder of the run whose statistics or frames the output is
 }
 
 // Check refuses an output that cannot be written, or that would destroy an
@@ -32,11 +32,25 @@ func (d Dest) Check(use Use) error {
 	case d.stream:
 		return nil
 	}
-	if err := cmp.Or(d.checkInputs(use), d.checkOwners(use), d.checkWriters()); err != nil {
+	if err := d.CheckSpared(use); err != nil {
 		return err
 	}
 	atomicfile.RemoveAbandoned(d.fsys, d.Path) // first, since they may be what fills the disk
 	return atomicfile.Check(d.fsys, d.Path)
+}
+
+// CheckSpared is the part of [Dest.Check] that guards a file that exists. It is quick
+// enough for each of many files.
+func (d Dest) CheckSpared(use Use) error {
+	if d.stream {
+		return nil
+	}
+	return cmp.Or(d.checkInputs(use), d.checkOwners(use), d.checkWriters())
+}
+
+// CheckPlace is the rest: that the name is no run's or sweep's, and that such a file can be made.
+func (d Dest) CheckPlace() error {
+	return cmp.Or(d.checkOwners(Use{}), atomicfile.Check(d.fsys, d.Path))
 }
 
 // CheckBinary refuses to write a binary format to a terminal.
@@ -107,13 +121,19 @@ func (d Dest) checkOwners(use Use) error {
 	if _, err := d.fsys.Stat(d.Path); err != nil {
 		return nil
 	}
-	// A run's statistics have no fixed name, so only its settings can tell.
+	// A run's statistics and frames have no fixed name, so only its settings can tell.
 	for _, dir := range runs {
-		if use.StatsOf != "" && vfs.SameFile(d.fsys, dir, use.StatsOf) {
+		if use.ContinuedBy != "" && vfs.SameFile(d.fsys, dir, use.ContinuedBy) {
 			continue
 		}
-		if settings, err := rundir.ReadSettings(d.fsys, dir); err == nil && settings.Plan.Stats != "" && vfs.SameFile(d.fsys, settings.Plan.Stats, d.Path) {
-			return exit.Inputf("%s holds the statistics of the run in %s; choose another name, or delete it first", d.Path, filepath.Clean(dir))
+		settings, err := rundir.ReadSettings(d.fsys, dir)
+		if err != nil {
+			continue
+		}
+		for content, path := range map[string]string{"statistics": settings.Plan.Stats, "frames": settings.Plan.Frames.Path} {
+			if path != "" && vfs.SameFile(d.fsys, path, d.Path) {
+				return exit.Inputf("%s holds the %s of the run in %s; choose another name, or delete it first", d.Path, content, filepath.Clean(dir))
+			}
 		}
 	}
 	return nil

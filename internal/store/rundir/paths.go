@@ -10,7 +10,7 @@ import (
 
 // mapPaths changes each path that the run may open.
 func (s *Settings) mapPaths(change func(string) string) {
-	for _, path := range []*string{&s.Input, &s.Plan.Out, &s.Plan.Stats} {
+	for _, path := range []*string{&s.Input, &s.Plan.Out, &s.Plan.Stats, &s.Plan.Frames.Path} {
 		if *path != "" {
 			*path = change(*path)
 		}
@@ -62,7 +62,7 @@ type plainSettings Settings // without the methods
 
 // pathsByKey lists the paths under their keys in path_bytes.
 func (s *Settings) pathsByKey() map[string]*string {
-	return map[string]*string{"file": &s.Origin.File, "input": &s.Input, "out": &s.Plan.Out, "stats": &s.Plan.Stats}
+	return map[string]*string{"file": &s.Origin.File, "input": &s.Input, "out": &s.Plan.Out, "stats": &s.Plan.Stats, "frames": &s.Plan.Frames.Path}
 }
 
 func (s *Settings) pathBytes() map[string][]byte {

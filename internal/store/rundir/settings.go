@@ -22,10 +22,10 @@ import (
 // know, so a new version is needed only for a key that must not be ignored, and
 // only by the folders that have that key.
 const (
-	firstFormat     = 1
-	pathBytesFormat = 2 // an output is named in path_bytes
-	topologyFormat  = 3 // the origin has a topology, which may be the plane, or a rule that is not B/S
-	newestFormat    = topologyFormat
+	firstFormat    = 1
+	outputsFormat  = 2 // an output is named in path_bytes, or the plan has frames
+	topologyFormat = 3 // the origin has a topology, which may be the plane, or a rule that is not B/S
+	newestFormat   = topologyFormat
 )
 
 // ErrNoRun is matched by the error for a folder that has no settings.
@@ -71,8 +71,8 @@ func (s *Settings) format() int {
 	if s.Origin.Topology != "" || !rule.IsBS(s.Origin.Rule) {
 		return topologyFormat
 	}
-	if !utf8.ValidString(s.Plan.Out) || !utf8.ValidString(s.Plan.Stats) {
-		return pathBytesFormat
+	if !utf8.ValidString(s.Plan.Out) || !utf8.ValidString(s.Plan.Stats) || s.Plan.Frames.Path != "" {
+		return outputsFormat
 	}
 	return firstFormat
 }
@@ -96,6 +96,8 @@ type Plan struct {
 
 	StatsEvery     int64 `json:"stats_every,omitempty"`
 	StatsPerDecade int   `json:"stats_per_decade,omitempty"` // if set, in place of StatsEvery
+
+	Frames Frames `json:"frames,omitzero"`
 }
 
 // Target returns the generation at which stepping ends.
@@ -171,6 +173,6 @@ func ReadSettings(fsys vfs.FS, dir string) (*Settings, error) {
 }
 
 func (p Plan) valid() bool {
-	return p.SnapshotInterval > 0 && (p.Keep > 0 || p.Keep == KeepAll) &&
+	return p.SnapshotInterval > 0 && (p.Keep > 0 || p.Keep == KeepAll) && p.Frames.valid() &&
 		min(p.SnapshotEvery, p.StatsEvery, int64(p.StatsPerDecade)) >= 0 && (p.To == nil || *p.To >= 0)
 }

@@ -60,14 +60,14 @@ func (m *FS) reachable(path string) bool {
 }
 
 func (n *node) after(kind Crash) *node {
-	common := 0
+	common := n.intact
 	for common < min(len(n.data), len(n.synced)) && n.data[common] == n.synced[common] {
 		common++
 	}
 	data := bytes.Clone(n.data)
 	switch kind {
 	case Kill:
-		return &node{isDir: n.isDir, data: data, synced: n.synced}
+		return &node{isDir: n.isDir, data: data, synced: n.synced, intact: n.intact}
 	case PowerCut:
 		data = bytes.Clone(n.synced)
 	case NamesOnly:
@@ -75,5 +75,5 @@ func (n *node) after(kind Crash) *node {
 	case Reordered:
 		data = data[:(common+len(data))/2]
 	}
-	return &node{isDir: n.isDir, data: data, synced: bytes.Clone(data)}
+	return &node{isDir: n.isDir, data: data, synced: bytes.Clone(data), intact: len(data)}
 }

@@ -59,10 +59,15 @@ func (n *node) resize(size int) {
 }
 
 func (f *file) Truncate(size int64) error {
-	return f.do("truncate", func() { f.node.resize(int(size)) })
+	return f.do("truncate", func() {
+		f.node.resize(int(size))
+		f.node.intact = min(f.node.intact, int(size))
+	})
 }
 
-func (f *file) Sync() error { return f.do("sync", func() { f.node.synced = bytes.Clone(f.node.data) }) }
+func (f *file) Sync() error {
+	return f.do("sync", func() { f.node.synced, f.node.intact = bytes.Clone(f.node.data), len(f.node.data) })
+}
 
 func (f *file) Chmod(fs.FileMode) error { return f.do("chmod", func() {}) }
 

@@ -33,6 +33,7 @@ type FS struct {
 type node struct {
 	isDir        bool
 	data, synced []byte
+	intact       int // the synced bytes that no truncation has reached; a crash leaves them old or new
 	locked       bool
 }
 
@@ -72,7 +73,7 @@ func (m *FS) Files() map[string]string {
 func (m *FS) Put(path, content string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	n := &node{data: []byte(content), synced: []byte(content)}
+	n := &node{data: []byte(content), synced: []byte(content), intact: len(content)}
 	for path = filepath.Clean(path); !n.isDir || m.names[path] == nil; path, n = filepath.Dir(path), (&node{isDir: true}) {
 		m.names[path], m.durable[path] = n, n
 	}

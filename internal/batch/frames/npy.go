@@ -1,0 +1,73 @@
+package frames
+
+import (
+	"encoding/binary"
+	"fmt"
+	"io"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/frame"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/store/gridfile"
+)
+
+// npyHeaderSize leaves room for any shape, so that the count can change in place.
+// NumPy pads to the same size.
+const npyHeaderSize = 128
+
+// npyHeader describes an array of frame, row and column, with a byte for each cell.
+func npyHeader(count uint64, within plane.Rect) []byte {
+	const magicAndVersion = "\x93NUMPY\x01\x00"
+	const textSize = npyHeaderSize - len(magicAndVersion) - 2
+	text := fmt.Sprintf("{'descr': '|u1', 'fortran_order': False, 'shape': (%d, %d, %d), }", count, within.Height, within.Width)
+	header := binary.LittleEndian.AppendUint16([]byte(magicAndVersion), uint16(textSize))
+	return fmt.Appendf(header, "%-*s\n", textSize-1, text)
+}
+
+// A speller writes a byte for each cell.
+type speller struct {
+	packed [4096]byte
+	spelt  [8 * 4096]byte
+}
+
+func (s *speller) spell(w io.Writer, grid gridfile.Grid) error {
+	if grid.Torus == nil {
+		for at, piece := range frame.Pieces(grid.Plane, grid.Frame, s.packed[:]) {
+			if err := s.spellPiece(w, piece, int(grid.Frame.Width)-at.X); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	torus := (*cells.Grid)(grid.Torus)
+	for y := range torus.Height() {
+		left := torus.Width()
+		for piece := range torus.Pieces(y, s.packed[:]) {
+			if err := s.spellPiece(w, piece, left); err != nil {
+				return err
+			}
+			left -= 8 * len(piece)
+		}
+	}
+	return nil
+}
+
+// spellPiece writes part of a row, which has so many cells left.
+func (s *speller) spellPiece(w io.Writer, piece []byte, left int) error {
+	for i, eight := range piece {
+		// The product repeats the byte every 9 bits, which puts each of its bits at the top of a byte.
+		spread := uint64(eight) * 0x8040201008040201 & 0x8080808080808080
+		binary.LittleEndian.PutUint64(s.spelt[8*i:], spread>>7)
+	}
+	_, err := w.Write(s.spelt[:min(8*len(piece), left)])
+	return err
+}
+
+// hash returns the hash of what spell writes.
+func (s *speller) hash(grid gridfile.Grid) uint64 {
+	hasher := xxh3.New()
+	_ = s.spell(hasher, grid) // a hasher takes everything
+	return hasher.Sum64()
+}

@@ -3,6 +3,7 @@ package search
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -10,7 +11,6 @@ import (
 	"github.com/lifebatch/lifebatch/internal/engine/ash"
 	"github.com/lifebatch/lifebatch/internal/engine/identify"
 	"github.com/lifebatch/lifebatch/internal/engine/universe"
-	"github.com/lifebatch/lifebatch/internal/grid/plane"
 )
 
 // A soup that does not settle counts once, under a code after Catagolue's.
@@ -30,16 +30,9 @@ func (w *worker) finish(soup int64) error {
 	if err != nil {
 		return err
 	}
-	ctx, giveUp := context.WithCancel(w.ctx)
-	defer giveUp()
-	exploded := false
-	fate, err := w.identify(ctx, start, lastGeneration, func(fate identify.Fate) {
-		if exploded = exploded || fate.Population.Float64() > ash.MostCells; exploded {
-			giveUp()
-		}
-	})
+	fate, err := identify.Identify(w.ctx, start, identify.Options{To: new(int64(lastGeneration)), MostCells: ash.MostCells, Hasty: true, Engine: w.engine()})
 	switch {
-	case exploded:
+	case errors.Is(err, identify.ErrTooManyCells):
 		w.count(soup, explosive)
 	case err != nil:
 		return err
@@ -74,7 +67,7 @@ func (w *worker) measure(bound life) error {
 		if err != nil {
 			return err
 		}
-		fate, err := w.identify(context.WithoutCancel(w.ctx), start, bound.Lifespan+firstSpan, nil)
+		fate, err := identify.Identify(context.WithoutCancel(w.ctx), start, identify.Options{To: new(bound.Lifespan + firstSpan), Engine: w.engine()})
 		if err != nil {
 			return err
 		}
@@ -85,8 +78,8 @@ func (w *worker) measure(bound life) error {
 	}
 }
 
-func (w *worker) identify(ctx context.Context, start plane.Plane, to int64, looked func(identify.Fate)) (identify.Fate, error) {
+// engine gives one thread, and a share of the memory, to a soup that is handed to identify.
+func (w *worker) engine() universe.Options {
 	const leastMemory, mostMemory = 64 << 20, 128 << 20
-	engine := universe.Options{Workers: 1, Kernel: w.job.Kernel, Memory: min(max(memory.Limit()/2/int64(w.job.Workers), leastMemory), mostMemory)}
-	return identify.Identify(ctx, start, identify.Options{To: &to, Engine: engine, Looked: looked})
+	return universe.Options{Workers: 1, Kernel: w.job.Kernel, Memory: min(max(memory.Limit()/2/int64(w.job.Workers), leastMemory), mostMemory)}
 }

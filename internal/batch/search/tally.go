@@ -12,7 +12,7 @@ const mostLongest = 10
 type tally struct {
 	Done    spans            `json:"done"`
 	Objects map[string]*find `json:"objects"` // by apgcode
-	Longest podium           `json:"longest"`
+	Longest longestLives     `json:"longest"`
 }
 
 // A find counts one kind of object.
@@ -54,14 +54,14 @@ func longestFirst(a, b life) int {
 	return cmp.Or(cmp.Compare(b.Lifespan, a.Lifespan), cmp.Compare(a.Soup, b.Soup))
 }
 
-// A podium has the longest lives, in order.
-type podium []life
+// A longestLives has the longest lives, in order.
+type longestLives []life
 
-func (p podium) admits(l life) bool {
+func (p longestLives) admits(l life) bool {
 	return len(p) < mostLongest || longestFirst(l, p[mostLongest-1]) < 0
 }
 
-func (p *podium) add(l life) {
+func (p *longestLives) add(l life) {
 	if p.admits(l) {
 		place, _ := slices.BinarySearchFunc(*p, l, longestFirst)
 		*p = slices.Insert((*p)[:min(len(*p), mostLongest-1)], place, l)
@@ -69,7 +69,7 @@ func (p *podium) add(l life) {
 }
 
 // least returns a lifespan below which none is admitted.
-func (p podium) least() int64 {
+func (p longestLives) least() int64 {
 	if len(p) < mostLongest {
 		return 0
 	}

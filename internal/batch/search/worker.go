@@ -39,7 +39,7 @@ type worker struct {
 	candidates []candidate
 	handedIn   time.Time
 
-	longest podium // of all its soups
+	longest longestLives // of all its soups
 	name    []byte
 	cells   []plane.Point
 }

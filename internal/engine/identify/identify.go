@@ -14,6 +14,7 @@ package identify
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
@@ -55,17 +56,22 @@ type Fate struct {
 const (
 	firstLook = 64 // generations on
 
-	// With no limit given, a pattern is unknown after so many generations, or once
-	// it has gained so many cells.
-	usualSteps, usualGain = 1 << 20, 1 << 20
+	// With no limit given, a pattern is unknown after so many generations, once it has
+	// gained so many cells, or once its cells times its generations are so many. None
+	// of these is a time, so the answer is the same on any machine.
+	usualSteps, usualGain, usualWork = 1 << 20, 1 << 20, 1 << 34
 )
+
+// ErrTooManyCells says that a pattern was seen with more than [Options.MostCells].
+var ErrTooManyCells = errors.New("the pattern has too many cells")
 
 // Options adjust [Identify].
 type Options struct {
-	To     *int64           // the limit, or nil for the usual one
-	Gain   int64            // if not 0, the first look with so many more cells than the start is the last
-	Engine universe.Options // but for its Census
-	Looked func(Fate)       // if not nil, is told what is known after each look that does not end the work
+	To        *int64           // the limit, or nil for the usual one
+	MostCells int64            // if not 0, a larger population ends the work with [ErrTooManyCells]
+	Hasty     bool             // for one of many soups: do not look long for objects unless the population is periodic
+	Engine    universe.Options // but for its Census
+	Looked    func(Fate)       // if not nil, is told what is known after each look that does not end the work
 }
 
 // An inquiry is the work on one pattern.
@@ -75,6 +81,7 @@ type inquiry struct {
 	stepper  *object.Stepper
 	series   series
 	looks    []plane.Plane // from the start on
+	hasty    bool
 }
 
 // Identify steps a pattern until it knows its fate, or to the limit.
@@ -83,14 +90,12 @@ func Identify(ctx context.Context, start plane.Plane, options Options) (Fate, er
 	if limit < start.Generation {
 		return Fate{}, exit.Inputf("--to %d is before the pattern's own generation, %d", limit, start.Generation)
 	}
-	if options.To == nil {
-		options.Gain = cmp.Or(options.Gain, usualGain)
-	}
 	finder, err := object.NewFinder(start.Rule)
 	if err != nil {
 		return Fate{}, err
 	}
-	q := &inquiry{finder: finder, stepper: object.NewStepper(start.Rule.Table()), looks: []plane.Plane{start}}
+	q := &inquiry{finder: finder, stepper: object.NewStepper(start.Rule.Table()), looks: []plane.Plane{start}, hasty: options.Hasty}
+	q.series.mostCells = options.MostCells
 	options.Engine.Census = &q.series
 	if q.universe, err = universe.New(start, options.Engine); err != nil {
 		return Fate{}, err
@@ -103,7 +108,7 @@ func Identify(ctx context.Context, start plane.Plane, options Options) (Fate, er
 		if err != nil {
 			return Fate{}, err
 		}
-		isLast := now.Generation == limit || options.Gain > 0 && now.Population().Float64() >= start.Population().Float64()+float64(options.Gain)
+		isLast := now.Generation == limit || options.To == nil && hasHadEnough(start, now)
 		if fate, settled, err := q.settle(ctx, now, seen, isLast); settled || err != nil {
 			return fate, err
 		}
@@ -120,15 +125,24 @@ func Identify(ctx context.Context, start plane.Plane, options Options) (Fate, er
 	}
 }
 
+// hasHadEnough reports whether a pattern is too large to be followed further with no limit given.
+func hasHadEnough(start, now plane.Plane) bool {
+	population := now.Population().Float64()
+	return population-start.Population().Float64() >= usualGain || population*float64(now.Generation-start.Generation) >= usualWork
+}
+
 // look steps on from the last look to a generation, and finds the trend of the way there.
 func (q *inquiry) look(ctx context.Context, generation int64) (plane.Plane, trend, error) {
 	last := q.looks[len(q.looks)-1]
 	q.series.want(max(last.Generation, generation-longestSeries), generation)
 	now, err := q.run(ctx, last, generation)
+	if err != nil {
+		return plane.Plane{}, trend{}, err
+	}
 	seen := q.series.trend()
 	q.series.want(0, 0)
 	q.looks = append(q.looks, now)
-	return now, seen, err
+	return now, seen, q.series.check(now.Population())
 }
 
 // run returns a later generation of a pattern.

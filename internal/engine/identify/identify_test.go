@@ -1,6 +1,7 @@
 package identify
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -77,6 +78,48 @@ func TestTheLimitAndTheStartAreGenerations(t *testing.T) {
 		if fate := tiletest.Must(Identify(t.Context(), start, Options{To: &to})); fate.Kind != want || fate.Generation != to {
 			t.Errorf("to %d: %s", to, summary(fate))
 		}
+	}
+}
+
+func TestTheUsualLimitFollowsThePopulation(t *testing.T) {
+	start := read("o!")
+	for _, c := range []struct {
+		cells, generation int64
+		want              bool
+	}{{1 << 13, 1 << 20, false}, {1 << 16, 1 << 17, false}, {1 << 16, 1 << 18, true}, {1<<20 + 1, 64, true}} {
+		now := read(fmt.Sprintf("%do!", c.cells))
+		if now.Generation = c.generation; hasHadEnough(start, now) != c.want {
+			t.Errorf("%+v", c)
+		}
+	}
+}
+
+// Under this rule every pattern replicates, and is smallest at just the generations that are looked at.
+func TestTooManyCellsAreSeenBetweenLooks(t *testing.T) {
+	start := read("x = 1, y = 1, rule = B1357/S1357\no!")
+	if _, err := Identify(t.Context(), start, Options{To: new(int64(64)), MostCells: 100}); !errors.Is(err, ErrTooManyCells) {
+		t.Error(err)
+	}
+}
+
+func TestASeriesStopsOnlyIfItCanHaveNoTrend(t *testing.T) {
+	record := func(population func(generation int64) int64) (s series) {
+		s.want(0, longestSeries)
+		for g := s.Next(0); g > 0; g = s.Next(g) {
+			if err := s.Record(g, plane.Count{Low: uint64(population(g))}); err != nil {
+				t.Fatal(err)
+			}
+		}
+		return s
+	}
+	const longest = longestSeries / leastPeriods
+	s := record(func(g int64) int64 { return g / longest * 5 })
+	if got := s.trend(); got.period != longest || got.growth != 5 {
+		t.Errorf("a slow gun has period %d and growth %d", got.period, got.growth)
+	}
+	s = record(func(g int64) int64 { return g * g })
+	if s.trend().period != 0 || len(s.populations) > longest+trendCheckEvery {
+		t.Errorf("a breeder has period %d, after %d generations", s.trend().period, len(s.populations))
 	}
 }
 

@@ -7,12 +7,16 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 )
 
-// effortFor says how hard to look for objects with long periods. If the population is not
-// level there can be none, unless the periods are many: so in a collection, or very late.
+// effortFor says how hard to look for objects with long periods. A population that is not
+// level can have settled only if its period is too long for a series, as in a collection
+// of oscillators. That is rare, so it is tried only at the first look, a few late ones and the last.
 func (q *inquiry) effortFor(now plane.Plane, seen trend, isLast bool) int {
-	if seen.isLevel() || isLast {
+	switch look := len(q.looks) - 1; {
+	case seen.isLevel() || isLast && !q.hasty:
 		return mostEffort
-	} else if len(q.looks) == 2 || now.Generation-q.looks[0].Generation >= lateSteps {
+	case isLast:
+		return hastyEffort
+	case !q.hasty && (look == 1 || look >= firstLateLook && look%lateLookEvery == 0):
 		return int(min(now.Population().Float64()*now.Population().Float64(), mostEffort))
 	}
 	return 0

@@ -1,35 +1,76 @@
 package identify
 
-import "github.com/lifebatch/lifebatch/internal/grid/plane"
+import (
+	"slices"
+
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
+)
 
 const (
 	// longestSeries bounds the populations that are recorded before a look.
 	longestSeries = 1 << 14
 	// leastPeriods must fit in a series for it to have a trend.
 	leastPeriods = 4
+	// trendCheckEvery is the generations between checks that a series may still have a trend.
+	trendCheckEvery = 256
 	// leastGrowthSteps is how long a pattern is watched before it is said to grow.
 	leastGrowthSteps = 1 << 13
 )
 
-// A series takes the population of each generation of a stretch.
+// A series takes the population of each generation of a stretch. That is dear under
+// Hashlife, so it stops as soon as the stretch can have no trend.
 type series struct {
+	mostCells   int64 // if not 0, the most that may be seen
 	after, last int64
 	populations []int64
+	hasNoTrend  bool
 }
 
-func (s *series) want(after, last int64) { *s = series{after, last, s.populations[:0]} }
+func (s *series) want(after, last int64) {
+	*s = series{mostCells: s.mostCells, after: after, last: last, populations: s.populations[:0]}
+}
 
 func (s *series) Next(after int64) int64 {
-	if after >= s.last {
+	if after >= s.last || s.hasNoTrend {
 		return -1
 	}
 	return max(after, s.after) + 1
 }
 
 func (s *series) Record(_ int64, population plane.Count) error {
+	if s.hasNoTrend {
+		return nil // some engines ask ahead, and that must not change the answer
+	}
 	count, _ := population.Int64()
 	s.populations = append(s.populations, count)
+	if past := len(s.populations) - s.longestPeriod(); past > 0 && past%trendCheckEvery == 0 {
+		s.hasNoTrend = s.leastPeriod() == 0
+	}
+	return s.check(population)
+}
+
+func (s *series) check(population plane.Count) error {
+	if s.mostCells > 0 && population.Float64() > float64(s.mostCells) {
+		return ErrTooManyCells
+	}
 	return nil
+}
+
+func (s *series) longestPeriod() int { return int(s.last-s.after) / leastPeriods }
+
+// leastPeriod returns that of the changes in population so far, or 0 if they have none.
+func (s *series) leastPeriod() int {
+	p := s.populations
+periods:
+	for period := 1; period <= s.longestPeriod(); period++ {
+		for i := period + 1; i < len(p); i++ {
+			if p[i]-p[i-period] != p[period]-p[0] {
+				continue periods
+			}
+		}
+		return period
+	}
+	return 0
 }
 
 // A trend is a population that changes by the same amount in every period. The
@@ -41,23 +82,13 @@ type trend struct {
 	populations []int64 // of the period that ends there
 }
 
-// trend finds the least period of the changes in population.
+// trend returns that of the whole stretch.
 func (s *series) trend() trend {
-	p := s.populations
-	if len(p) < firstLook/2 {
+	p, period := s.populations, s.leastPeriod()
+	if len(p) < firstLook/2 || period == 0 {
 		return trend{}
 	}
-periods:
-	for period := 1; leastPeriods*period <= len(p); period++ {
-		growth := p[period] - p[0]
-		for i := period; i < len(p); i++ {
-			if p[i]-p[i-period] != growth {
-				continue periods
-			}
-		}
-		return trend{period, growth, s.last, append([]int64(nil), p[len(p)-period:]...)}
-	}
-	return trend{}
+	return trend{period, p[period] - p[0], s.last, slices.Clone(p[len(p)-period:])}
 }
 
 // isLevel reports whether the population only goes round a cycle.

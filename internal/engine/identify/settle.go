@@ -10,14 +10,15 @@ import (
 )
 
 const (
-	// mostCells bounds a pattern that is held as a list, and mostBoiling one of
-	// which it is doubtful that that is worth while.
+	// mostCells bounds a pattern that is searched for objects. Until the last look, the
+	// bound is mostBoiling unless its population is level.
 	mostCells, mostBoiling = 1 << 22, 1 << 14
 	// mostPairs bounds the approaches of objects that are worked out.
 	mostPairs = 1 << 28
 	// mostEffort is shared among the restless clusters at one look.
-	mostEffort = 1 << 24
-	lateSteps  = 1 << 15
+	mostEffort, hastyEffort = 1 << 24, 1 << 20
+	// The late looks are 2^15, 2^20, 2^25 and so on generations from the start.
+	firstLateLook, lateLookEvery = 10, 5
 	// mostMultiples of the population's period are tried as the pattern's.
 	mostMultiples = 64
 )

@@ -12,8 +12,8 @@ type Census struct {
 	Objects []ObjectCount
 	// Unsettled counts the clusters of cells that were not seen to recur.
 	Unsettled int64
-	// Leaning counts those that recur only because of the grid's edges, and so have no apgcode.
-	Leaning int64
+	// EdgeDependent counts those that recur only because of the grid's edges, and so have no apgcode.
+	EdgeDependent int64
 }
 
 // An ObjectCount says how often one object occurs, in any phase and orientation.
@@ -35,7 +35,7 @@ func (t *Torus) Census(ctx context.Context) (Census, error) {
 	if err != nil {
 		return Census{}, err
 	}
-	c := Census{Unsettled: taken.Unsettled.Count, Leaning: taken.Leaning.Count}
+	c := Census{Unsettled: taken.Unsettled.Count, EdgeDependent: taken.EdgeDependent.Count}
 	for _, row := range taken.Objects {
 		c.Objects = append(c.Objects, ObjectCount{row.Code, row.Name, row.Count})
 	}

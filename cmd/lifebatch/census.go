@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -30,16 +31,16 @@ type censusFlags struct {
 
 // A censusReport is the JSON of a census.
 type censusReport struct {
-	Rule           string          `json:"rule"`
-	Topology       string          `json:"topology"`
-	Generation     int64           `json:"generation"`
-	Population     int64           `json:"population"`
-	Objects        []census.Row    `json:"objects"`
-	Unsettled      int64           `json:"unsettled"`
-	UnsettledCells int64           `json:"unsettled_cells"`
-	Leaning        int64           `json:"leaning"`
-	LeaningCells   int64           `json:"leaning_cells"`
-	Found          []census.Region `json:"found,omitzero"`
+	Rule               string          `json:"rule"`
+	Topology           string          `json:"topology"`
+	Generation         int64           `json:"generation"`
+	Population         int64           `json:"population"`
+	Objects            []census.Row    `json:"objects"`
+	Unsettled          int64           `json:"unsettled"`
+	UnsettledCells     int64           `json:"unsettled_cells"`
+	EdgeDependent      int64           `json:"edge_dependent"`
+	EdgeDependentCells int64           `json:"edge_dependent_cells"`
+	Found              []census.Region `json:"found,omitzero"`
 }
 
 func (a *app) censusCommand() *cobra.Command {
@@ -58,8 +59,8 @@ are counted as unsettled. Each region is ready for render --region.`,
 	}
 	flags := command.Flags()
 	flags.VarP(parsed(&f.out, parsePath), "out", "o", "write a row for each kind of object to the CSV `FILE`, or - for standard output")
-	flags.Var(offering(parsed(&f.options.Find, parsePath), object.Unsettled.Code, object.Leaning.Code), "find",
-		fmt.Sprintf("list where up to %d of one `OBJECT` are: an apgcode, a name, unsettled or leaning", census.MostFound))
+	flags.Var(offering(parsed(&f.options.Find, parsePath), object.Unsettled.Code, object.EdgeDependent.Code), "find",
+		fmt.Sprintf("list where up to %d of one `OBJECT` are: an apgcode, a name, unsettled or edge_dependent", census.MostFound))
 	flags.BoolVar(&f.json, "json", false, "print one JSON object")
 	flags.Var(parsed(&f.options.Workers, units.ParsePositiveInt), "workers", "count on `N` threads (default: the CPUs that the process may use)")
 	f.source.addFileFlags(flags)
@@ -89,7 +90,7 @@ func (a *app) census(ctx context.Context, path string, f *censusFlags) error {
 	}
 	report := censusReport{
 		Rule: facts.Rule.String(), Topology: facts.Topology(), Generation: facts.Generation, Population: taken.Population(), Objects: taken.Objects,
-		Unsettled: taken.Unsettled.Count, UnsettledCells: taken.Unsettled.Cells, Leaning: taken.Leaning.Count, LeaningCells: taken.Leaning.Cells,
+		Unsettled: taken.Unsettled.Count, UnsettledCells: taken.Unsettled.Cells, EdgeDependent: taken.EdgeDependent.Count, EdgeDependentCells: taken.EdgeDependent.Cells,
 	}
 	if f.options.Find != "" {
 		report.Found = append([]census.Region{}, taken.Found...)
@@ -124,10 +125,25 @@ func takeCensus(ctx context.Context, grid gridfile.Grid, options census.Options)
 // codeToFind reads the value of --find.
 func codeToFind(r rule.Rule, text string) (string, error) {
 	code := cmp.Or(apgcode.CodeOf(r, text), strings.ToLower(strings.TrimPrefix(text, "apg:")))
-	if code == "" || code == object.Unsettled.Code || code == object.Leaning.Code || strings.HasPrefix(code, "ov_") {
+	if code == "" || code == object.Unsettled.Code || code == object.EdgeDependent.Code || strings.HasPrefix(code, "ov_") {
 		return code, nil
-	} else if _, err := apgcode.Decode(code); err != nil {
-		return "", exit.Inputf("--find takes an apgcode, one of the names that census gives under B3/S23, unsettled or leaning; %w", err)
+	}
+	drawn, err := apgcode.Decode(code)
+	if err != nil {
+		return "", exit.Inputf("--find takes an apgcode, one of the names that census gives under B3/S23, unsettled or edge_dependent; %w", err)
+	}
+	finder, err := object.NewFinder(r)
+	if err != nil {
+		return "", err
+	}
+	// A code may draw its object in any phase or orientation, but a census has one code for all.
+	finder.AddCells(drawn)
+	switch objects := finder.Objects(object.UsualEffort); {
+	case slices.ContainsFunc(objects, func(o object.Object) bool { return o.Kind == object.Unsettled }):
+	case len(objects) == 1:
+		return objects[0].Kind.Code, nil
+	case len(objects) > 1 && strings.HasPrefix(code, "xs"):
+		return "", exit.Inputf("--find %.60s: that is %d objects, which census counts one by one; find one of them, such as %.60s", code, len(objects), objects[0].Kind.Code)
 	}
 	return code, nil
 }
@@ -151,10 +167,8 @@ func printCensus(out io.Writer, report censusReport, taken *census.Census) error
 	var text fields
 	text.add("generation", "%d", report.Generation)
 	text.add("population", "%d", report.Population)
-	for _, row := range []census.Row{taken.Unsettled, taken.Leaning} {
-		if row.Count > 0 {
-			text.add(row.Code, "%s with %s in all; one is at %v", countOf(row.Count, "cluster"), countOf(row.Cells, "cell"), row.First)
-		}
+	for _, row := range taken.Unnamed() {
+		text.add(row.Code, "%s with %s in all; one is at %v", countOf(row.Count, "cluster"), countOf(row.Cells, "cell"), row.First)
 	}
 	addObjects(&text, taken.Objects)
 	_, err := text.WriteTo(out)

@@ -41,9 +41,9 @@ type sweepGroup struct {
 
 // A groupCensus is there with --census, once the sweep is done.
 type groupCensus struct {
-	Objects   []census.Row `json:"objects"`
-	Unsettled int64        `json:"unsettled"`
-	Leaning   int64        `json:"leaning"`
+	Objects       []census.Row `json:"objects"`
+	Unsettled     int64        `json:"unsettled"`
+	EdgeDependent int64        `json:"edge_dependent"`
 }
 
 func newSweepReport(summary *sweep.Summary, plan sweep.Plan, first, last sweep.Progress, took time.Duration) sweepReport {
@@ -63,7 +63,7 @@ func newSweepReport(summary *sweep.Summary, plan sweep.Plan, first, last sweep.P
 	for _, g := range summary.Groups {
 		var objects *groupCensus
 		if c := g.Census; c != nil {
-			objects = &groupCensus{c.Objects, c.Unsettled.Count, c.Leaning.Count}
+			objects = &groupCensus{c.Objects, c.Unsettled.Count, c.EdgeDependent.Count}
 		}
 		report.Groups = append(report.Groups, sweepGroup{
 			g.Size.Width, g.Size.Height, plan.Topology.Suffix(g.Size.Width, g.Size.Height), g.Density, g.Soups(), g.SettledAt.Count,

@@ -52,8 +52,8 @@ func (t *tally) fill(s *Summary, r tile.Rule) {
 			switch row := (census.Row{Code: code, Count: count}); code {
 			case object.Unsettled.Code:
 				g.Census.Unsettled = row
-			case object.Leaning.Code:
-				g.Census.Leaning = row
+			case object.EdgeDependent.Code:
+				g.Census.EdgeDependent = row
 			default:
 				g.Census.Objects = append(g.Census.Objects, row)
 			}
@@ -77,24 +77,23 @@ func (r *runner) takeCensus(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	c.Unsettled.Code, c.Leaning.Code = object.Unsettled.Code, object.Leaning.Code
+	c.Unsettled.Code, c.EdgeDependent.Code = object.Unsettled.Code, object.EdgeDependent.Code
 	var text []byte
-	for _, row := range append(c.Objects, c.Unsettled, c.Leaning) {
+	for _, row := range append(c.Objects, c.Unsettled, c.EdgeDependent) {
 		text = append(strconv.AppendInt(append(append(text, row.Code...), ':'), row.Count, 10), ' ')
 	}
 	return string(text[:len(text)-1]), nil
 }
 
-// WriteCensus writes a CSV with a line for each kind of object in each group.
+// WriteCensus writes a CSV with a line for each kind of object in each group, and for what is left.
 func (s *Summary) WriteCensus(out io.Writer) error {
-	lines := [][]string{slices.Concat(census.Columns, []string{"width", "height", "soup", "soups", "unsettled", "leaning"})}
+	lines := [][]string{slices.Concat(census.Columns, []string{"width", "height", "soup", "soups"})}
 	for _, g := range s.Groups {
-		whole := func(n int64) string { return strconv.FormatInt(n, 10) }
 		group := []string{
 			strconv.Itoa(g.Size.Width), strconv.Itoa(g.Size.Height), strconv.FormatFloat(g.Density, 'f', -1, 64),
-			whole(g.Soups()), whole(g.Census.Unsettled.Count), whole(g.Census.Leaning.Count),
+			strconv.FormatInt(g.Soups(), 10),
 		}
-		for _, row := range g.Census.Objects {
+		for _, row := range g.Census.Rows() {
 			lines = append(lines, append(row.Fields(), group...))
 		}
 	}

@@ -28,7 +28,7 @@ type Outcome struct {
 	Population int64 `json:"population"`
 	Period     int64 `json:"period"` // 0 if it did not settle
 
-	// Objects is the census if one was taken, as in "xs4_33:2 unsettled:0 leaning:0".
+	// Objects is the census if one was taken, as in "xs4_33:2 unsettled:0 edge_dependent:0".
 	Objects string `json:"objects,omitempty"`
 }
 

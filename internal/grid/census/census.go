@@ -6,7 +6,8 @@
 //  1. Each tile counts the clusters whose first cell it has.
 //  2. The restless clusters share an effort in looking for larger objects. Tiles that
 //     lose clusters to those are counted again. The largest that is left has a second try.
-//  3. Clusters too large to hold are joined up from their pieces in each tile.
+//  3. Clusters too large to hold are joined up from their pieces in each tile. If
+//     one is nothing but small objects side by side, those are counted.
 //
 // Nothing that is counted depends on where the tiles' sides fall, or on the workers.
 package census
@@ -31,16 +32,23 @@ const MostFound = 1000
 
 // A Census says what a pattern is made of. Every live cell is in exactly one of its rows.
 type Census struct {
-	Objects   []Row // commonest first
-	Unsettled Row   // clusters that were not seen to recur
-	Leaning   Row   // those that recur only by the grid's edges, and so have no apgcode
-	Found     []Region
+	Objects       []Row // commonest first
+	Unsettled     Row   // clusters that were not seen to recur
+	EdgeDependent Row   // those that recur only because of the grid's edges, and so have no apgcode
+	Found         []Region
+}
+
+// Rows returns the objects, and then whichever of the other two rows count anything.
+func (c *Census) Rows() []Row { return slices.Concat(c.Objects, c.Unnamed()) }
+
+// Unnamed returns the rows that have no apgcode, if they count anything.
+func (c *Census) Unnamed() []Row {
+	return slices.DeleteFunc([]Row{c.Unsettled, c.EdgeDependent}, func(r Row) bool { return r.Count == 0 })
 }
 
 // Population adds up the cells of all the rows.
-func (c *Census) Population() int64 {
-	population := c.Unsettled.Cells + c.Leaning.Cells
-	for _, row := range c.Objects {
+func (c *Census) Population() (population int64) {
+	for _, row := range c.Rows() {
 		population += row.Cells
 	}
 	return population
@@ -89,7 +97,7 @@ type survey struct {
 	tiles   []tile // in reading order
 	groups  []object.Group
 	grouped map[plane.Point]bool // their clusters
-	others  []sighting           // what no one tile counts
+	others  findings             // what no one tile counts
 }
 
 func (t *Taker) take(ctx context.Context, w world, tiles []tile) (*Census, error) {
@@ -102,10 +110,10 @@ func (t *Taker) take(ctx context.Context, w world, tiles []tile) (*Census, error
 	}
 	for _, g := range s.groups {
 		for _, o := range g.Objects {
-			s.others = append(s.others, sighting{o.Kind.Code, int64(len(o.Shape)), w.regionOf(o)})
+			s.addOther(o.Kind.Code, int64(len(o.Shape)), w.regionOf(o))
 		}
 	}
-	if err := s.joinPieces(ctx); err != nil {
+	if err := s.countPieces(ctx); err != nil {
 		return nil, err
 	}
 	return s.sum(), nil
@@ -149,12 +157,12 @@ func (s *survey) sum() *Census {
 			add(row)
 		}
 	}
-	for _, other := range s.others {
-		add(Row{Code: other.code, Count: 1, Cells: other.cells, First: other.region})
+	for _, row := range s.others.rows {
+		add(row)
 	}
-	c := &Census{Unsettled: rows[object.Unsettled.Code], Leaning: rows[object.Leaning.Code], Found: s.find()}
+	c := &Census{Unsettled: rows[object.Unsettled.Code], EdgeDependent: rows[object.EdgeDependent.Code], Found: s.find()}
 	delete(rows, object.Unsettled.Code)
-	delete(rows, object.Leaning.Code)
+	delete(rows, object.EdgeDependent.Code)
 	c.Objects = make([]Row, 0, len(rows))
 	for _, row := range rows {
 		c.Objects = append(c.Objects, row)
@@ -177,10 +185,6 @@ func (s *survey) find() (found []Region) {
 			})
 		}
 	}
-	for _, other := range s.others {
-		if other.code == wanted && len(found) < MostFound {
-			found = append(found, other.region)
-		}
-	}
-	return found
+	found = append(found, s.others.found...)
+	return found[:min(len(found), MostFound)]
 }

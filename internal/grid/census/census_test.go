@@ -36,10 +36,8 @@ func take(t *testing.T, torus *tile.Torus, options census.Options) *census.Censu
 
 func countsOf(c *census.Census) counts {
 	all := counts{}
-	for _, row := range append(c.Objects, c.Unsettled, c.Leaning) {
-		if row.Count > 0 {
-			all[row.Code] = row.Count
-		}
+	for _, row := range c.Rows() {
+		all[row.Code] = row.Count
 	}
 	return all
 }
@@ -177,7 +175,7 @@ func TestAGliderBetweenReflectorsIsPartOfAnOscillator(t *testing.T) {
 	}
 }
 
-func TestWhatLeansOnAnEdgeGetsNoCode(t *testing.T) {
+func TestWhatDependsOnAnEdgeGetsNoCode(t *testing.T) {
 	for _, c := range []struct {
 		edges, drawing string
 		x, y           int
@@ -185,12 +183,12 @@ func TestWhatLeansOnAnEdgeGetsNoCode(t *testing.T) {
 	}{
 		{"dead", "xs4_33", 0, 0, "xs4_33"},
 		{"dead", "xp2_111", 5, 1, "xp2_7"},
-		{"dead", "xp2_111", 5, 0, "unsettled"},  // a blinker with no room to turn
-		{"dead", "xs6_3113", 5, 0, "leaning"},   // a table, which on the plane needs another
-		{"wrap", "xs6_3113", 5, 0, "unsettled"}, // as it does here
+		{"dead", "xp2_111", 5, 0, "unsettled"},       // a blinker with no room to turn
+		{"dead", "xs6_3113", 5, 0, "edge_dependent"}, // a table, which on the plane needs another
+		{"wrap", "xs6_3113", 5, 0, "unsettled"},      // as it does here
 		{"wrap", "xs10_1111111111", 0, 3, "unsettled"},
 		{"wrap", "xs2_3", 0, 0, "unsettled"},
-		{"S10", "xs1_1", 0, 0, "leaning"}, // at the pole it is its own three neighbours
+		{"S10", "xs1_1", 0, 0, "edge_dependent"}, // at the pole it is its own three neighbours
 	} {
 		if got := counted(t, with(10, 10, c.edges, c.drawing, c.x, c.y)); !maps.Equal(got, counts{c.want: 1}) {
 			t.Errorf("%+v: %v", c, got)
@@ -213,6 +211,47 @@ func TestClustersTooLargeToList(t *testing.T) {
 	}
 	if got := counted(t, bands); !maps.Equal(got, counts{"unsettled": 2}) {
 		t.Errorf("bands: %v", got)
+	}
+}
+
+func TestAFieldOfObjectsIsCountedOneByOne(t *testing.T) {
+	field := func(width, height int, edges, code string, pitchX, pitchY int) *tile.Torus {
+		torus := tiletest.WithEdges(tiletest.Must(tile.New(width, height)), edges)
+		for _, c := range tiletest.Must(apgcode.Decode(code)) {
+			for y := 0; y < height; y += pitchY {
+				for x := 0; x < width; x += pitchX {
+					torus.Set(x+int(c.X), y+int(c.Y), true)
+				}
+			}
+		}
+		return torus
+	}
+	// Tables that face each other in pairs need each other, so the cluster stays whole.
+	withTables := with(29, 9, "wrap", "xs12_raar", 0, 0)
+	for x := 5; x < 29; x += 3 {
+		for _, c := range tiletest.Must(apgcode.Decode("xs8_rr")) {
+			withTables.Set(x+int(c.X), int(c.Y), true)
+		}
+	}
+	for name, c := range map[string]struct {
+		torus *tile.Torus
+		want  counts
+	}{
+		"one block": {field(3, 3, "wrap", "xs4_33", 3, 3), counts{"xs4_33": 1}},
+		"blocks":    {field(1050, 30, "wrap", "xs4_33", 3, 3), counts{"xs4_33": 3500}},
+		"dead":      {field(1050, 60, "dead", "xs4_33", 3, 3), counts{"xs4_33": 7000}},
+		"blinkers":  {field(1040, 20, "wrap", "xp2_7", 4, 4), counts{"xp2_7": 1300}},
+		"tables":    {withTables, counts{"edge_dependent": 1}},
+	} {
+		for shift := range 4 {
+			if name != "dead" {
+				c.torus = moved(c.torus, apgcode.Turn(shift), shift, 1)
+			}
+			got := take(t, c.torus, census.Options{Find: "xs4_33"})
+			if !maps.Equal(countsOf(got), c.want) || len(got.Found) != int(min(c.want["xs4_33"], census.MostFound)) {
+				t.Errorf("%s: %v, with %d found", name, countsOf(got), len(got.Found))
+			}
+		}
 	}
 }
 
@@ -251,7 +290,7 @@ func TestACensusCanBeStopped(t *testing.T) {
 func Example() {
 	c, _ := with(8, 8, "wrap", "xs4_33", 7, 7).Census(context.Background())
 	fmt.Printf("%+v\n", c)
-	// Output: {Objects:[{Apgcode:xs4_33 Name:block Count:1}] Unsettled:0 Leaning:0}
+	// Output: {Objects:[{Apgcode:xs4_33 Name:block Count:1}] Unsettled:0 EdgeDependent:0}
 }
 
 func BenchmarkSoup(b *testing.B) {

@@ -2,59 +2,105 @@ package census
 
 import (
 	"context"
+	"slices"
 	"strconv"
 
 	"github.com/lifebatch/lifebatch/internal/grid/object"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 )
 
-// joinPieces counts the clusters that came in pieces. Each piece names some cells,
-// its ports, that are in its cluster. Two pieces are joined if they have ports
-// that are linked within a tile.
-func (s *survey) joinPieces(ctx context.Context) error {
-	type harbour struct {
-		ports  []plane.Point
-		owners []int // the piece that named each
-		labels []int
-	}
+// countPieces counts the clusters that came in pieces: as their islands if each of those
+// is an object, and otherwise whole.
+func (s *survey) countPieces(ctx context.Context) error {
 	var pieces []object.Piece
-	harbours := make([]harbour, len(s.tiles))
+	firsts := make([]int, len(s.tiles)) // the number of each tile's first piece
 	for i := range s.tiles {
-		for _, piece := range s.tiles[i].pieces {
-			for _, port := range piece.Ports {
-				// On the plane, cells may be born in a tile that has none alive.
-				if index, listed := s.indexOf(port); listed {
-					h := &harbours[index]
-					h.ports, h.owners = append(h.ports, port), append(h.owners, len(pieces))
-				}
-			}
-			pieces = append(pieces, piece)
-		}
+		firsts[i], pieces = len(pieces), append(pieces, s.tiles[i].pieces...)
 	}
 	if len(pieces) == 0 {
 		return nil
 	}
-	err := s.each(ctx, len(s.tiles), func(f *object.Finder, i int) {
-		f.Open(s.world, s.tiles[i].Rect)
-		harbours[i].labels = f.Label(harbours[i].ports)
-	})
-	clusters := object.NewSets(len(pieces))
-	for _, h := range harbours {
-		for i, label := range h.labels {
-			clusters.Join(h.owners[i], h.owners[label])
-		}
+	clusters, err := s.joinPieces(ctx, pieces)
+	if err != nil {
+		return err
 	}
+	wholes, clusterOf := slices.Clone(pieces), make([]int, len(pieces))
 	for i, piece := range pieces {
-		if first := clusters.Find(i); first != i {
-			pieces[first] = joined(pieces[first], piece)
+		if clusterOf[i] = clusters.Find(i); clusterOf[i] != i {
+			wholes[clusterOf[i]] = joined(wholes[clusterOf[i]], piece)
 		}
 	}
-	for i, whole := range pieces {
-		if clusters.Find(i) == i && whole.Population > 0 {
-			s.others = append(s.others, sighting{codeOf(whole), whole.Population, s.world.regionIn(whole.Box)})
+
+	divisions := make([]division, len(pieces))
+	err = s.each(ctx, len(s.tiles), func(f *object.Finder, i int) {
+		f.Open(s.world, s.tiles[i].Rect)
+		for j, piece := range s.tiles[i].pieces {
+			if number := firsts[i] + j; wholes[clusterOf[number]].Period > 0 {
+				divisions[number] = s.divide(f, piece)
+			}
+		}
+	})
+	staysWhole := make([]bool, len(pieces))
+	for i, d := range divisions {
+		staysWhole[clusterOf[i]] = staysWhole[clusterOf[i]] || !d.holds
+	}
+	for i, whole := range wholes {
+		if !staysWhole[clusterOf[i]] {
+			s.others.merge(divisions[i].findings)
+		} else if clusterOf[i] == i && whole.Population > 0 {
+			s.addOther(codeOf(whole), whole.Population, s.world.regionIn(whole.Box))
 		}
 	}
 	return err
+}
+
+// joinPieces finds which pieces are of one cluster. Each piece names some cells, its
+// links, that are in its cluster. Two are joined if they name cells of the same piece.
+func (s *survey) joinPieces(ctx context.Context, pieces []object.Piece) (object.Sets, error) {
+	type tileLinks struct {
+		cells  []plane.Point
+		owners []int // the piece that named each
+		labels []int
+	}
+	links := make([]tileLinks, len(s.tiles))
+	for owner, piece := range pieces {
+		for _, cell := range piece.Links {
+			// On the plane, cells may be born in a tile that has none alive.
+			if index, listed := s.indexOf(cell); listed {
+				l := &links[index]
+				l.cells, l.owners = append(l.cells, cell), append(l.owners, owner)
+			}
+		}
+	}
+	err := s.each(ctx, len(s.tiles), func(f *object.Finder, i int) {
+		f.Open(s.world, s.tiles[i].Rect)
+		links[i].labels = f.Label(links[i].cells)
+	})
+	clusters := object.NewSets(len(pieces))
+	for _, l := range links {
+		for i, label := range l.labels {
+			clusters.Join(l.owners[i], l.owners[label])
+		}
+	}
+	return clusters, err
+}
+
+// A division counts the islands of one piece.
+type division struct {
+	findings
+	holds bool // each is an object
+}
+
+func (s *survey) divide(f *object.Finder, piece object.Piece) (d division) {
+	var counts tally
+	regionOf := s.world.regionOf
+	d.holds = f.Divide(piece.Cell(), func(o object.Object) {
+		if counts.add(o, regionOf); o.Kind.Code == s.options.Find && len(d.found) < MostFound {
+			d.found = append(d.found, regionOf(o))
+		}
+	})
+	d.rows = counts.rows
+	return d
 }
 
 func joined(a, b object.Piece) object.Piece {
@@ -71,7 +117,7 @@ func codeOf(whole object.Piece) string {
 	case whole.Period == 0:
 		return object.Unsettled.Code
 	case whole.Size <= object.LargestCluster: // so it must meet itself across an edge
-		return object.Leaning.Code
+		return object.EdgeDependent.Code
 	case whole.Period == 1:
 		return "ov_s" + strconv.FormatInt(whole.Population, 10)
 	}

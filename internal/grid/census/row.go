@@ -82,10 +82,10 @@ func (r Row) Fields() []string {
 	return []string{r.Code, r.Name, strconv.FormatInt(r.Count, 10), strconv.FormatFloat(r.Share, 'g', 6, 64)}
 }
 
-// WriteCSV writes a line for each kind of object.
+// WriteCSV writes a line for each kind of object, and for what is left.
 func (c *Census) WriteCSV(out io.Writer) error {
 	lines := [][]string{slices.Concat(Columns, []string{"cells", "region"})}
-	for _, row := range c.Objects {
+	for _, row := range c.Rows() {
 		lines = append(lines, append(row.Fields(), strconv.FormatInt(row.Cells, 10), row.First.String()))
 	}
 	return csv.NewWriter(out).WriteAll(lines)

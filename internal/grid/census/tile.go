@@ -24,11 +24,24 @@ type tile struct {
 	largest  largest
 }
 
-// A sighting is an object, or an unsettled cluster, that may lie in several tiles.
-type sighting struct {
-	code   string
-	cells  int64
-	region Region
+// Findings are some rows, in which a code may recur, and the first places of the code that is wanted.
+type findings struct {
+	rows  []Row
+	found []Region
+}
+
+func (f *findings) merge(more findings) {
+	f.rows = append(f.rows, more.rows...)
+	f.found = append(f.found, more.found[:min(len(more.found), MostFound-len(f.found))]...)
+}
+
+// addOther counts an object, or an unsettled cluster, that may lie in several tiles.
+func (s *survey) addOther(code string, cells int64, region Region) {
+	one := findings{rows: []Row{{Code: code, Count: 1, Cells: cells, First: region}}}
+	if code == s.options.Find {
+		one.found = []Region{region}
+	}
+	s.others.merge(one)
 }
 
 // indexOf finds the tile that has a cell.

@@ -41,7 +41,7 @@ func NewFinder(r rule.Rule) (*Finder, error) {
 	return &Finder{
 		sheet:   sheet{rule: squareRuleOf(table), corners: table.Next(rule.NorthWest | rule.SouthEast), index: map[plane.Point]*square{}},
 		stepper: NewStepper(table),
-		kinds:   map[string]*Kind{Unsettled.Code: Unsettled, Leaning.Code: Leaning},
+		kinds:   map[string]*Kind{Unsettled.Code: Unsettled, EdgeDependent.Code: EdgeDependent},
 		small:   map[uint64]*verdict{},
 		large:   map[string]*verdict{},
 	}, nil

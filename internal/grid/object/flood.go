@@ -97,6 +97,13 @@ func (s *sheet) eachLinked(w word, visit func(q *square, y int, linked uint64)) 
 	}
 }
 
+// eachTouching visits the places at and beside a word's cells.
+func (s *sheet) eachTouching(w word, visit func(q *square, y int, touching uint64)) {
+	for dy := -1; dy <= 1; dy++ {
+		s.eachInRow(w.square, w.y+dy, [3]uint64{w.bits << 63, within1(w.bits), w.bits >> 63}, visit)
+	}
+}
+
 // eachInRow visits some cells of a square and of those west and east of it. The row may lie above or below it.
 func (s *sheet) eachInRow(q *square, y int, cells [3]uint64, visit func(q *square, y int, cells uint64)) {
 	for column, cells := range cells {

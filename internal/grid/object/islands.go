@@ -51,47 +51,47 @@ func around(cells Shape, centre plane.Point) iter.Seq2[int, rule.Neighbourhood] 
 	}
 }
 
-// A strait is a dead cell between islands, which some of them would bring to life
+// A gap is a dead cell between islands, which some of them would bring to life
 // without the others. At most four islands fit round a cell without touching.
-type strait struct {
-	count   int
-	islands [4]int
-	shores  [4]rule.Neighbourhood // each island's cells
+type gap struct {
+	count      int
+	islands    [4]int
+	neighbours [4]rule.Neighbourhood // each island's cells
 }
 
-// straits lists the distinct straits of a whole period.
-func (c *cycle) straits(s *Stepper) (straits []strait) {
-	known := map[strait]bool{}
+// gaps lists the distinct gaps of a whole period.
+func (c *cycle) gaps(s *Stepper) (gaps []gap) {
+	known := map[gap]bool{}
 	var places Shape
 	for t, phase := range c.phases[:len(c.phases)-1] {
 		places = spreader.Step(places, phase)
 		for _, place := range places {
-			var st strait
+			var g gap
 			for i, bit := range around(phase, place) {
-				st.add(c.islands.Find(c.first[t]+i), bit)
+				g.add(c.islands.Find(c.first[t]+i), bit)
 			}
-			if st.count > 1 && s.mayLive(place) && !known[st] && st.matters(s) {
-				known[st], straits = true, append(straits, st)
+			if g.count > 1 && s.mayLive(place) && !known[g] && g.matters(s) {
+				known[g], gaps = true, append(gaps, g)
 			}
 		}
 	}
-	return straits
+	return gaps
 }
 
-func (st *strait) add(island int, bit rule.Neighbourhood) {
+func (g *gap) add(island int, bit rule.Neighbourhood) {
 	i := 0
-	for i < st.count && st.islands[i] != island {
+	for i < g.count && g.islands[i] != island {
 		i++
 	}
-	st.islands[i], st.shores[i], st.count = island, st.shores[i]|bit, max(st.count, i+1)
+	g.islands[i], g.neighbours[i], g.count = island, g.neighbours[i]|bit, max(g.count, i+1)
 }
 
 // matters reports whether any choice of the islands would cause a birth.
-func (st *strait) matters(s *Stepper) bool {
-	for choice := range 1 << st.count {
+func (g *gap) matters(s *Stepper) bool {
+	for choice := range 1 << g.count {
 		var n rule.Neighbourhood
-		for i, shore := range st.shores {
-			n |= shore * rule.Neighbourhood(choice>>i&1)
+		for i, own := range g.neighbours {
+			n |= own * rule.Neighbourhood(choice>>i&1)
 		}
 		if s.next[n] {
 			return true
@@ -101,12 +101,12 @@ func (st *strait) matters(s *Stepper) bool {
 }
 
 // staysDead reports whether the cell stays dead when each colour of islands is alone.
-func (st *strait) staysDead(s *Stepper, colours []int) bool {
-	for _, island := range st.islands[:st.count] {
+func (g *gap) staysDead(s *Stepper, colours []int) bool {
+	for _, island := range g.islands[:g.count] {
 		var n rule.Neighbourhood
-		for i, other := range st.islands[:st.count] {
+		for i, other := range g.islands[:g.count] {
 			if colours[other] == colours[island] {
-				n |= st.shores[i]
+				n |= g.neighbours[i]
 			}
 		}
 		if s.next[n] {

@@ -34,8 +34,8 @@ type Kind struct {
 var (
 	// Unsettled is a cluster that was not seen to recur.
 	Unsettled = &Kind{Code: "unsettled", Index: 0}
-	// Leaning recurs only because a dead edge stops a birth.
-	Leaning = &Kind{Code: "leaning", Index: 1}
+	// EdgeDependent recurs only because a dead edge stops a birth, or because it meets itself across a joined one.
+	EdgeDependent = &Kind{Code: "edge_dependent", Index: 1}
 )
 
 // An Object is some cells of a pattern, and what they are.

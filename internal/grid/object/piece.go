@@ -14,8 +14,11 @@ type Piece struct {
 	Size       int64 // the cells of both generations
 	Box        plane.Rect
 	Period     int           // 1 or 2 if its cells recur so soon, and otherwise 0
-	Ports      []plane.Point // one of its own cells, and enough of the others' that it is linked to
+	Links      []plane.Point // enough of the cells in other tiles that it is linked to, and last one of its own
 }
+
+// Cell returns one of the piece's own cells.
+func (p Piece) Cell() plane.Point { return p.Links[len(p.Links)-1] }
 
 func (f *Finder) pieceAt(start word) Piece {
 	f.flood(inPiece, start, math.MaxInt)
@@ -42,7 +45,7 @@ func (f *Finder) pieceAt(start word) Piece {
 	for i, c := range beyond {
 		beyond[i] = f.world.Home(c)
 	}
-	p.Ports = append(thin(ShapeOf(beyond)), start.first())
+	p.Links = append(thin(ShapeOf(beyond)), start.first())
 	return p
 }
 
@@ -62,7 +65,7 @@ func thin(cells Shape) (kept []plane.Point) {
 
 // periodOf returns 1 or 2 if so many generations on nothing has changed at or beside some words' cells.
 func (f *Finder) periodOf(words []word) int {
-	if !slices.ContainsFunc(words, func(w word) bool { return w.bits&(w.square.cells[w.y]^w.square.next[w.y]) != 0 }) {
+	if isStill(words) {
 		return 1
 	}
 	later := map[*square]*plane.Square{}
@@ -77,20 +80,22 @@ func (f *Finder) periodOf(words []word) int {
 		}
 	}
 	for i := 0; i < len(words) && period != 0; i++ {
-		for w, dy := words[i], -1; dy <= 1; dy++ {
-			f.eachInRow(w.square, w.y+dy, [3]uint64{w.bits << 63, within1(w.bits), w.bits >> 63}, compare)
-		}
+		f.eachTouching(words[i], compare)
 	}
 	return period
 }
 
-// Label gives the same number to those ports in the tile that are in the same piece:
+func isStill(words []word) bool {
+	return !slices.ContainsFunc(words, func(w word) bool { return w.bits&(w.square.cells[w.y]^w.square.next[w.y]) != 0 })
+}
+
+// Label gives the same number to those cells of the tile that are in the same piece:
 // the index of the first of them. It needs a tile that has just been opened.
-func (f *Finder) Label(ports []plane.Point) []int {
-	labels, done := make([]int, len(ports)), make([]bool, len(ports))
-	words := make([]word, len(ports))
-	for i, port := range ports {
-		words[i] = f.wordAt(port)
+func (f *Finder) Label(cells []plane.Point) []int {
+	labels, done := make([]int, len(cells)), make([]bool, len(cells))
+	words := make([]word, len(cells))
+	for i, cell := range cells {
+		words[i] = f.wordAt(cell)
 	}
 	for i, start := range words {
 		if done[i] {

@@ -20,10 +20,10 @@ func (f *Finder) Separate(cells Shape, period int) []Object { return f.separate(
 // separate appends the objects in some cells, which recur within so many generations.
 func (f *Finder) separate(objects []Object, cells Shape, limit int) []Object {
 	s := f.stepper
-	s.leaned = false
+	s.stoppedBirth = false
 	period, move := s.Period(cells, limit)
-	leans := s.leaned
-	if fence := s.fence; !leans { // so that its parts are the same anywhere
+	needsFence := s.stoppedBirth
+	if fence := s.fence; !needsFence { // so that its parts are the same anywhere
 		s.fence = plane.Rect{}
 		defer func() { s.fence = fence }()
 	}
@@ -34,8 +34,8 @@ func (f *Finder) separate(objects []Object, cells Shape, limit int) []Object {
 		}
 		return objects
 	}
-	if leans {
-		return append(objects, objectOf(Leaning, cells, move))
+	if needsFence {
+		return append(objects, objectOf(EdgeDependent, cells, move))
 	}
 	return append(objects, objectOf(f.kind(apgcode.Encode(phases[:period], move != plane.Point{}), period), cells, move))
 }
@@ -48,23 +48,23 @@ func (c *cycle) parts(s *Stepper) []Shape {
 	if len(islands) == 1 {
 		return islands
 	}
-	straits, colours := c.straits(s), make([]int, len(cells))
+	gaps, colours := c.gaps(s), make([]int, len(cells))
 	for i := range colours {
 		colours[i] = i
 	}
-	if allStayDead(straits, s, colours) {
+	if allStayDead(gaps, s, colours) {
 		return islands
 	}
 	joined := slices.Clone(c.islands[:len(cells)])
-	for _, st := range straits {
-		for _, island := range st.islands[1:st.count] {
-			joined.Join(st.islands[0], island)
+	for _, g := range gaps {
+		for _, island := range g.islands[1:g.count] {
+			joined.Join(g.islands[0], island)
 		}
 	}
 	if parts := partition(cells, joined.Find); len(parts) > 1 {
 		return parts
 	}
-	search := newColouring(s, c.canonicalOrder(len(islands)), straits, colours)
+	search := newColouring(s, c.canonicalOrder(len(islands)), gaps, colours)
 	for count := 2; count <= min(mostColours, len(islands)); count++ {
 		if search.trials = mostTrials; search.extend(0, 0, count) {
 			return partition(cells, func(i int) int { return colours[c.islands.Find(i)] })
@@ -95,24 +95,24 @@ func (c *cycle) canonicalOrder(islands int) (order []int) {
 // A colouring is a backtracking search for a way to share islands among colours.
 type colouring struct {
 	stepper *Stepper
-	order   []int      // of the islands
-	decided [][]strait // by each island in that order, with those before it
-	colours []int      // of each island
+	order   []int   // of the islands
+	decided [][]gap // by each island in that order, with those before it
+	colours []int   // of each island
 	trials  int
 }
 
-func newColouring(s *Stepper, order []int, straits []strait, colours []int) *colouring {
-	c := &colouring{stepper: s, order: order, decided: make([][]strait, len(order)), colours: colours}
+func newColouring(s *Stepper, order []int, gaps []gap, colours []int) *colouring {
+	c := &colouring{stepper: s, order: order, decided: make([][]gap, len(order)), colours: colours}
 	places := make([]int, len(colours))
 	for place, island := range order {
 		places[island] = place
 	}
-	for _, st := range straits {
+	for _, g := range gaps {
 		last := 0
-		for _, island := range st.islands[:st.count] {
+		for _, island := range g.islands[:g.count] {
 			last = max(last, places[island])
 		}
-		c.decided[last] = append(c.decided[last], st)
+		c.decided[last] = append(c.decided[last], g)
 	}
 	return c
 }
@@ -132,6 +132,6 @@ func (c *colouring) extend(place, used, count int) bool {
 	return false
 }
 
-func allStayDead(straits []strait, s *Stepper, colours []int) bool {
-	return !slices.ContainsFunc(straits, func(st strait) bool { return !st.staysDead(s, colours) })
+func allStayDead(gaps []gap, s *Stepper, colours []int) bool {
+	return !slices.ContainsFunc(gaps, func(g gap) bool { return !g.staysDead(s, colours) })
 }

@@ -10,11 +10,11 @@ import (
 // A Stepper advances lists of cells. It is far slower than the engine, but needs
 // no setting up, and its cost follows the live cells however they are spread.
 type Stepper struct {
-	next    [rule.Neighbourhoods]bool
-	fence   plane.Rect // if not empty, nothing is born outside it
-	leaned  bool       // the fence has stopped a birth
-	died    bool       // in the last call of Period
-	buffers [2]Shape
+	next         [rule.Neighbourhoods]bool
+	fence        plane.Rect // if not empty, nothing is born outside it
+	stoppedBirth bool       // the fence has stopped a birth
+	died         bool       // in the last call of Period
+	buffers      [2]Shape
 }
 
 // NewStepper returns a stepper for a rule without B0.
@@ -73,7 +73,7 @@ func (s *Stepper) stepRow(next Shape, y int64, above, own, below Shape) Shape {
 		if cell := (plane.Point{X: east - 1, Y: y}); s.mayLive(cell) {
 			next = append(next, cell)
 		} else {
-			s.leaned = true
+			s.stoppedBirth = true
 		}
 	}
 }

@@ -49,10 +49,15 @@ func readCensus(t *table, options Options) (*Chart, error) {
 	}
 	var list []bar
 	places, total, summed := map[string]int{}, 0.0, false
+	var unnamed float64 // clusters
 	for range t.rows("apgcode", "count") {
 		b := bar{t.text("apgcode"), t.words("name"), t.words("sample"), t.whole("count")}
 		if !t.filled("name") {
 			b.name = ""
+		}
+		if b.code == object.Unsettled.Code || b.code == object.EdgeDependent.Code {
+			unnamed += b.count
+			continue
 		}
 		if place, known := places[b.code]; !codeStart.MatchString(b.code) {
 			t.fail("%.40q is no apgcode; if the row is a total, delete it", b.code)
@@ -67,6 +72,8 @@ func readCensus(t *table, options Options) (*Chart, error) {
 	}
 	if t.err != nil {
 		return nil, t.err
+	} else if total == 0 && unnamed > 0 {
+		return nil, exit.Inputf("it counts no objects, but only clusters that have no apgcode; run the pattern further")
 	} else if total == 0 {
 		return nil, exit.Inputf("every count is zero")
 	}
@@ -74,6 +81,9 @@ func readCensus(t *table, options Options) (*Chart, error) {
 	c := &Chart{title: "Census of " + humanize.Commaf(total) + " objects", bars: bars{list[:min(len(list), mostBars)], options.LogX || options.LogY}}
 	if len(list) > mostBars {
 		c.title += fmt.Sprintf(": the commonest %d of %d kinds", mostBars, len(list))
+	}
+	if unnamed > 0 {
+		c.title += "; clusters with no apgcode: " + humanize.Commaf(unnamed)
 	}
 	if summed {
 		c.Notes = append(c.Notes, "rows with the same apgcode are added up; to chart one group of a sweep, keep only its rows")

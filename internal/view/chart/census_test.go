@@ -38,6 +38,13 @@ func TestALongCensusShowsTheCommonest(t *testing.T) {
 	}
 }
 
+func TestClustersWithNoApgcodeAreInTheTitle(t *testing.T) {
+	c := mustRead(t, "apgcode,count\nxs4_33,2\nunsettled,1000\nedge_dependent,1\n", Options{})
+	if got, want := words(t, c), []string{"Census of 2 objects; clusters with no apgcode: 1,001", "xs4_33", "2"}; !slices.Equal(got, want) {
+		t.Errorf("the texts are %q", got)
+	}
+}
+
 func TestATotalIsNoObject(t *testing.T) {
 	if _, err := Read(strings.NewReader("apgcode,count\nxs4_33,2\nTotal,2\n"), Options{}); err == nil || !strings.Contains(err.Error(), `line 3: "Total"`) {
 		t.Error(err)

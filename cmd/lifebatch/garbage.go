@@ -30,6 +30,12 @@ func limitGarbage(gridBytes int64) {
 	}
 }
 
+// limitGarbageOfRun is limitGarbage for a run, whose cells may grow to fill --memory.
+// Garbage then stays under a quarter of them.
+func limitGarbageOfRun(allowed int64) func(gridBytes int64) {
+	return func(gridBytes int64) { limitGarbage(max(gridBytes, min(allowed, 64<<20))) }
+}
+
 func collectGarbage() { runtime.GC() }
 
 // spaceOutCollections is for a sweep. Small soups leave so small a heap that, with

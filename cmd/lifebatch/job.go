@@ -102,7 +102,7 @@ func (a *app) runJob(command *cobra.Command, flags *jobFlags) error {
 	if request.Start != nil {
 		request.Start.Source.Stdin = a.stdin
 	}
-	env := job.Env{FS: disk, Comm: a.ranks, Stdout: a.stdout, Line: progress.New(a.stderr), Loaded: limitGarbage, OutOfTime: stop}
+	env := job.Env{FS: disk, Comm: a.ranks, Stdout: a.stdout, Line: progress.New(a.stderr), Loaded: limitGarbageOfRun(request.Engine.Memory), OutOfTime: stop}
 	summary, err := job.Run(ctx, env, request)
 	if summary == nil {
 		return err

@@ -6,6 +6,8 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
+	"github.com/lifebatch/lifebatch/internal/reference/planetest"
+	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 )
 
 // scatteredGuns send streams of gliders side by side, whose squares are many but recur.
@@ -14,7 +16,7 @@ func scatteredGuns() plane.Plane {
 	for i := range int64(400) {
 		corners = append(corners, plane.Point{X: 41*i + i*i%23, Y: -53*i - i*i*i%31})
 	}
-	return drawn(gun, corners...)
+	return planetest.Drawn(planetest.Gun, corners...)
 }
 
 func BenchmarkRun(b *testing.B) {
@@ -23,17 +25,17 @@ func BenchmarkRun(b *testing.B) {
 		start plane.Plane
 		to    int64
 	}{
-		{"tiny", drawn(glider), 100},
-		{"acorn", drawn(acorn), 1e18},
-		{"gun", drawn(gun), 1e18},
+		{"tiny", planetest.Drawn(planetest.Glider, origin), 100},
+		{"acorn", planetest.Drawn(planetest.Acorn, origin), 1e18},
+		{"gun", planetest.Drawn(planetest.Gun, origin), 1e18},
 		{"regular", scatteredGuns(), 1 << 30},
-		{"chaos", planeOf(soup(2048, 2048, 0.5, 1, rule.Life), plane.Point{}), 4096},
+		{"chaos", planetest.Soup(plane.Rect{Width: 2048, Height: 2048}, 0.5, 1, rule.Life), 4096},
 	} {
 		for _, options := range []Options{{Workers: 1}, {Workers: 2}, {Workers: 1, Memory: 16 << 20}} {
 			b.Run(fmt.Sprintf("%s/workers=%d/memory=%d", job.name, options.Workers, options.Memory), func(b *testing.B) {
 				var solved int64
 				for b.Loop() {
-					e := must(New(job.start, options))
+					e := tiletest.Must(New(job.start, options))
 					run(b, e, job.to)
 					solved += e.Counters().Solved
 					e.Close()

@@ -2,6 +2,7 @@ package hashlife
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"iter"
 
@@ -32,6 +33,7 @@ func (s *store) tooLarge() error {
 func (s *store) held() iter.Seq[[]id] {
 	return func(yield func([]id) bool) {
 		yield(s.roots)
+		yield(s.aligned.root[:])
 		for _, w := range s.workers {
 			for level := range w.frames {
 				for _, list := range w.frames[level].lists() {
@@ -42,6 +44,28 @@ func (s *store) held() iter.Seq[[]id] {
 	}
 }
 
+// makeRoomForCopy shrinks the tables to the pattern, if a copy of it would otherwise
+// take the process far past the limit. The next step lets them grow again.
+func (s *store) makeRoomForCopy() {
+	const copyOverTables = 2 // in bytes, with the index that it is made with
+	if s.capacity().bytes() < s.limit/3 {
+		return
+	}
+	m := s.newMarking(false)
+	m.add(s.roots[0])
+	if !m.complete(8) || copyOverTables*m.kept.bytes() < s.limit/4 {
+		return
+	}
+	s.takeBackAllotments()
+	s.aligned = state{}
+	s.compact(m)
+	s.nodes.shrink()
+	s.leaves.shrink()
+	s.askForRoom()
+}
+
+// compact cannot be cancelled, since the tables are of no use half way. So the part
+// that waits for memory, the renumbering, is shared among the workers' CPUs.
 func (s *store) compact(m *marking) {
 	m.nodes.count()
 	m.leaves.count()
@@ -49,13 +73,17 @@ func (s *store) compact(m *marking) {
 		s.leaves.Items[to] = s.leaves.Items[from]
 	}
 	for to, from := range m.nodes.all() {
-		n := &s.nodes.Items[to]
-		*n = s.nodes.Items[from]
-		for i, q := range n.squares() {
-			n.quadrants[i] = m.renumber(q)
-		}
-		n.result = m.renumber(n.result)
+		s.nodes.Items[to] = s.nodes.Items[from]
 	}
+	s.inParts(context.Background(), m.kept.nodes, func(first, end int, _ bool) {
+		for place := first; place < end; place++ {
+			n := &s.nodes.Items[place]
+			for i, q := range n.squares() {
+				n.quadrants[i] = m.renumber(q)
+			}
+			n.result = m.renumber(n.result)
+		}
+	})
 	for list := range s.held() {
 		for i, square := range list {
 			list[i] = m.renumber(square)

@@ -10,9 +10,9 @@
 //
 // The time goes on finding squares in a table that is far larger than the cache.
 // The usual recursion, depth first, waits for one look-up after another. Here the
-// recursion is on batches (solve.go, batch.go): up to 512 problems of one level go through each
-// stage together, and those of their parts that are not yet known are the batches of
-// the level below. Three things follow.
+// recursion is on batches (solve.go, batch.go): up to 512 problems of one level go
+// through each stage together, and those of their parts that are not yet known are the
+// batches of the level below. Three things follow.
 //
 //   - Each stage is a short loop that prefetches for the next and has no branch on what
 //     it reads, so many cache misses are under way at once (guess.go).

@@ -36,8 +36,10 @@ type Engine struct {
 	rule       rule.Rule
 	kernel     string
 	generation int64
+	loadedAt   int64 // the generation from which steps are aligned
 	everSolved int64
-	level      int // of the root, which is roots[0]
+	level      int  // of the root, which is roots[0]
+	isCramped  bool // there has not been room to set a generation aside
 	isTorus    bool
 	torus      torus
 	pace

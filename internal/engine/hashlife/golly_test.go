@@ -11,6 +11,7 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
+	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 	"github.com/lifebatch/lifebatch/internal/store/macrocell"
 )
 
@@ -22,10 +23,10 @@ func byGolly(t *testing.T, path string, to int64) (p plane.Plane, ruleName strin
 	if printed, err := command.CombinedOutput(); err != nil {
 		t.Fatalf("bgolly: %v\n%s", err, printed)
 	}
-	text := must(os.ReadFile(saved))
-	p = must(macrocell.ReadCells(bytes.NewReader(text)))
+	text := tiletest.Must(os.ReadFile(saved))
+	p = tiletest.Must(macrocell.ReadCells(bytes.NewReader(text)))
 	if generation := regexp.MustCompile(`#G (\d+)`).FindSubmatch(text); generation != nil {
-		p.Generation = must(strconv.ParseInt(string(generation[1]), 10, 64))
+		p.Generation = tiletest.Must(strconv.ParseInt(string(generation[1]), 10, 64))
 	}
 	return p, string(regexp.MustCompile(`#R (\S+)`).FindSubmatch(text)[1])
 }

@@ -7,10 +7,11 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
+	"github.com/lifebatch/lifebatch/internal/reference/planetest"
 )
 
 func TestEveryWayOfGuessingAgrees(t *testing.T) {
-	e := closing(t)(New(planeOf(soup(300, 300, 0.4, 1, rule.Life), plane.Point{}), Options{Workers: 1}))
+	e := closing(t)(New(planetest.Soup(plane.Rect{Width: 300, Height: 300}, 0.4, 1, rule.Life), Options{Workers: 1}))
 	run(t, e, 1000)
 	random := rand.New(rand.NewPCG(1, 4))
 	for length := 1; length <= probeSize; length++ {

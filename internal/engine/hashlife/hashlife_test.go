@@ -12,6 +12,8 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/kernel"
+	"github.com/lifebatch/lifebatch/internal/reference/planetest"
+	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 )
 
 func trials(full int) uint64 {
@@ -30,7 +32,7 @@ func TestThePlaneMatchesTheNaiveStepper(t *testing.T) {
 	for seed := range trials(40) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		corner := plane.Point{X: random.Int64N(1<<59)>>random.IntN(60) - 40, Y: 40 - random.Int64N(1<<59)>>random.IntN(60)}
-		want := planeOf(soup(1+random.IntN(90), 1+random.IntN(90), random.Float64(), seed, randomRule(random)), corner)
+		want := planetest.Soup(plane.Rect{X: corner.X, Y: corner.Y, Width: 1 + random.Int64N(90), Height: 1 + random.Int64N(90)}, random.Float64(), seed, planetest.RandomRule(random))
 		want.Generation = random.Int64N(1000)
 		e := closing(t)(New(want, randomOptions(random)))
 		for range 3 {
@@ -44,7 +46,7 @@ func TestThePlaneMatchesTheNaiveStepper(t *testing.T) {
 func TestToriMatchTheNaiveStepper(t *testing.T) {
 	for seed := range trials(40) {
 		random := rand.New(rand.NewPCG(seed, 2))
-		want := soup(1<<random.IntN(10), 1<<random.IntN(9), 0.4, seed, randomRule(random))
+		want := soup(1<<random.IntN(10), 1<<random.IntN(9), 0.4, seed, planetest.RandomRule(random))
 		got := soup(want.Width(), want.Height(), 0.5, 0, want.Rule())
 		e := closing(t)(NewTorus(want, randomOptions(random)))
 		for range 2 {
@@ -75,10 +77,10 @@ func TestCollectionInMidStepChangesNothing(t *testing.T) {
 
 func TestLongRunsAgreeHoweverTheyAreMade(t *testing.T) {
 	const to = 20_011
-	start := planeOf(soup(200, 150, 0.4, 5, rule.Life), plane.Point{X: -77, Y: 13})
+	start := planetest.Soup(plane.Rect{X: -77, Y: 13, Width: 200, Height: 150}, 0.4, 5, rule.Life)
 	alone := closing(t)(New(start, Options{Workers: 1}))
 	run(t, alone, to)
-	want := must(alone.Plane())
+	want := tiletest.Must(alone.Plane())
 	for seed := range trials(8) {
 		random := rand.New(rand.NewPCG(seed, 3))
 		e := closing(t)(New(start, randomOptions(random)))
@@ -94,7 +96,7 @@ func TestLongRunsAgreeHoweverTheyAreMade(t *testing.T) {
 }
 
 func TestKnownPatternsFarInTheFuture(t *testing.T) {
-	e := closing(t)(New(drawn(acorn), Options{}))
+	e := closing(t)(New(planetest.Drawn(planetest.Acorn, origin), Options{}))
 	for _, to := range []int64{5206, 1e18} {
 		if run(t, e, to); e.Population().String() != "633" {
 			t.Errorf("acorn has %v cells at generation %d, want 633", e.Population(), to)
@@ -102,7 +104,7 @@ func TestKnownPatternsFarInTheFuture(t *testing.T) {
 	}
 	// The gun has 36 cells, and adds a glider of 5 every 30 generations.
 	const periods = int64(1e18) / 30
-	e = closing(t)(New(drawn(gun), Options{}))
+	e = closing(t)(New(planetest.Drawn(planetest.Gun, origin), Options{}))
 	if run(t, e, 30*periods); e.Population().String() != fmt.Sprint(36+5*periods) || e.Counters().Bytes > 8<<20 {
 		t.Errorf("the gun has %v cells, with %+v", e.Population(), e.Counters())
 	}
@@ -113,7 +115,7 @@ func TestPopulationsPast64Bits(t *testing.T) {
 	for blinkers.Level() < 50 {
 		blinkers = a.Join([4]plane.Node{blinkers, blinkers, blinkers, blinkers})
 	}
-	e := closing(t)(New(must(a.Plane(blinkers)), Options{}))
+	e := closing(t)(New(tiletest.Must(a.Plane(blinkers)), Options{}))
 	if run(t, e, math.MaxInt64); e.Population() != (plane.Count{High: 3 << (94 - 64)}) {
 		t.Errorf("2^94 blinkers have %v cells", e.Population())
 	}
@@ -121,9 +123,9 @@ func TestPopulationsPast64Bits(t *testing.T) {
 
 func TestAGliderStopsAtTheLimitOfThePlane(t *testing.T) {
 	const farthest = plane.Limit - 2
-	e := closing(t)(New(drawn(glider), Options{}))
+	e := closing(t)(New(planetest.Drawn(planetest.Glider, origin), Options{}))
 	run(t, e, 4*farthest)
-	want := drawn(glider, plane.Point{X: farthest, Y: farthest})
+	want := planetest.Drawn(planetest.Glider, plane.Point{X: farthest, Y: farthest})
 	want.Generation = 4 * farthest
 	checkPlane(t, e, want)
 	if err := e.Run(t.Context(), 4*farthest+4); !errors.Is(err, plane.ErrRange) {
@@ -134,30 +136,48 @@ func TestAGliderStopsAtTheLimitOfThePlane(t *testing.T) {
 
 func TestAPatternThatCannotFitIsAnError(t *testing.T) {
 	small := Options{Memory: 128 << 10}
-	large := planeOf(soup(2048, 2048, 0.5, 1, rule.Life), plane.Point{})
+	large := planetest.Soup(plane.Rect{Width: 2048, Height: 2048}, 0.5, 1, rule.Life)
 	if _, err := New(large, small); !errors.Is(err, plane.ErrMemory) {
 		t.Errorf("loading: %v", err)
 	}
-	e := closing(t)(New(drawn(acorn), small))
+	e := closing(t)(New(planetest.Drawn(planetest.Acorn, origin), small))
 	if err := e.Load(large); !errors.Is(err, plane.ErrMemory) {
 		t.Errorf("loading again: %v", err)
 	}
 	run(t, e, 100)
-	checkPlane(t, e, steppedNaively(drawn(acorn), 100))
+	checkPlane(t, e, steppedNaively(planetest.Drawn(planetest.Acorn, origin), 100))
 
-	seeds := planeOf(soup(16, 16, 0.5, 1, rule.FromCounts(1<<2, 0)), plane.Point{})
+	seeds := planetest.Soup(plane.Rect{Width: 16, Height: 16}, 0.5, 1, rule.FromCounts(1<<2, 0))
 	e = closing(t)(New(seeds, small))
 	if err := e.Run(t.Context(), 1e6); !errors.Is(err, plane.ErrMemory) || e.Generation() < 100 {
 		t.Fatalf("growing, at generation %d: %v", e.Generation(), err)
 	}
 	roomy := closing(t)(New(seeds, Options{}))
 	run(t, roomy, e.Generation())
-	checkPlane(t, e, must(roomy.Plane()))
+	checkPlane(t, e, tiletest.Must(roomy.Plane()))
+}
+
+func TestALargeCopyTakesThePlaceOfWhatWasLearnt(t *testing.T) {
+	const limit = 1 << 20
+	start := planetest.Soup(plane.Rect{Width: 1024, Height: 1024}, 0.4, 1, rule.Life)
+	e, roomy := closing(t)(New(start, Options{Memory: limit})), closing(t)(New(start, Options{}))
+	for _, to := range []int64{50, 50, 77, 200} {
+		run(t, e, to)
+		run(t, roomy, to)
+		checkPlane(t, e, tiletest.Must(roomy.Plane()))
+		if held := e.capacity().bytes() + tiletest.Must(e.Plane()).Bytes(); held > limit {
+			t.Errorf("at generation %d the tables and the copy take %d bytes", to, held)
+		}
+	}
+	if err := e.Load(start); err != nil {
+		t.Fatal(err)
+	}
+	checkPlane(t, e, start)
 }
 
 func TestACancelledRunCanGoOn(t *testing.T) {
 	const to = 1500
-	start := planeOf(soup(500, 500, 0.4, 1, rule.Life), plane.Point{})
+	start := planetest.Soup(plane.Rect{Width: 500, Height: 500}, 0.4, 1, rule.Life)
 	whole := closing(t)(New(start, Options{Workers: 1}))
 	run(t, whole, to)
 	for _, memory := range []int64{0, 2 << 20} {
@@ -169,7 +189,7 @@ func TestACancelledRunCanGoOn(t *testing.T) {
 			}
 			cancel()
 		}
-		checkPlane(t, e, must(whole.Plane()))
+		checkPlane(t, e, tiletest.Must(whole.Plane()))
 		if memory == 0 && e.Counters().Stepped != whole.Counters().Stepped {
 			t.Errorf("stepped %d squares with cancellations, and %d without", e.Counters().Stepped, whole.Counters().Stepped)
 		}
@@ -177,10 +197,10 @@ func TestACancelledRunCanGoOn(t *testing.T) {
 }
 
 func TestLoadKeepsWhatWasLearnt(t *testing.T) {
-	e := closing(t)(New(drawn(acorn), Options{}))
+	e := closing(t)(New(planetest.Drawn(planetest.Acorn, origin), Options{}))
 	run(t, e, 3000)
-	want, solved := must(e.Plane()), e.Counters().Solved
-	if err := e.Load(drawn(acorn)); err != nil {
+	want, solved := tiletest.Must(e.Plane()), e.Counters().Solved
+	if err := e.Load(planetest.Drawn(planetest.Acorn, origin)); err != nil {
 		t.Fatal(err)
 	}
 	run(t, e, 3000)

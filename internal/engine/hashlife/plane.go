@@ -5,6 +5,7 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
 // Load replaces the pattern and its generation, and keeps what has been learnt. The
@@ -37,6 +38,7 @@ func (e *Engine) load(level int, generation int64, build func(*loader) id) error
 	switch l.err {
 	case nil:
 		e.roots[0], e.level, e.generation, e.pace = root, level, generation, pace{stride: mostStride}
+		e.loadedAt, e.aligned = generation, state{}
 	case errFull:
 		return e.tooLarge()
 	}
@@ -72,10 +74,14 @@ func (l *loader) node(n plane.Node, known map[plane.Node]id) id {
 	switch {
 	case isKnown || n.IsEmpty() || l.err != nil:
 		return square
-	case n.Level() == leafLevel:
-		var cells leaf
-		drawOnLeaf(&cells, n, 0, 0)
-		square = l.addLeaf(&cells)
+	case n.Level() == plane.SquareLevel:
+		var cells plane.Square
+		cells.Draw(n)
+		var quadrants [4]id
+		for i, part := range leavesOfSquare(&cells) {
+			quadrants[i] = l.addLeaf(&part)
+		}
+		square = l.addNode(quadrants)
 	default:
 		var quadrants [4]id
 		for i := range quadrants {
@@ -87,24 +93,32 @@ func (l *loader) node(n plane.Node, known map[plane.Node]id) id {
 	return square
 }
 
-func drawOnLeaf(cells *leaf, n plane.Node, x, y int) {
-	if n.Level() == plane.LeafLevel {
-		for row := range 8 {
-			cells.AddToRow(y+row, uint32(uint8(n.Bits()>>(8*row)))<<x)
-		}
-	} else if half := int(n.Side() / 2); !n.IsEmpty() {
-		for i := range 4 {
-			drawOnLeaf(cells, n.Quadrant(i), x+i%2*half, y+i/2*half)
-		}
+// leavesOfSquare cuts a square into its quadrants.
+func leavesOfSquare(s *plane.Square) (leaves [4]leaf) {
+	for y, row := range s {
+		west := y / kernel.LeafSide * 2
+		leaves[west].AddToRow(y%kernel.LeafSide, uint32(row))
+		leaves[west+1].AddToRow(y%kernel.LeafSide, uint32(row>>kernel.LeafSide))
 	}
+	return leaves
+}
+
+// squareOfLeaves is the reverse of leavesOfSquare.
+func squareOfLeaves(leaves [4]*leaf) (s plane.Square) {
+	for y := range s {
+		west, row := y/kernel.LeafSide*2, y%kernel.LeafSide
+		s[y] = uint64(leaves[west].Row(row)) | uint64(leaves[west+1].Row(row))<<kernel.LeafSide
+	}
+	return s
 }
 
 // Plane returns a copy of the pattern, at the cost of its distinct squares. The copy
-// is on Go's heap, and does not count towards the engine's memory.
+// is on Go's heap. To make room for a large one, the engine forgets what it has learnt.
 func (e *Engine) Plane() (plane.Plane, error) {
 	if e.isTorus {
 		return plane.Plane{}, fmt.Errorf("%w: the engine holds a torus, not a plane", ErrOption)
 	}
+	e.makeRoomForCopy()
 	p, err := e.export(e.roots[0], e.level)
 	p.Rule, p.Generation = e.rule, e.generation
 	return p, err
@@ -120,8 +134,9 @@ func (s *store) export(root id, level int) (plane.Plane, error) {
 			return plane.Empty(level)
 		case isKnown:
 			return n
-		case level == leafLevel:
-			n = nodeOfLeaf(a, s.leaf(square), level, 0, 0)
+		case level == plane.SquareLevel:
+			cells := squareOfLeaves(s.leavesOf(s.nodes.Items[square].quadrants))
+			n = a.Square(&cells)
 		default:
 			var quadrants [4]plane.Node
 			for i, q := range s.nodes.Items[square].quadrants {
@@ -133,19 +148,4 @@ func (s *store) export(root id, level int) (plane.Plane, error) {
 		return n
 	}
 	return a.Plane(export(root, level))
-}
-
-func nodeOfLeaf(a *plane.Assembler, cells *leaf, level, x, y int) plane.Node {
-	if level == plane.LeafLevel {
-		var bits uint64
-		for row := range 8 {
-			bits |= uint64(uint8(cells.Row(y+row)>>x)) << (8 * row)
-		}
-		return plane.Leaf(bits)
-	}
-	var quadrants [4]plane.Node
-	for i := range quadrants {
-		quadrants[i] = nodeOfLeaf(a, cells, level-1, x+i%2<<(level-1), y+i/2<<(level-1))
-	}
-	return a.Join(quadrants)
 }

@@ -2,6 +2,8 @@ package hashlife
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -48,7 +50,8 @@ func (s *store) makeRoom() error {
 	return s.fillLimit(before)
 }
 
-var errFull = fmt.Errorf("%w", plane.ErrMemory)
+// errFull says that only a collection can make room.
+var errFull = errors.New("the tables are at their limit")
 
 // grow makes room without moving any item, or returns errFull.
 func (s *store) grow() error {
@@ -111,28 +114,32 @@ func (s *store) resize(to size) error {
 	return cmp.Or(reindex(s, &s.nodes, func(n *node) uint32 { return n.key().hash() }), reindex(s, &s.leaves, hashOfLeaf))
 }
 
-// reindex fills a stale index, on all workers' CPUs. If the context ends, it stays stale.
+// reindex fills a stale index. If the context ends, it stays stale.
 func reindex[T node | leaf](s *store, t *table[T], hashOf func(*T) uint32) error {
-	const part = 1 << 16
 	if !t.isStale {
 		return nil
 	}
-	used := int(t.used.Load())
-	goroutines := min(s.staffing.most, used/part+1)
+	s.inParts(s.ctx, int(t.used.Load()), func(first, end int, isShared bool) { t.refill(first, end, hashOf, isShared) })
+	err := s.ctx.Err()
+	t.isStale = err != nil
+	return err
+}
+
+// inParts shares some items among the CPUs of the workers, which must not be running,
+// until the context ends.
+func (s *store) inParts(ctx context.Context, items int, do func(first, end int, isShared bool)) {
+	const part = 1 << 16
+	goroutines := min(s.staffing.most, items/part+1)
 	var taken atomic.Int64
-	refill := func() {
-		for first := 0; first < used && s.ctx.Err() == nil; {
-			first = int(taken.Add(part) - part)
-			t.refill(first, min(first+part, used), hashOf, goroutines > 1)
+	work := func() {
+		for end := int(taken.Add(part)); end-part < items && ctx.Err() == nil; end = int(taken.Add(part)) {
+			do(end-part, min(end, items), goroutines > 1)
 		}
 	}
 	var others sync.WaitGroup
 	for range goroutines - 1 {
-		others.Go(refill)
+		others.Go(work)
 	}
-	refill()
+	work()
 	others.Wait()
-	err := s.ctx.Err()
-	t.isStale = err != nil
-	return err
 }

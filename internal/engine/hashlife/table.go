@@ -49,6 +49,13 @@ func (t *table[T]) resize(capacity int) error {
 	return t.slots.Resize(slotsPerItem * capacity)
 }
 
+// shrink gives back the index, and the room that is not in use.
+func (t *table[T]) shrink() {
+	t.slots.Release()
+	t.isStale = true
+	_ = t.Resize(int(t.used.Load())) // if the system refuses, the table only stays larger
+}
+
 func (t *table[T]) release() {
 	t.Release()
 	t.slots.Release()

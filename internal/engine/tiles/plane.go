@@ -1,7 +1,10 @@
 package tiles
 
 import (
+	"cmp"
 	"iter"
+	"maps"
+	"slices"
 
 	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
@@ -85,8 +88,10 @@ func (e *Engine) addBlock(column, row int64, cells *kernel.Block) {
 // Plane returns a copy of the pattern, which does not count towards the engine's memory.
 func (e *Engine) Plane() (plane.Plane, error) {
 	b := plane.NewBuilder(memory.Limit())
-	for k, t := range e.tiles {
-		for corner, block := range e.blocksOf(k, &t.now) {
+	// In reading order, a square that lies across tiles is seldom made twice.
+	keys := slices.SortedFunc(maps.Keys(e.tiles), func(a, b key) int { return cmp.Or(cmp.Compare(a.y, b.y), cmp.Compare(a.x, b.x)) })
+	for _, k := range keys {
+		for corner, block := range e.blocksOf(k, &e.tiles[k].now) {
 			// The builder is fastest if it is given one square's cells at a time.
 			west := uint64(1)<<(plane.SquareSide-corner.X&(plane.SquareSide-1)) - 1
 			for _, columns := range [...]uint64{west, ^west} {

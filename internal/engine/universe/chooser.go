@@ -1,11 +1,11 @@
 package universe
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
 
-	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/engine/tiles"
 	"github.com/lifebatch/lifebatch/internal/engine/wager"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
@@ -13,8 +13,7 @@ import (
 
 // A chooser is what Auto has measured. The cost of tiles is steady, and a pass or two
 // tell it. That of Hashlife falls as it learns, so it is given a stake of time that
-// it may lose to them. Package wager sets the
-// stakes so that little of a run is lost.
+// it may lose to them. Package wager sets the stakes so that little of a run is lost.
 type chooser struct {
 	wager.Book
 	measuredAt float64 // the population at which the book's cost of tiles held
@@ -46,10 +45,10 @@ func (u *Universe) takeTurn(ctx context.Context, to int64, slice time.Duration) 
 	}
 	// The other engine may hold the pattern in less.
 	c.outgrown = true
-	if _, onTiles := u.current.(tileStepper); onTiles && u.tryHashlife() || !onTiles && u.returnToTiles() {
+	if _, onTiles := u.current.(tileStepper); onTiles && u.tryHashlife(ctx) || !onTiles && u.returnToTiles(ctx) {
 		return nil
 	}
-	return err
+	return cmp.Or(ctx.Err(), err)
 }
 
 func (u *Universe) choose(ctx context.Context, to int64) error {
@@ -59,7 +58,7 @@ func (u *Universe) choose(ctx context.Context, to int64) error {
 		return u.chooseFirst(current.start, remaining)
 	case tileStepper:
 		if c.ShouldTry(remaining, costOfStarting+costOfMovingByte*float64(current.Bytes())) {
-			u.tryHashlife()
+			u.tryHashlife(ctx)
 		}
 	case hashlifeStepper:
 		if c.IsDue() {
@@ -95,19 +94,19 @@ func (u *Universe) chooseFirst(p plane.Plane, remaining int64) error {
 }
 
 // tryHashlife moves from tiles to Hashlife, if the pattern fits there.
-func (u *Universe) tryHashlife() bool {
+func (u *Universe) tryHashlife(ctx context.Context) bool {
 	c, began := &u.chooser, time.Now()
 	c.measuredAt = u.Population().Float64()
-	err := u.moveTo(Hashlife)
+	err := u.moveTo(ctx, Hashlife)
 	if c.Try(time.Since(began)); err != nil {
 		c.Lose(0)
 	}
 	return err == nil
 }
 
-func (u *Universe) returnToTiles() bool {
+func (u *Universe) returnToTiles(ctx context.Context) bool {
 	began := time.Now()
-	if u.moveTo(Dense) != nil {
+	if u.moveTo(ctx, Dense) != nil {
 		return false
 	}
 	u.chooser.Lose(time.Since(began))
@@ -130,17 +129,21 @@ func (u *Universe) reviewHashlife(ctx context.Context, to int64) {
 }
 
 // challenge times tiles on a copy of the pattern, and moves to them if that confirms
-// Hashlife's loss. A pattern that is dear to flatten is left alone.
+// Hashlife's loss. A pattern that is dear to flatten is left alone. If there is not
+// room for both engines, it moves without that proof.
 func (u *Universe) challenge(ctx context.Context, to int64) (hasMoved bool) {
-	const bytesOfSquare = 1500 // in tiles, at most about
+	const bytesOfSquare = 1500 // in tiles, at most about; half of that if it is asleep
 	p, err := u.current.Plane()
 	if err != nil {
 		return false
 	}
 	live, _ := tiles.Squares(p)
 	_, _, held := u.current.describe()
-	if !u.chooser.Affords(costOfFlattening*live) || float64(held+p.Bytes())+bytesOfSquare*live > 0.8*float64(memory.Limit()) {
+	switch needed, limit := bytesOfSquare*live, float64(u.options.Memory); {
+	case ctx.Err() != nil || !u.chooser.Affords(costOfFlattening*live) || needed/2 > limit:
 		return false
+	case needed > max(limit-float64(held), limit/4):
+		return u.moveTo(ctx, Dense) == nil
 	}
 	rival, err := u.newStepper(Dense, p)
 	if err != nil {

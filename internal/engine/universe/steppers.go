@@ -5,7 +5,6 @@ import (
 	"runtime/debug"
 	"time"
 
-	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/engine/hashlife"
 	"github.com/lifebatch/lifebatch/internal/engine/tiles"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
@@ -49,20 +48,36 @@ func (u *Universe) use(next stepper) {
 }
 
 // moveTo hands the pattern over to a new engine. The old one goes first, since there
-// may not be room for both. After an error the pattern is with one of the old kind, or unstarted.
-func (u *Universe) moveTo(engine Engine) error {
+// may not be room for both. After an error the pattern is with one of the old kind, or
+// unstarted. It is left so if the context ends, since it is likely to be saved next.
+func (u *Universe) moveTo(ctx context.Context, engine Engine) error {
 	p, err := u.current.Plane()
 	if err != nil {
 		return err
 	}
 	old, _, bytes := u.current.describe()
-	if u.use(unstarted{p}); old == Dense && bytes > memory.Limit()/8 {
-		debug.FreeOSMemory() // Hashlife's tables lie outside Go's heap, and cannot reuse it
+	copied := p.Bytes()
+	u.use(unstarted{p})
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if old == Dense {
+		u.giveBack(bytes)
 	}
 	if err = u.start(engine, p); err != nil {
 		_ = u.start(old, p) // if that fails too, so will the next step
 	}
+	u.giveBack(copied)
 	return err
+}
+
+// giveBack returns garbage to the system, if so much matters to the limit. Hashlife's
+// tables lie outside Go's heap, so they neither reuse it nor prompt a collection.
+func (u *Universe) giveBack(garbage int64) {
+	const least = 4 << 20
+	if garbage > max(u.options.Memory/8, least) {
+		debug.FreeOSMemory()
+	}
 }
 
 type tileStepper struct{ *tiles.Engine }

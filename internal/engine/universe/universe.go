@@ -55,7 +55,11 @@ func (u *Universe) Generation() int64 { return u.current.Generation() }
 func (u *Universe) Population() plane.Count { return u.current.Population() }
 
 // Plane returns a copy of the pattern, at the cost of its content.
-func (u *Universe) Plane() (plane.Plane, error) { return u.current.Plane() }
+func (u *Universe) Plane() (plane.Plane, error) {
+	p, err := u.current.Plane()
+	u.giveBack(p.Bytes() / 2) // the index that it was made with
+	return p, err
+}
 
 // Load replaces the pattern and its generation. The rule must stay the same. After
 // an error the universe has the pattern that it had.

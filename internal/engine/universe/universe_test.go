@@ -55,10 +55,10 @@ func checkPlane(t *testing.T, u *Universe, want plane.Plane) {
 func meddle(u *Universe, random *rand.Rand) {
 	switch u.current.(type) {
 	case tileStepper:
-		u.tryHashlife()
+		u.tryHashlife(context.Background())
 	case hashlifeStepper:
 		if random.IntN(2) == 0 {
-			u.returnToTiles()
+			u.returnToTiles(context.Background())
 		} else {
 			u.chooser.Stake(0)
 			u.chooser.Record(time.Second, 0)
@@ -169,7 +169,7 @@ func TestAutoLeavesTilesThatOutgrowMemory(t *testing.T) {
 	const periods = 1 << 20
 	u := start(t, planetest.Drawn(planetest.Gun, plane.Point{}), Options{Memory: 512 << 10})
 	run(t, u, 30)
-	u.returnToTiles()
+	u.returnToTiles(context.Background())
 	u.chooser.Lose(time.Hour) // so that no trial is earned
 	if run(t, u, 30*periods); u.Population().Low != 36+5*periods {
 		t.Errorf("got %v cells", u.Population())
@@ -179,6 +179,22 @@ func TestAutoLeavesTilesThatOutgrowMemory(t *testing.T) {
 type failingCensus struct{ *planetest.Census }
 
 func (failingCensus) Record(int64, plane.Count) error { return errors.ErrUnsupported }
+
+func TestAStopInAHandoverStartsNoEngine(t *testing.T) {
+	acorn := planetest.Drawn(planetest.Acorn, plane.Point{})
+	u := start(t, acorn, Options{})
+	run(t, u, 10)
+	stopped, stop := context.WithCancel(t.Context())
+	stop()
+	if err := u.moveTo(stopped, Hashlife); err != context.Canceled {
+		t.Errorf("the error is %v", err)
+	} else if _, isUnstarted := u.current.(unstarted); !isUnstarted {
+		t.Errorf("the pattern is with %T", u.current)
+	}
+	want, _ := planetest.Step(acorn, 60)
+	run(t, u, 60)
+	checkPlane(t, u, want)
+}
 
 func TestAStoppedRunGoesOn(t *testing.T) {
 	acorn := planetest.Drawn(planetest.Acorn, plane.Point{})

@@ -30,6 +30,8 @@ const (
 	leastFirstStake, mostFirstStake = float64(150 * time.Millisecond), float64(time.Second)
 	mostRaise                       = float64(4 * time.Second) // of a stake, beyond doubling
 	shortestTurn                    = float64(200 * time.Microsecond)
+	// A small pattern may grow a thousandfold, but the rival's time for a large one can be foreseen.
+	costOfLargePattern = float64(2 * time.Microsecond)
 	// Hashlife shows nothing for a step that it has not finished, but keeps the work.
 	mostIdleTurns = 2
 )
@@ -94,7 +96,11 @@ func (b *Book) Record(elapsed time.Duration, generations int64) {
 
 // FirstStake returns what may be risked at once on a pattern that looks regular.
 func (b *Book) FirstStake(remaining int64) float64 {
-	return min(max(hopefulShare*b.cost*float64(remaining), leastFirstStake), mostFirstStake)
+	toCome, least := b.cost*float64(remaining), leastFirstStake
+	if b.cost >= costOfLargePattern {
+		least = min(least, toCome/8)
+	}
+	return min(max(hopefulShare*toCome, least), mostFirstStake)
 }
 
 // Stake says that Hashlife is stepping, and may lose so much.

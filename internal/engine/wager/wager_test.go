@@ -51,6 +51,16 @@ func TestHashlifeGetsWhatItNeedsToLearn(t *testing.T) {
 	}
 }
 
+func TestTheFirstStakeOnALargePatternIsAShareOfTheRun(t *testing.T) {
+	for cost, want := range map[time.Duration]time.Duration{100: 150 * time.Millisecond, 8000: 30 * time.Millisecond} {
+		var b Book
+		b.Open(float64(cost), false)
+		if got := time.Duration(b.FirstStake(30_000)); got != want {
+			t.Errorf("at %v a generation the stake is %v, want %v", cost, got, want)
+		}
+	}
+}
+
 func TestASoupIsTriedOnceItHasSettled(t *testing.T) {
 	const remaining, handover = 90_000, 5e6
 	var b Book

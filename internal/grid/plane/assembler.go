@@ -27,64 +27,71 @@ type Assembler struct {
 // NewAssembler returns an assembler that may use so many bytes, or for 0 half of
 // what the process may.
 func NewAssembler(limit int64) *Assembler {
-	return &Assembler{
-		store: store{twigs: make([][4]uint64, 1), branches: make([]branch, 1)},
-		limit: cmp.Or(limit, memory.Limit()/2),
-	}
+	return &Assembler{limit: cmp.Or(limit, memory.Limit()/2)}
 }
 
 // Err returns the first error, which matches [ErrMemory] or [ErrRange].
 func (a *Assembler) Err() error { return a.err }
-
-func (a *Assembler) size() int { return len(a.store.twigs) + len(a.store.branches) }
 
 // Join returns the node with these quadrants, in reading order. They must have one
 // level, and be leaves, empty, or from this assembler. A level may pass [MaxLevel],
 // up to 255, as long as the plane's cells are in range.
 func (a *Assembler) Join(quadrants [4]Node) Node {
 	level := quadrants[0].level + 1
-	var values [4]uint64
+	var values twig
 	for i, q := range quadrants {
 		if q.level+1 != level || level <= LeafLevel || q.store != nil && q.store != &a.store {
 			panic("plane: these nodes cannot be joined")
 		}
 		values[i] = q.value
 	}
-	if a.err == nil && int64(a.size()) > min(a.limit/bytesPerNode, math.MaxInt32) {
-		a.err = fmt.Errorf("%w: its distinct squares need more than %s", ErrMemory, humanize.IBytes(uint64(a.limit)))
-	}
 	switch {
-	case values == [4]uint64{} || a.err != nil:
+	case values == twig{} || !a.hasRoom():
 		return Node{level: level}
 	case level == twigLevel:
-		return a.store.node(level, a.twig(values))
+		return a.twig(&values, values.hash())
 	}
 	return a.store.node(level, a.branch(quadrants))
 }
 
+func (a *Assembler) hasRoom() bool {
+	if a.err == nil && int64(a.store.size()) > min(a.limit/bytesPerNode, math.MaxInt32) {
+		a.err = fmt.Errorf("%w: its distinct squares need more than %s", ErrMemory, humanize.IBytes(uint64(a.limit)))
+	}
+	return a.err == nil
+}
+
 var seed = maphash.MakeSeed()
 
-func (a *Assembler) twig(leaves [4]uint64) uint32 {
-	twigs := &a.store.twigs
-	found := a.twigIndex.findOrAdd(maphash.Comparable(seed, leaves), func(i uint32) bool { return (*twigs)[i] == leaves })
-	if int(found) == len(*twigs) {
-		*twigs = append(*twigs, leaves)
+func (t *twig) hash() uint32 { return uint32(maphash.Comparable(seed, *t)) }
+
+func (a *Assembler) twig(leaves *twig, hash uint32) Node {
+	if *leaves == (twig{}) || a.err != nil {
+		return Empty(twigLevel)
 	}
-	return found
+	twigs := &a.store.twigs
+	found := a.twigIndex.findOrAdd(hash, func(i uint32) bool { return *twigs.at(i) == *leaves })
+	if found > twigs.last {
+		twigs.add(*leaves)
+	}
+	return a.store.node(twigLevel, found)
 }
 
 func (a *Assembler) branch(quadrants [4]Node) uint32 {
 	var b branch
 	for i, q := range quadrants {
-		b.quadrants[i], b.population = uint32(q.value), b.population.Add(q.Population())
+		b.quadrants[i] = uint32(q.value)
 	}
 	// Twigs and branches are numbered apart, so equal numbers at two levels are
-	// different nodes. The level is part of what the index compares.
-	hash := maphash.Comparable(seed, b.quadrants)&^0xff | uint64(quadrants[0].level)
+	// different nodes. Their hashes then differ, which the index compares too.
+	hash := uint32(maphash.Comparable(seed, b.quadrants)) + uint32(quadrants[0].level)
 	branches := &a.store.branches
-	found := a.branchIndex.findOrAdd(hash, func(i uint32) bool { return (*branches)[i].quadrants == b.quadrants })
-	if int(found) == len(*branches) {
-		*branches = append(*branches, b)
+	found := a.branchIndex.findOrAdd(hash, func(i uint32) bool { return branches.at(i).quadrants == b.quadrants })
+	if found > branches.last {
+		for _, q := range quadrants {
+			b.population = b.population.Add(q.Population())
+		}
+		branches.add(b)
 	}
 	return found
 }

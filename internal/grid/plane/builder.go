@@ -137,7 +137,7 @@ func (b *Builder) square(corner Point) *Square {
 			b.flush()
 		}
 		s = new(Square)
-		s.draw(b.root.find(corner, SquareLevel), 0, 0)
+		s.Draw(b.root.find(corner, SquareLevel))
 		b.open[corner] = s
 	}
 	b.last, b.lastFrom = s, corner

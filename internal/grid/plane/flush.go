@@ -11,14 +11,14 @@ func (b *Builder) flush() {
 	squares := make([]placed, 0, len(b.open))
 	for corner, s := range b.open {
 		b.cover(corner)
-		squares = append(squares, placed{b.nodes.nodeOf(s, SquareLevel, 0, 0), corner})
+		squares = append(squares, placed{b.nodes.Square(s), corner})
 	}
 	b.open, b.last = map[Point]*Square{}, nil
 	b.root = b.withSquares(b.root, cornerOfRoot(b.root.Level()), squares)
 
 	// An edit leaves the nodes that it replaced behind.
 	const slack = 1 << 16
-	if b.Err() == nil && b.replaced > b.nodes.size()/2+slack {
+	if b.Err() == nil && b.replaced > b.nodes.store.size()/2+slack {
 		b.restart(b.root, b.nodes.limit)
 	}
 }

@@ -9,9 +9,9 @@ type index struct {
 
 type slot struct{ hash, item uint32 }
 
-// findOrAdd returns the item that has the low 32 bits of this hash and matches. If
+// findOrAdd returns the item that has this hash and matches. If
 // there is none, it takes the next number.
-func (x *index) findOrAdd(hash uint64, matches func(item uint32) bool) uint32 {
+func (x *index) findOrAdd(hash uint32, matches func(item uint32) bool) uint32 {
 	if int(x.items) >= len(x.slots)/4*3 {
 		old := x.slots
 		x.slots = make([]slot, max(64, 2*len(old)))
@@ -21,16 +21,19 @@ func (x *index) findOrAdd(hash uint64, matches func(item uint32) bool) uint32 {
 			}
 		}
 	}
-	s := x.probe(uint32(hash), matches)
+	s := x.probe(hash, matches)
 	if s.item == 0 {
 		x.items++
-		*s = slot{uint32(hash), x.items}
+		*s = slot{hash, x.items}
 	}
 	return s.item
 }
 
+// home returns the first slot to try.
+func (x *index) home(hash uint32) uint32 { return uint32(uint64(hash) * uint64(len(x.slots)) >> 32) }
+
 func (x *index) probe(hash uint32, matches func(item uint32) bool) *slot {
-	for i := int(uint64(hash) * uint64(len(x.slots)) >> 32); ; i++ {
+	for i := int(x.home(hash)); ; i++ {
 		if s := &x.slots[i&(len(x.slots)-1)]; s.item == 0 || s.hash == hash && matches(s.item) {
 			return s
 		}

@@ -18,31 +18,8 @@ const (
 // nodes lets a walk visit each distinct square once.
 type Node struct {
 	store *store // nil for a leaf, and for an empty node
-	value uint64 // a leaf's cells, or an index into the store; 0 if empty
+	value uint64 // a leaf's cells, or its number in the store; 0 if empty
 	level uint8
-}
-
-// A store holds the nodes above the leaves, without pointers. It is only appended
-// to, so a copy of the struct stays valid. Index 0 of either slice is not used.
-type store struct {
-	twigs    [][4]uint64 // the level above the leaves, which it holds in place
-	branches []branch
-}
-
-type branch struct {
-	quadrants  [4]uint32
-	population Count
-}
-
-const twigLevel = LeafLevel + 1
-
-func (s *store) bytes() int64 { return 32 * int64(cap(s.twigs)+cap(s.branches)) }
-
-func (s *store) node(level uint8, index uint32) Node {
-	if index == 0 {
-		return Node{level: level}
-	}
-	return Node{s, uint64(index), level}
 }
 
 // Empty returns the node of that level with no live cell.
@@ -72,9 +49,9 @@ func (n Node) Quadrant(which int) Node {
 	case n.IsEmpty():
 		return Node{level: n.level - 1}
 	case n.level == twigLevel:
-		return Leaf(n.store.twigs[n.value][which])
+		return Leaf(n.store.twigs.at(uint32(n.value))[which])
 	}
-	return n.store.node(n.level-1, n.store.branches[n.value].quadrants[which])
+	return n.store.node(n.level-1, n.store.branches.at(uint32(n.value)).quadrants[which])
 }
 
 // Quadrants returns all four, in reading order.
@@ -95,12 +72,12 @@ func (n Node) Population() Count {
 		return Count{Low: uint64(bits.OnesCount64(n.value))}
 	case n.level == twigLevel:
 		count := 0
-		for _, leaf := range &n.store.twigs[n.value] {
+		for _, leaf := range n.store.twigs.at(uint32(n.value)) {
 			count += bits.OnesCount64(leaf)
 		}
 		return Count{Low: uint64(count)}
 	}
-	return n.store.branches[n.value].population
+	return n.store.branches.at(uint32(n.value)).population
 }
 
 // Fold computes a value for a node from the bottom up: leaf gives that of a leaf,
@@ -109,29 +86,30 @@ func (n Node) Population() Count {
 // empty, and leaf for each live quadrant of a distinct node of 16x16 cells.
 func Fold[T comparable](root Node, leaf func(cells uint64) T, join func(level int, quadrants [4]T) T) T {
 	type memo struct {
-		value T
-		known bool
+		values []T
+		known  []bool
 	}
-	var twigs, branches []memo
+	newMemo := func(last uint32) memo { return memo{make([]T, last+1), make([]bool, last+1)} }
+	var twigs, branches memo
 	if root.store != nil {
-		twigs, branches = make([]memo, len(root.store.twigs)), make([]memo, len(root.store.branches))
+		twigs, branches = newMemo(root.store.twigs.last), newMemo(root.store.branches.last)
 	}
 	var fold func(n Node) T
 	fold = func(n Node) (value T) {
-		memos := branches
+		m := &branches
 		switch {
 		case n.IsEmpty():
 			return value
 		case n.level == LeafLevel:
 			return leaf(n.value)
 		case n.level == twigLevel:
-			memos = twigs
+			m = &twigs
 		}
-		if !memos[n.value].known {
+		if !m.known[n.value] {
 			quadrants := [4]T{fold(n.Quadrant(NW)), fold(n.Quadrant(NE)), fold(n.Quadrant(SW)), fold(n.Quadrant(SE))}
-			memos[n.value] = memo{join(n.Level(), quadrants), true}
+			m.values[n.value], m.known[n.value] = join(n.Level(), quadrants), true
 		}
-		return memos[n.value].value
+		return m.values[n.value]
 	}
 	return fold(root)
 }

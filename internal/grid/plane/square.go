@@ -1,10 +1,6 @@
 package plane
 
-import (
-	"encoding/binary"
-
-	"github.com/lifebatch/lifebatch/internal/grid/cells"
-)
+import "github.com/lifebatch/lifebatch/internal/base/memory"
 
 const (
 	// SquareLevel is the level of a node that is one [Square].
@@ -21,86 +17,83 @@ func SquareCorner(cell Point) Point {
 	return Point{cell.X &^ (SquareSide - 1), (cell.Y-1)&^(SquareSide-1) + 1}
 }
 
-// draw adds the cells of a node, with its top left at (x, y).
-func (s *Square) draw(n Node, x, y int) {
-	switch {
-	case n.IsEmpty():
-	case n.level == LeafLevel:
-		for row := range 8 {
-			s[y+row] |= n.value >> (8 * row) & 0xff << x
+// Draw replaces the square's cells with those of a node of [SquareLevel].
+func (s *Square) Draw(n Node) {
+	*s = Square{}
+	if n.IsEmpty() {
+		return
+	}
+	for i, quadrant := range n.store.branches.at(uint32(n.value)).quadrants {
+		if quadrant == 0 {
+			continue
 		}
-	default:
-		half := int(n.Side() / 2)
-		for i := range 4 {
-			s.draw(n.Quadrant(i), x+i&1*half, y+i>>1*half)
+		for j, number := range n.store.branches.at(quadrant).quadrants {
+			if number != 0 {
+				at, t := firstLeafOf(4*i+j), n.store.twigs.at(number)
+				s[at], s[at+1], s[at+8], s[at+9] = t[NW], t[NE], t[SW], t[SE]
+			}
 		}
 	}
+	s.swapRowsAndLeaves()
 }
 
-// nodeOf returns the node of some level that has its top left at (x, y) of a square.
-func (a *Assembler) nodeOf(s *Square, level, x, y int) Node {
-	side := 1 << level
-	var columns uint64
-	for _, row := range s[y : y+side] {
-		columns |= row
-	}
-	if columns>>x<<(SquareSide-side) == 0 {
-		return Empty(level)
-	}
-	if level == LeafLevel {
-		var leaf uint64
-		for row := range 8 {
-			leaf |= s[y+row] >> x & 0xff << (8 * row)
+// Square returns the node of [SquareLevel] that has a square's cells.
+func (a *Assembler) Square(s *Square) Node {
+	leaves := *s
+	leaves.swapRowsAndLeaves()
+
+	// The look-ups start together, so that their cache misses overlap.
+	var twigs [16]twig
+	var hashes, homes [16]uint32
+	for i := range twigs {
+		at := firstLeafOf(i)
+		if twigs[i] = (twig{leaves[at], leaves[at+1], leaves[at+8], leaves[at+9]}); twigs[i] != (twig{}) {
+			hashes[i] = twigs[i].hash()
+			homes[i] = a.twigIndex.home(hashes[i])
 		}
-		return Leaf(leaf)
 	}
+	memory.Prefetch(a.twigIndex.slots, homes[:])
+
 	var quadrants [4]Node
 	for i := range quadrants {
-		quadrants[i] = a.nodeOf(s, level-1, x+i&1*side/2, y+i>>1*side/2)
+		var parts [4]Node
+		for j := range parts {
+			parts[j] = a.twig(&twigs[4*i+j], hashes[4*i+j])
+		}
+		quadrants[i] = a.Join(parts)
 	}
 	return a.Join(quadrants)
 }
 
-// AddGrid makes the live cells of a grid alive, or of a rank's band of it, with the
-// grid's top left at corner.
-func (b *Builder) AddGrid(corner Point, grid *cells.Grid) {
-	first, _ := grid.Band()
-	corner.Y += int64(first)
-	for top := 0; top < grid.Rows() && b.Err() == nil; top += SquareSide {
-		for word := range grid.LineSize() / 8 {
-			var s Square
-			for y := range min(SquareSide, grid.Rows()-top) {
-				s[y] = binary.LittleEndian.Uint64(grid.Line(top + y)[8*word:])
-			}
-			b.AddSquare(Point{corner.X + int64(word)*SquareSide, corner.Y + int64(top)}, &s)
-		}
-	}
+// firstLeafOf returns where twig 4i+j, which is quadrant j of quadrant i, starts among
+// a square's 8x8 leaves in reading order.
+func firstLeafOf(twig int) int {
+	i, j := twig/4, twig%4
+	return 8*(i/2*4+j/2*2) + i%2*4 + j%2*2
 }
 
-// CopyTo replaces the cells of a grid, or of a rank's band of it, with those of the
-// rectangle of its size whose top left is corner. Its rule and generation stay.
-func (p Plane) CopyTo(grid *cells.Grid, corner Point) {
-	grid.SetGeneration(grid.Generation()) // marks it as edited
-	clear(grid.Lines(0, grid.Rows()))
-	top, _ := grid.Band()
-	band := Rect{corner.X, corner.Y + int64(top), int64(grid.Width()), int64(grid.Rows())}
-	for at, s := range p.Squares(band) {
-		x := at.X - band.X
-		word, shift := int(x>>6), uint(x&63)
-		for y, row := range s {
-			if row != 0 {
-				line := grid.Line(int(at.Y-band.Y) + y)
-				addToWord(line, word, row<<shift)
-				addToWord(line, word+1, row>>(64-shift))
-			}
-		}
+// swapRowsAndLeaves turns 64 rows into 64 leaves in reading order, or back. Eight rows
+// are a matrix of 8x8 bytes, and its columns are the leaves, so it is transposed: in
+// blocks of four bytes, then two, then one.
+func (s *Square) swapRowsAndLeaves() {
+	swap := func(a, b uint64, bits int, mask uint64) (uint64, uint64) {
+		differences := (a>>bits ^ b) & mask
+		return a ^ differences<<bits, b ^ differences
 	}
-}
-
-// addToWord touches the line only if there are bits to add, so the word may
-// otherwise be outside it.
-func addToWord(line []byte, word int, bits uint64) {
-	if bits != 0 {
-		binary.LittleEndian.PutUint64(line[8*word:], binary.LittleEndian.Uint64(line[8*word:])|bits)
+	const fours, twos, ones = 0x00000000ffffffff, 0x0000ffff0000ffff, 0x00ff00ff00ff00ff
+	for top := 0; top < SquareSide; top += 8 {
+		r := (*[8]uint64)(s[top:])
+		a, e := swap(r[0], r[4], 32, fours)
+		b, f := swap(r[1], r[5], 32, fours)
+		c, g := swap(r[2], r[6], 32, fours)
+		d, h := swap(r[3], r[7], 32, fours)
+		a, c = swap(a, c, 16, twos)
+		b, d = swap(b, d, 16, twos)
+		e, g = swap(e, g, 16, twos)
+		f, h = swap(f, h, 16, twos)
+		r[0], r[1] = swap(a, b, 8, ones)
+		r[2], r[3] = swap(c, d, 8, ones)
+		r[4], r[5] = swap(e, f, 8, ones)
+		r[6], r[7] = swap(g, h, 8, ones)
 	}
 }

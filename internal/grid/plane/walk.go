@@ -38,14 +38,14 @@ func (p Plane) Squares(within Rect) iter.Seq2[Point, *Square] {
 	return func(yield func(Point, *Square) bool) {
 		var s Square
 		for corner, n := range p.Nodes(SquareLevel, within) {
-			s = Square{}
-			s.draw(n, 0, 0)
-			part := n.Rect(corner).Intersect(within)
-			columns := ^uint64(0) >> (64 - part.Width) << (part.X - corner.X)
-			clear(s[:part.Y-corner.Y])
-			clear(s[part.Y-corner.Y+part.Height:])
-			for y := range s {
-				s[y] &= columns
+			s.Draw(n)
+			if part := n.Rect(corner).Intersect(within); part != n.Rect(corner) {
+				columns := ^uint64(0) >> (64 - part.Width) << (part.X - corner.X)
+				clear(s[:part.Y-corner.Y])
+				clear(s[part.Y-corner.Y+part.Height:])
+				for y := range s {
+					s[y] &= columns
+				}
 			}
 			if s != (Square{}) && !yield(corner, &s) {
 				return

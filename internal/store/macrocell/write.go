@@ -20,6 +20,10 @@ import (
 // Magic starts every file.
 const Magic = "[M2]"
 
+// mostKnownLeaves bounds the writer's memory. In chaos nearly all leaves differ, and a
+// list of them would be four times the pattern. A file may have a leaf twice.
+const mostKnownLeaves = 200_000
+
 // Write writes a plane with its rule and generation.
 func Write(w io.Writer, p plane.Plane) error { return WriteBounded(w, p, "") }
 
@@ -43,6 +47,9 @@ func WriteBounded(w io.Writer, p plane.Plane, suffix string) error {
 	leaf := func(cells uint64) int64 {
 		number, written := leaves[cells]
 		if !written {
+			if len(leaves) == mostKnownLeaves {
+				clear(leaves)
+			}
 			number = emit(appendLeaf(out.AvailableBuffer(), cells))
 			leaves[cells] = number
 		}

@@ -22,6 +22,8 @@ type gauge struct {
 	mu     sync.Mutex
 	status Status
 	since  time.Time // when the series of passes under way began, if there is one
+
+	hashlifeWorkers int // or 0, unless Hashlife was the last to step
 }
 
 // Status may be called at any time, from any goroutine.
@@ -30,6 +32,9 @@ func (e *Engine) Status() Status {
 	defer e.gauge.mu.Unlock()
 	status := e.gauge.status
 	status.Waiting = e.pool.Waited()
+	if e.gauge.hashlifeWorkers > 0 {
+		status.Workers, status.Halo = e.gauge.hashlifeWorkers, 0
+	}
 	if !e.gauge.since.IsZero() {
 		status.Stepping += time.Since(e.gauge.since)
 	}
@@ -40,14 +45,18 @@ func (e *Engine) Status() Status {
 func (e *Engine) Publish() {
 	e.gauge.mu.Lock()
 	defer e.gauge.mu.Unlock()
+	if e.grid.Generation() != e.gauge.status.Generation {
+		e.gauge.hashlifeWorkers = 0
+	}
 	e.gauge.status.Generation, e.gauge.status.Active = e.grid.Generation(), e.active
 }
 
-// PublishAhead shows a generation that Hashlife has reached, and the grid has not.
-func (e *Engine) PublishAhead(generation int64) {
+// PublishAhead shows a generation that Hashlife has reached, and the grid has not. The
+// status has Hashlife's workers, and no halo, until the engine itself steps again.
+func (e *Engine) PublishAhead(generation int64, workers int) {
 	e.gauge.mu.Lock()
 	defer e.gauge.mu.Unlock()
-	e.gauge.status.Generation = generation
+	e.gauge.status.Generation, e.gauge.hashlifeWorkers = generation, workers
 }
 
 // PublishRepeats shows in the status whether the torus is known to be in a cycle.

@@ -116,7 +116,7 @@ const longestSlice = time.Second
 
 func (l *leaper) advance(ctx context.Context, to int64, slice time.Duration) error {
 	err := l.hashlife.AdvanceCounting(ctx, to, slice, l.census)
-	l.engine.PublishAhead(l.hashlife.Generation())
+	l.engine.PublishAhead(l.hashlife.Generation(), l.hashlife.Counters().Workers)
 	return err
 }
 

@@ -86,6 +86,16 @@ func TestHashlifeOnATorusMatchesTheNaiveStepper(t *testing.T) {
 	}
 }
 
+func TestTheStatusIsOfHashlifeWhileThatSteps(t *testing.T) {
+	runner := newRunner(t, gunOn(4096), Options{Engine: engine.Options{Hashlife: true, Workers: 3}})
+	if err := runner.Run(t.Context(), 100); err != nil {
+		t.Fatal(err)
+	}
+	if status := runner.Status(); status.Workers != runner.leaper.hashlife.Counters().Workers || status.Halo != 0 {
+		t.Errorf("the status is %+v", status)
+	}
+}
+
 func TestAutoGivesARegularTorusToHashlife(t *testing.T) {
 	const to = 1 << 20
 	census, wanted := &everyNth{planetest.Census{Every: to / 4}}, &everyNth{planetest.Census{Every: to / 4}}

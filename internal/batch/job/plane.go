@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"time"
 
 	"github.com/dustin/go-humanize"
 
@@ -32,7 +33,6 @@ type planeWorld struct {
 // now returns the pattern at its present generation.
 func (w *planeWorld) now() (plane.Plane, error) {
 	if w.latest.Generation != w.Generation() {
-		w.latest = plane.Plane{Generation: noSnapshot} // so that two copies are never held
 		reached, err := w.universe.Plane()
 		if err != nil {
 			return reached, err
@@ -110,18 +110,8 @@ func (w *planeWorld) describe(s *Summary) error {
 	box := p.Box()
 	within := frame.Round(box, w.frame)
 	s.Width, s.Height, s.Topology, s.Box = within.Width, within.Height, golly.Plane, new(gridfile.Box(box))
-	if s.Population = p.Population(); w.frame.IsEmpty() && isSlowToHash(s.Population, box) {
-		s.Digest = fmt.Sprintf("%x", p.Digest())
-	} else {
-		s.Digest = frame.Digest(p, within)
-	}
+	s.Population, s.Digest = p.Population(), frame.Digest(p, within)
 	return nil
-}
-
-// isSlowToHash tells the patterns, such as grids of metapixels, that Hashlife steps in
-// less time than their rows take to hash. It decides digests, so it must never change.
-func isSlowToHash(population plane.Count, box plane.Rect) bool {
-	return population.Float64() > 1<<24 && float64(box.Width)*float64(box.Height) > 1<<32
 }
 
 func (w *planeWorld) newMotor(o motorOptions) (m motor, err error) {
@@ -146,7 +136,15 @@ func (w *planeWorld) Run(ctx context.Context, to int64) error {
 	if w.universe == nil {
 		return w.noRoom
 	}
-	return w.universe.Run(ctx, to)
+	for {
+		err := w.universe.Advance(ctx, to, time.Second)
+		if w.latest.Generation != w.Generation() {
+			w.latest = plane.Plane{Generation: noSnapshot} // so that two copies are never held
+		}
+		if err != nil || w.Generation() == to {
+			return err
+		}
+	}
 }
 
 func (w *planeWorld) Close() {

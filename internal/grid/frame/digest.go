@@ -2,7 +2,6 @@ package frame
 
 import (
 	"encoding/hex"
-	"math/bits"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -53,51 +52,4 @@ func tally(p plane.Plane, frame plane.Rect) (total cells.Tally) {
 		total.Add(part)
 	}
 	return total
-}
-
-type bandHasher struct {
-	plane plane.Plane
-	frame plane.Rect
-	rows  [plane.SquareSide]sparseHash
-	tally cells.Tally
-}
-
-// add hashes the rows of the frame that lie in the squares whose top is at y.
-func (b *bandHasher) add(y int64) {
-	band := b.frame.Intersect(plane.Rect{X: b.frame.X, Y: y, Width: b.frame.Width, Height: plane.SquareSide})
-	rows := b.rows[band.Y-y:][:band.Height]
-	for i := range rows {
-		rows[i].start(int((band.Width+7)/8), uint64(band.Y-b.frame.Y)+uint64(i))
-	}
-	// A square lies across two of the frame's words. Its eastern part waits for the next square.
-	var waiting plane.Square
-	waitingIndex := 0
-	for corner, square := range b.plane.Squares(band) {
-		index, shift := int((corner.X-band.X)>>6), uint((corner.X-band.X)&63)
-		if index != waitingIndex {
-			b.setWords(waitingIndex, &waiting)
-			waiting = plane.Square{}
-		}
-		for i, row := range square {
-			waiting[i] |= row << shift
-		}
-		b.setWords(index, &waiting)
-		for i, row := range square {
-			waiting[i] = row >> (64 - shift)
-		}
-		waitingIndex = index + 1
-	}
-	b.setWords(waitingIndex, &waiting)
-	for i := range rows {
-		b.tally.AddHash(rows[i].finish())
-	}
-}
-
-func (b *bandHasher) setWords(index int, words *plane.Square) {
-	for i, word := range words {
-		if word != 0 {
-			// A packed row has its leftmost cell in the top bit of each byte.
-			b.rows[i].set(index, bits.ReverseBytes64(bits.Reverse64(word)))
-		}
-	}
 }

@@ -58,6 +58,23 @@ func TestAFrameIsTheGridOfItsCells(t *testing.T) {
 	}
 }
 
+func TestTheDigestOfCrowdedAndEmptyBands(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for _, within := range []plane.Rect{{X: -64, Y: 1, Width: 4096, Height: 900}, {X: 13, Y: -77, Width: 2999, Height: 1001}} {
+		want, _ := tile.New(int(within.Width), int(within.Height))
+		builder := plane.NewBuilder(0)
+		for range 50_000 {
+			if x, y := random.Int64N(within.Width), random.Int64N(within.Height); y/200 != 2 {
+				builder.Set(within.X+x, within.Y+y, true)
+				want.Set(int(x), int(y), true)
+			}
+		}
+		if p, _ := builder.Plane(); Digest(p, within) != want.Digest() {
+			t.Errorf("%v: the digest is not the grid's", within)
+		}
+	}
+}
+
 func TestPiecesOfARowLongerThanTheWindow(t *testing.T) {
 	const width = 1<<26 + 100
 	builder := plane.NewBuilder(0)

@@ -12,6 +12,9 @@ import (
 // apart the cells lie. fewInNode is the same for one of the nodes under a dot.
 const fewCells, fewInNode = 1 << 24, 64
 
+// widestCounted is the side of the largest node whose population surely fits an int64.
+const widestCounted = 1 << 30
+
 // ShadePlane is [Shade] for a region of the plane. It adds up the populations of whole
 // nodes, and opens only those that lie across the border of a block.
 //
@@ -28,6 +31,7 @@ func ShadePlane(p plane.Plane, region image.Rectangle, block image.Point) *image
 	root, corner := p.Root()
 	inParallel(Blocks(dots, image.Pt(1, rowsAtOnce)).Y, dots.X*dots.Y*cellsPerDot, func(first, end int) {
 		c := whole
+		c.known = map[cutNode]int64{}
 		c.live = make([]float64, dots.X*min(rowsAtOnce, dots.Y))
 		for top := first * rowsAtOnce; top < min(end*rowsAtOnce, dots.Y); top += rowsAtOnce {
 			rows := min(rowsAtOnce, dots.Y-top)
@@ -54,6 +58,7 @@ type nodeCounter struct {
 	across int   // dots in a row
 	grain  int64 // the side of the largest node that is shared out
 	live   []float64
+	known  map[cutNode]int64
 }
 
 func (c *nodeCounter) add(n plane.Node, corner plane.Point) {
@@ -69,6 +74,8 @@ func (c *nodeCounter) add(n plane.Node, corner plane.Point) {
 	switch {
 	case first == last && seen == cells:
 		c.live[first.Y*c.across+first.X] += n.Population().Float64()
+	case seen == cells && c.grain == 0 && n.Side() <= int64(min(c.block.X, c.block.Y, widestCounted)):
+		c.addAcross(n, corner, first, last)
 	case n.Level() == plane.LeafLevel:
 		for leaf := n.Bits(); leaf != 0; leaf &= leaf - 1 {
 			bit := bits.TrailingZeros64(leaf)
@@ -89,6 +96,55 @@ func (c *nodeCounter) add(n plane.Node, corner plane.Point) {
 			c.add(n.Quadrant(i), n.CornerOf(i, corner))
 		}
 	}
+}
+
+// addAcross adds a node that lies under at most two dots each way.
+func (c *nodeCounter) addAcross(n plane.Node, corner plane.Point, first, last image.Point) {
+	side, border := n.Side(), c.cellsOf(first).Max
+	x, y := int64(border.X)-corner.X, int64(border.Y)-corner.Y
+	northWest, north, west := c.countBefore(n, x, y), c.countBefore(n, side, y), c.countBefore(n, x, side)
+	c.live[first.Y*c.across+first.X] += float64(northWest)
+	c.live[first.Y*c.across+last.X] += float64(north - northWest)
+	c.live[last.Y*c.across+first.X] += float64(west - northWest)
+	c.live[last.Y*c.across+last.X] += float64(c.countBefore(n, side, side) - north - west + northWest)
+}
+
+// A cutNode is the part of a node to the west of x and to the north of y.
+type cutNode struct {
+	plane.Node
+	x, y int64
+}
+
+// countBefore returns the population of a cutNode. It remembers those of larger
+// nodes, so a border across a regular pattern costs only its distinct squares.
+func (c *nodeCounter) countBefore(n plane.Node, x, y int64) (count int64) {
+	const leastKnownLevel, mostKnown = 7, 1 << 16
+	side := n.Side()
+	x, y = min(x, side), min(y, side)
+	switch {
+	case x <= 0 || y <= 0 || n.IsEmpty():
+		return 0
+	case x == side && y == side:
+		count, _ = n.Population().Int64()
+		return count
+	case n.Level() == plane.LeafLevel:
+		const firstColumn = 0x0101010101010101
+		return int64(bits.OnesCount64((n.Bits() & (firstColumn * (1<<x - 1))) << (64 - 8*y)))
+	case n.Level() >= leastKnownLevel:
+		if known, ok := c.known[cutNode{n, x, y}]; ok {
+			return known
+		}
+	}
+	for i := range int64(4) {
+		count += c.countBefore(n.Quadrant(int(i)), x-i%2*side/2, y-i/2*side/2)
+	}
+	if n.Level() >= leastKnownLevel {
+		if len(c.known) == mostKnown {
+			clear(c.known)
+		}
+		c.known[cutNode{n, x, y}] = count
+	}
+	return count
 }
 
 func (c *nodeCounter) dotAt(cell image.Point) image.Point {

@@ -28,6 +28,22 @@ func TestThePlaneIsShadedAsATorusIs(t *testing.T) {
 	}
 }
 
+func TestLargeBlocksOverARegularPattern(t *testing.T) {
+	torus, unit := tiletest.Soup(1500, 1300, 0, 0), tiletest.Soup(128, 128, 0.3, 1)
+	for y := range torus.Height() {
+		for x := range torus.Width() {
+			torus.Set(x, y, unit.Alive(x%128, y%128) && (x/256+y/512)%3 != 0)
+		}
+	}
+	corner, region := image.Pt(-512, 1), image.Rect(7, 30, 1500, 1290)
+	p := tiletest.Must(frame.ToPlane((*cells.Grid)(torus), corner))
+	for _, block := range []image.Point{{128, 128}, {192, 300}, {601, 515}} {
+		if !bytes.Equal(ShadePlane(p, region.Add(corner), block).Pix, Shade(torus, region, block).Pix) {
+			t.Errorf("blocks of %v differ", block)
+		}
+	}
+}
+
 func TestAVastPatternIsShadedEvenly(t *testing.T) {
 	assembler, node := plane.NewAssembler(0), plane.Leaf(0x0055_0055_0055_0055) // a quarter is alive
 	for node.Level() < 60 {

@@ -16,8 +16,21 @@ import (
 // it may lose to them. Package wager sets the stakes so that little of a run is lost.
 type chooser struct {
 	wager.Book
-	measuredAt float64 // the population at which the book's cost of tiles held
-	outgrown   bool    // an engine has run out of memory, and nothing has been stepped since
+	measured measure
+	outgrown bool // an engine has run out of memory, and nothing has been stepped since
+}
+
+// A measure is what a generation cost on tiles, or was guessed to, at some population.
+type measure struct{ cost, population float64 }
+
+// guess is for a pattern that has so many live squares.
+func guess(p plane.Plane, live float64) measure {
+	return measure{costOfGeneration + costOfSquare*live, p.Population().Float64()}
+}
+
+// costAt scales the cost to another population.
+func (m measure) costAt(population float64) float64 {
+	return costOfGeneration + max(m.cost-costOfGeneration, 0)*population/max(m.population, 1)
 }
 
 // Rough costs, in nanoseconds, for what has not been measured. Where they are
@@ -72,11 +85,11 @@ func (u *Universe) choose(ctx context.Context, to int64) error {
 func (u *Universe) chooseFirst(p plane.Plane, remaining int64) error {
 	c := &u.chooser
 	live, distinct := tiles.Squares(p)
-	c.measuredAt = p.Population().Float64()
+	c.measured = guess(p, live)
 	const fewSquares, leastDensity = 16, 0.08
 	box := p.Box()
-	isSoup := distinct > max(fewSquares, live/2) && c.measuredAt > leastDensity*float64(box.Width)*float64(box.Height)
-	c.Open(costOfGeneration+costOfSquare*live, isSoup)
+	isSoup := distinct > max(fewSquares, live/2) && c.measured.population > leastDensity*float64(box.Width)*float64(box.Height)
+	c.Open(c.measured.cost, isSoup)
 
 	flattening := costOfFlattening * live
 	first, second := Hashlife, Dense
@@ -96,7 +109,7 @@ func (u *Universe) chooseFirst(p plane.Plane, remaining int64) error {
 // tryHashlife moves from tiles to Hashlife, if the pattern fits there.
 func (u *Universe) tryHashlife(ctx context.Context) bool {
 	c, began := &u.chooser, time.Now()
-	c.measuredAt = u.Population().Float64()
+	c.measured = measure{c.Cost(), u.Population().Float64()}
 	err := u.moveTo(ctx, Hashlife)
 	if c.Try(time.Since(began)); err != nil {
 		c.Lose(0)
@@ -117,8 +130,16 @@ func (u *Universe) returnToTiles(ctx context.Context) bool {
 func (u *Universe) reviewHashlife(ctx context.Context, to int64) {
 	c, began := &u.chooser, time.Now()
 	population := u.Population().Float64()
-	c.Revise(costOfGeneration + max(c.Cost()-costOfGeneration, 0)*population/max(c.measuredAt, 1))
-	switch c.measuredAt = population; {
+	// A few cells have a square to themselves, and a million may share them by the
+	// hundred, so a cost cannot be scaled far.
+	const mostGrowth = 16
+	if population > mostGrowth*c.measured.population {
+		if p, err := u.current.Plane(); err == nil {
+			live, _ := tiles.Squares(p)
+			c.measured = guess(p, live)
+		}
+	}
+	switch c.Revise(c.measured.costAt(population)); {
 	case !c.IsLost():
 		c.Renew(0)
 	case u.challenge(ctx, to):
@@ -151,6 +172,7 @@ func (u *Universe) challenge(ctx context.Context, to int64) (hasMoved bool) {
 	}
 	cost, err := u.timeTiles(ctx, rival, to)
 	if err == nil {
+		u.chooser.measured = measure{cost, p.Population().Float64()}
 		u.chooser.Revise(cost)
 	}
 	isConfirmed := err == nil && u.chooser.IsLost()

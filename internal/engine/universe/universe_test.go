@@ -180,6 +180,22 @@ type failingCensus struct{ *planetest.Census }
 
 func (failingCensus) Record(int64, plane.Count) error { return errors.ErrUnsupported }
 
+func TestTheCostOfTilesIsNotScaledUpFromAFewCells(t *testing.T) {
+	seeds := planetest.Drawn("oo/o", plane.Point{})
+	seeds.Rule = rule.FromCounts(1<<2, 0)
+	u := start(t, seeds, Options{})
+	if err := u.chooseFirst(seeds, 1e9); err != nil {
+		t.Fatal(err)
+	}
+	u.chooser.Stake(float64(time.Hour))
+	run(t, u, 400)
+	u.reviewHashlife(t.Context(), 1e9)
+	const mostSquares = (2*400/plane.SquareSide + 2) * (2*400/plane.SquareSide + 2)
+	if cost := u.chooser.Cost(); cost > costOfGeneration+costOfSquare*mostSquares {
+		t.Errorf("a generation of %v cells is thought to take %.0f ns", u.Population(), cost)
+	}
+}
+
 func TestAStopInAHandoverStartsNoEngine(t *testing.T) {
 	acorn := planetest.Drawn(planetest.Acorn, plane.Point{})
 	u := start(t, acorn, Options{})

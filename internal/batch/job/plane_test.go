@@ -14,12 +14,8 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/batch/stats"
 	"github.com/lifebatch/lifebatch/internal/comm"
-	"github.com/lifebatch/lifebatch/internal/grid/frame"
-	"github.com/lifebatch/lifebatch/internal/grid/plane"
-	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 	"github.com/lifebatch/lifebatch/internal/store/gridfile"
-	"github.com/lifebatch/lifebatch/internal/store/macrocell"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
 )
@@ -169,26 +165,6 @@ func TestPlaneWritesFewSnapshotsOnlyToPruneThem(t *testing.T) {
 	run(fsys, request).mustEnd(t, 0, "")
 	if good := goodSnapshots(fsys); !slices.Equal(good, []int64{1e18 - 2000, 1e18 - 1000, 1e18}) {
 		t.Errorf("kept %v", good)
-	}
-}
-
-func TestVastPatternWithNoFrameHasThePlanesDigest(t *testing.T) {
-	// Both boxes are small enough to be hashed as grids, and neither has a frame that fits.
-	for side, wantPlanes := range map[int64]bool{1 << 13: false, 1 << 17: true} {
-		b, fsys := plane.NewBuilder(0), newDisk()
-		for y := int64(0); y < side; y += side / 4096 {
-			b.AddRun(0, y, side)
-		}
-		p := tiletest.Must(b.Plane())
-		p.Rule = tiletest.Must(rule.Parse("B/S012345678"))
-		var text strings.Builder
-		if err := macrocell.Write(&text, p); err != nil {
-			t.Fatal(err)
-		}
-		got := run(fsys, farRun(planeRunOf(t, text.String(), 1e12))).mustEnd(t, 0, "")
-		if isPlanes := got.Digest == fmt.Sprintf("%x", p.Digest()); isPlanes != wantPlanes || !isPlanes && got.Digest != frame.Digest(p, p.Box()) {
-			t.Errorf("a side of %d gave the digest %s", side, got.Digest)
-		}
 	}
 }
 

@@ -14,9 +14,10 @@ import (
 // out a crowded band whole, for the library's vector code. In any other it hashes only
 // the live words.
 type bandHasher struct {
-	plane plane.Plane
-	frame plane.Rect
-	tally cells.Tally
+	plane  plane.Plane
+	frame  plane.Rect
+	tally  cells.Tally
+	cutter cutter
 
 	sparse    [plane.SquareSide]sparseHash
 	whole     []byte // all zeros between bands
@@ -47,12 +48,11 @@ func (b *bandHasher) hashSparsely(band plane.Rect, firstRow int) (liveWords int6
 	for i := range rows {
 		rows[i].start(int((band.Width+7)/8), uint64(band.Y-b.frame.Y)+uint64(i))
 	}
-	b.eachColumn(band, func(index int, words *plane.Square) {
-		for i, word := range words {
-			if word != 0 {
-				b.sparse[i].set(index, packed(word))
-				liveWords++
-			}
+	b.eachColumn(band, func(index int, west, east *part) {
+		live := west.liveRows | east.liveRows
+		for liveWords += int64(bits.OnesCount64(live)); live != 0; live &= live - 1 {
+			y := bits.TrailingZeros64(live)
+			b.sparse[y].set(index, west.words[y]|east.words[y])
 		}
 	})
 	for i := range rows {
@@ -67,12 +67,11 @@ func (b *bandHasher) hashWhole(band plane.Rect, firstRow int) (liveWords int64) 
 	if b.whole == nil {
 		b.whole = make([]byte, plane.SquareSide*stride)
 	}
-	b.eachColumn(band, func(index int, words *plane.Square) {
-		for i, word := range words {
-			if word != 0 {
-				binary.LittleEndian.PutUint64(b.whole[i*stride+8*index:], packed(word))
-				liveWords++
-			}
+	b.eachColumn(band, func(index int, west, east *part) {
+		live := west.liveRows | east.liveRows
+		for liveWords += int64(bits.OnesCount64(live)); live != 0; live &= live - 1 {
+			y := bits.TrailingZeros64(live)
+			binary.LittleEndian.PutUint64(b.whole[y*stride+8*index:], west.words[y]|east.words[y])
 		}
 	})
 	for i := range int(band.Height) {
@@ -83,32 +82,22 @@ func (b *bandHasher) hashWhole(band plane.Rect, firstRow int) (liveWords int64) 
 	return liveWords
 }
 
-// eachColumn visits the columns of the frame's words that may have live cells, from the west.
-func (b *bandHasher) eachColumn(band plane.Rect, visit func(index int, words *plane.Square)) {
-	// A square lies across two columns. Its eastern part waits for the next square.
-	var waiting plane.Square
-	waitingIndex := 0
-	for corner, square := range b.plane.Squares(band) {
-		index, shift := int((corner.X-band.X)>>6), uint((corner.X-band.X)&63)
-		if shift == 0 {
-			visit(index, square)
-			continue
+// eachColumn visits the columns of the frame's words that may have live cells, from the
+// west. Each has the end of one square, and the start of the next.
+func (b *bandHasher) eachColumn(band plane.Rect, visit func(index int, west, east *part)) {
+	end, endIndex := &noPart, 0
+	for corner, n := range b.plane.Nodes(plane.SquareLevel, band) {
+		index := int((corner.X - band.X) >> 6)
+		if index != endIndex {
+			visit(endIndex, end, &noPart)
+			end = &noPart
 		}
-		if index != waitingIndex {
-			visit(waitingIndex, &waiting)
-			waiting = plane.Square{}
+		if b.cutter.trim() {
+			end = new(*end)
 		}
-		for i, row := range square {
-			waiting[i] |= row << shift
-		}
-		visit(index, &waiting)
-		for i, row := range square {
-			waiting[i] = row >> (64 - shift)
-		}
-		waitingIndex = index + 1
+		parts := b.cutter.cut(n, uint((corner.X-band.X)&63))
+		visit(index, end, &parts[0])
+		end, endIndex = &parts[1], index+1
 	}
-	visit(waitingIndex, &waiting)
+	visit(endIndex, end, &noPart)
 }
-
-// packed puts the leftmost cell of each byte in its top bit, as a grid's digest has it.
-func packed(word uint64) uint64 { return bits.ReverseBytes64(bits.Reverse64(word)) }

@@ -11,7 +11,8 @@ import (
 )
 
 // Digest returns the digest of a grid that has the frame's cells, without making
-// one, or else [plane.Plane.Digest]; see [HasGridDigest].
+// one, or else [plane.Plane.Digest]; see [HasGridDigest]. The frame must hold all the
+// live cells.
 func Digest(p plane.Plane, frame plane.Rect) string {
 	var digest [16]byte
 	if HasGridDigest(frame) {

@@ -60,7 +60,7 @@ func TestAFrameIsTheGridOfItsCells(t *testing.T) {
 
 func TestTheDigestOfCrowdedAndEmptyBands(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
-	for _, within := range []plane.Rect{{X: -64, Y: 1, Width: 4096, Height: 900}, {X: 13, Y: -77, Width: 2999, Height: 1001}} {
+	for _, within := range []plane.Rect{{X: -64, Y: 1, Width: 4096, Height: 900}, {X: 13, Y: -77, Width: 2999, Height: 1001}, {X: 5, Width: 900_000, Height: 150}} {
 		want, _ := tile.New(int(within.Width), int(within.Height))
 		builder := plane.NewBuilder(0)
 		for range 50_000 {

@@ -5,8 +5,10 @@ import (
 	"cmp"
 	"fmt"
 	"image"
+	"regexp"
 	"slices"
 	"strconv"
+	"unicode"
 
 	"github.com/lifebatch/lifebatch/internal/store/spool"
 )
@@ -18,8 +20,9 @@ import (
 // table is a list of pairs.
 func decodeAsPairs(data *spool.Spool, table readPlan, c *canvas, refusal error) error {
 	size, sizing := c.size()
-	var survey pairSurvey
-	table.format, table.decode = Pairs, survey.read
+	list := pairList{titles: table.titles}
+	survey := pairSurvey{list: list}
+	table.format, table.decode, table.titles = Pairs, survey.read, 0
 	err := pass(data, &budget{}, func(in *input) error { return table.paint(in, &canvas{}) })
 	switch {
 	case !survey.isList(err == nil), !survey.hasLarge && size == image.Pt(2, survey.count):
@@ -35,20 +38,21 @@ func decodeAsPairs(data *spool.Spool, table readPlan, c *canvas, refusal error) 
 		if !survey.hasLarge {
 			c.warnf("the file could be a matrix of 2x%d, but that is not the size given, so it is read as x y pairs", len(survey.small))
 		}
-		return decodePairs(in, c)
+		return list.decode(in, c)
 	}
 	return c.decode(data, table)
 }
 
 // A pairSurvey tells a list of pairs from a faulty matrix.
 type pairSurvey struct {
+	list     pairList
 	count    int
 	hasLarge bool          // some number is neither 0 nor 1
 	small    []image.Point // the distinct pairs of 0 and 1
 }
 
 func (s *pairSurvey) read(in *input, c *canvas) error {
-	return eachPair(in, c, func(cell image.Point) error {
+	return s.list.each(in, c, func(cell image.Point) error {
 		if s.count++; !cell.In(image.Rect(0, 0, 2, 2)) {
 			s.hasLarge = true
 		} else if !slices.Contains(s.small, cell) {
@@ -68,13 +72,19 @@ func (s *pairSurvey) isList(isWhole bool) bool {
 	return isWhole && s.count > 1 && s.count == len(s.small)
 }
 
-func decodePairs(in *input, c *canvas) error {
+// A pairList reads the titles too, since they may name the columns or be faulty pairs.
+type pairList struct{ titles int }
+
+// rowsFirst matches a heading that puts y before x.
+var rowsFirst = regexp.MustCompile(`(?i)^\W*(y|rows?)\W+(x|col(umn)?s?)\W*$`)
+
+func (l pairList) decode(in *input, c *canvas) error {
 	size, _ := c.size()
 	c.positioned = true
 	if err := c.begin(); err != nil {
 		return err
 	}
-	return eachPair(in, c, func(cell image.Point) error {
+	return l.each(in, c, func(cell image.Point) error {
 		if !cell.In(image.Rectangle{Max: size}) {
 			return fmt.Errorf("the cell %d %d is outside the grid of %dx%d; a pair is the column and then the row, counted from 0 at the top left", cell.X, cell.Y, size.X, size.Y)
 		}
@@ -84,16 +94,25 @@ func decodePairs(in *input, c *canvas) error {
 	})
 }
 
-func eachPair(in *input, c *canvas, use func(image.Point) error) error {
+func (l pairList) each(in *input, c *canvas, use func(image.Point) error) error {
 	var fields [][]byte
+	var isSwapped bool
 	return in.eachLine(func(line []byte) error {
 		line = bytes.TrimSpace(bytes.ReplaceAll(line, []byte("\u00a0"), []byte(" ")))
-		if isMatrixComment(line) {
-			c.skip(in.line, line)
+		if isComment := isMatrixComment(line); isComment || in.line <= l.titles {
+			isSwapped = isSwapped || rowsFirst.Match(line)
+			if !isComment && bytes.ContainsFunc(line, unicode.IsDigit) {
+				c.warnf("line %d, %.40q, is not a pair of numbers, and is taken for a title", in.line, line)
+			} else {
+				c.skip(in.line, line)
+			}
 			return nil
 		}
 		const longest = 1 << 10 // spares the rows of a large matrix from being split
-		text, _, _ := bytes.Cut(line, []byte("#"))
+		text, _, _ := bytes.Cut(line, []byte(" #"))
+		if text = bytes.TrimRight(text, " \t,;"); len(text) == 0 {
+			return nil // a spreadsheet's empty row
+		}
 		if fields = fields[:0]; len(text) <= longest {
 			fields = splitFields(fields, text, separatorOf(text))
 		}
@@ -104,6 +123,9 @@ func eachPair(in *input, c *canvas, use func(image.Point) error) error {
 		y, errY := parseWhole(string(fields[1]))
 		if err := cmp.Or(errX, errY); err != nil {
 			return err
+		}
+		if isSwapped {
+			x, y = y, x
 		}
 		return use(image.Pt(x, y))
 	})

@@ -1,6 +1,11 @@
 package plane
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
+)
 
 // A Turn is one of the eight ways to lay a pattern down. The zero Turn changes nothing.
 type Turn uint8
@@ -24,6 +29,21 @@ func (t Turn) Rect(r Rect) Rect {
 		r.Y = 2 - r.Y - r.Height
 	}
 	return r
+}
+
+// Square turns a square in place.
+func (t Turn) Square(s *Square) {
+	if t&Transpose != 0 {
+		cells.Transpose((*[SquareSide]uint64)(s))
+	}
+	if t&FlipX != 0 {
+		for y, row := range s {
+			s[y] = bits.Reverse64(row)
+		}
+	}
+	if t&FlipY != 0 {
+		slices.Reverse(s[:])
+	}
 }
 
 func (t Turn) quadrant(which int) int {

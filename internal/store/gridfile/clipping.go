@@ -70,10 +70,6 @@ func (c clipping) target() image.Rectangle {
 	return image.Rectangle{Max: frame.ToImage(c.Turn.Rect(c.box)).Size()}.Add(c.At)
 }
 
-func (c clipping) movedTo(corner image.Point) (plane.Plane, error) {
-	return c.cells.Moved(c.box, c.Turn, plane.Point{X: int64(corner.X), Y: int64(corner.Y)})
-}
-
 // blame makes an error, if there is one, the paste's.
 func (c clipping) blame(err error) error {
 	if err == nil {
@@ -82,43 +78,39 @@ func (c clipping) blame(err error) error {
 	return exit.Inputf("--paste %s@%d,%d: %w", c.Path, c.At.X, c.At.Y, err)
 }
 
-// fit returns the live cells in a grid's coordinates, or why they do not fit. On a plain
-// torus they may lie beyond the far edges. Dead margins may do so on any grid.
-func (c clipping) fit(size image.Point, topology edge.Topology) (plane.Plane, error) {
-	whole := image.Rectangle{Max: size}
-	if err := topology.CheckRegion(size, "the pattern", oneCell(c.At)); err != nil {
-		return plane.Plane{}, c.blame(err)
-	}
-	moved, err := c.movedTo(c.At.Mod(whole))
-	live := frame.ToImage(moved.Box())
+// onGrid returns where a rectangle of the clipping goes on a grid, before any wrapping.
+func (c clipping) onGrid(part plane.Rect, size image.Point) image.Rectangle {
+	box := frame.ToImage(c.Turn.Rect(c.box))
+	return frame.ToImage(c.Turn.Rect(part)).Sub(box.Min).Add(c.At.Mod(image.Rectangle{Max: size}))
+}
+
+// check reports why the live cells do not fit on a grid. Dead margins need not.
+func (c clipping) check(size image.Point, topology edge.Topology) error {
+	live := c.onGrid(c.cells.Box(), size)
 	if topology == edge.Plain {
-		live = live.Sub(live.Min)
+		live = live.Sub(live.Min) // it wraps, wherever it starts
 	}
+	err := topology.CheckRegion(size, "the pattern", oneCell(c.At))
 	if err == nil && !live.Empty() {
 		err = topology.CheckRegion(size, "the pattern", live)
 	}
-	return moved, c.blame(err)
+	return c.blame(err)
 }
 
-func (c clipping) addToGrid(grid *cells.Grid) error {
-	moved, err := c.fit(image.Pt(grid.Width(), grid.Height()), grid.Topology())
-	if err != nil {
-		return err
-	}
-	for corner, square := range moved.Squares(plane.Everywhere()) {
-		x := int(corner.X % int64(grid.Width()))
+func (c clipping) addToGrid(grid *cells.Grid) {
+	whole := image.Rect(0, 0, grid.Width(), grid.Height())
+	for corner, square := range c.cells.Squares(plane.Everywhere()) {
+		c.Turn.Square(square)
+		to := c.onGrid(plane.Empty(plane.SquareLevel).Rect(corner), whole.Max).Min.Mod(whole)
 		for dy, word := range square {
-			if word != 0 {
-				grid.AddWord(x, int((corner.Y+int64(dy))%int64(grid.Height())), word)
-			}
+			grid.AddWord(to.X, (to.Y+dy)%whole.Max.Y, word)
 		}
 	}
-	return nil
 }
 
 // addToPlane pastes at a rectangle in Golly's coordinates, and widens the frame to hold it.
 func (c clipping) addToPlane(grid *Grid, target image.Rectangle) error {
-	moved, err := c.movedTo(target.Min)
+	moved, err := c.cells.Moved(c.box, c.Turn, plane.Point{X: int64(target.Min.X), Y: int64(target.Min.Y)})
 	if err == nil {
 		grid.Plane, err = grid.Plane.With(moved)
 	}

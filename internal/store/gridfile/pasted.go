@@ -12,6 +12,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/grid/frame"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/store/golly"
 	"github.com/lifebatch/lifebatch/internal/store/spool"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
@@ -65,8 +66,7 @@ func (in *Input) loadPasted(allowsPlane bool) (Grid, Facts, error) {
 	case grid.Torus != nil:
 		return grid, facts, nil
 	case !allowsPlane || !source.admitsToPlane(facts.Rule):
-		source.Invert, source.Variable, source.Edges = false, "", ""
-		facts, err = source.withMacrocell(grid.Plane, func(in *Input) (facts Facts, err error) {
+		facts, err = source.withPasted(grid.Plane, facts.Rule, func(in *Input) (facts Facts, err error) {
 			grid.Torus, facts, err = in.Load()
 			return facts, err
 		})
@@ -104,7 +104,7 @@ func (in *Input) pasteOnBare() (Grid, Facts, error) {
 
 func (in *Input) checkClippings(size image.Point, topology edge.Topology) error {
 	for _, c := range in.clippings {
-		if _, err := c.fit(size, topology); err != nil {
+		if err := c.check(size, topology); err != nil {
 			return err
 		}
 	}
@@ -112,15 +112,17 @@ func (in *Input) checkClippings(size image.Point, topology edge.Topology) error 
 }
 
 func (in *Input) pasteOnTorus(t *tile.Torus) error {
+	grid := (*cells.Grid)(t)
+	if err := in.checkClippings(image.Pt(t.Width(), t.Height()), grid.Topology()); err != nil {
+		return err
+	}
 	if soup := in.source.Soup; soup != nil {
 		if err := t.FillSoup(soup.Density, soup.Seed); err != nil {
 			return exit.Input(err)
 		}
 	}
 	for _, c := range in.clippings {
-		if err := c.addToGrid((*cells.Grid)(t)); err != nil {
-			return err
-		}
+		c.addToGrid(grid)
 	}
 	return nil
 }
@@ -168,8 +170,14 @@ func (in *Input) reloadPasted(t *tile.Torus) error {
 	if err != nil {
 		return err
 	}
-	source := in.source
-	source.Invert, source.Variable, source.Edges = false, "", ""
-	_, err = source.withMacrocell(grid.Plane, func(in *Input) (Facts, error) { return Facts{}, in.Reload(t) })
+	_, err = in.source.withPasted(grid.Plane, facts.Rule, func(in *Input) (Facts, error) { return Facts{}, in.Reload(t) })
 	return err
+}
+
+// withPasted calls use with a plane that has had its pastes, as an input of its own, so
+// that a torus can stand in for it. The flags for reading the file have done their work.
+func (s Source) withPasted(p plane.Plane, own tile.Rule, use func(*Input) (Facts, error)) (Facts, error) {
+	s.Invert, s.Variable, s.Edges = false, "", ""
+	p.Rule, s.Rule = rule.Life, &own // a file that stated B0 would be warned of, as one of Golly's
+	return s.withMacrocell(p, use)
 }

@@ -62,7 +62,7 @@ func copyInto(to, from *tile.Torus) *tile.Torus {
 	}
 	to.SetRule(from.Rule())
 	to.SetGeneration(from.Generation())
-	return tiletest.WithEdges(to, from.Edges())
+	return tiletest.WithEdges(tiletest.Must(to, to.SetChance(from.Chance())), from.Edges())
 }
 
 func clone(t fataler, torus *tile.Torus) *tile.Torus {

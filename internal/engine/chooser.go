@@ -8,6 +8,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/engine/sparse"
 	"github.com/lifebatch/lifebatch/internal/engine/stepper"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/chance"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
@@ -53,7 +54,7 @@ func newChooser(grid *cells.Grid, workers *pool.Pool, boards []*kernel.Board, pl
 	c := chooser{band: grid, dense: dense.New(grid, workers, boards, plan), perSecond: perSecond, active: 1}
 	c.current = c.dense
 	size := c.dense.ScratchSize()
-	if !options.Dense && sparse.Suits(grid) {
+	if !options.Dense && grid.Chance() == chance.None && sparse.Suits(grid) {
 		size = c.addSparse(workers, boards, options.Counting)
 	}
 	c.scratch = memory.Allocate(size)

@@ -44,13 +44,13 @@ type Options struct {
 
 // An Engine steps one grid.
 type Engine struct {
-	grid    *cells.Grid
-	kernel  *kernel.Kernel
-	options Options
-	edges   edges // for which the steppers were made
-	pool    *pool.Pool
-	boards  []*kernel.Board
-	store   *checkpoint.Store
+	grid     *cells.Grid
+	kernel   *kernel.Kernel
+	options  Options
+	premises premises // for which the steppers were made
+	pool     *pool.Pool
+	boards   []*kernel.Board
+	store    *checkpoint.Store
 	chooser
 	gauge gauge
 
@@ -117,11 +117,11 @@ func chooseKernel(options Options) (*kernel.Kernel, error) {
 // planFor plans dense passes, and says how many generations of them take about a
 // second. Ranks must agree on that and on the depth of halos.
 func planFor(grid *cells.Grid, k *kernel.Kernel, options Options) (plan dense.Plan, perSecond int) {
-	cpus := runtime.GOMAXPROCS(0)
+	cpus, odds := runtime.GOMAXPROCS(0), dense.NewOdds(grid.Chance())
 	problem := dense.Problem{
 		Width: grid.Width(), Rows: grid.Rows(), Edges: grid.Topology(), Ghosts: grid.Ghosts(), DeepestHalo: grid.DeepestHalo(),
 		Workers: min(cmp.Or(options.Workers, cpus), max(64, 4*cpus)), // each costs a megabyte
-		Halo:    options.Halo, Tile: options.Tile, Slowdown: k.Slowdown(grid.Rule()),
+		Halo:    options.Halo, Tile: options.Tile, Odds: odds, Slowdown: k.Slowdown(grid.Rule()) + odds.Slowdown(),
 		VectorSize: k.VectorSize(), CacheSize: kernel.CacheSize(),
 	}
 	plan = dense.Choose(problem)

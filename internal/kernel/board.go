@@ -77,6 +77,7 @@ type Board struct {
 	rowSize    int
 	pairs      int  // of rows, in a layer
 	raised     bool // whether the cells are in the upper of their two places
+	rise       int  // from the lower place to the upper
 	origin     int  // of the first array's first row, in memory
 	counted    Region
 	rowOffsets [chunkLanes]uint32 // for loadChunk
@@ -118,7 +119,7 @@ func (b *Board) Shape(rowSize, rows int) {
 	if rows%RowMultiple != 0 || rows < 1 || rows > MostRows(rowSize) {
 		panic("kernel: no such board")
 	}
-	b.rowSize, b.pairs = rowSize, rows/RowMultiple
+	b.rowSize, b.pairs, b.rise = rowSize, rows/RowMultiple, clearance(rowSize)
 	b.place(true)
 }
 
@@ -163,11 +164,13 @@ func (b *Board) FillSides(boundary edge.Boundary) {
 	}
 }
 
-func (b *Board) place(raised bool) {
-	b.raised, b.origin = raised, workSize+clearance(b.rowSize)
+func (b *Board) place(raised bool) { b.raised, b.origin = raised, b.originWhen(raised) }
+
+func (b *Board) originWhen(raised bool) int {
 	if raised {
-		b.origin += clearance(b.rowSize)
+		return workSize + clearance(b.rowSize) + b.rise
 	}
+	return workSize + clearance(b.rowSize)
 }
 
 // length returns the bytes of cells in each array.

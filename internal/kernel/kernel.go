@@ -34,6 +34,7 @@ type loops struct {
 	toPlanes, toLayers, joinLayers, count              loop
 	copyLines, stepLines                               loop
 	loadChunk, storeChunk, gatherBlocks, scatterBlocks loop
+	drawAnd, drawOr, takeMarked, flipMarked            loop
 	gatherLeaves, scatterLeaves                        loop
 }
 

@@ -43,6 +43,18 @@ func joinLayersAVX2(at *cursors, vectors, step, lead int)
 func countAVX2(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func drawAndAVX2(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func drawOrAVX2(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func takeMarkedAVX2(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func flipMarkedAVX2(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func loadChunkAVX2(at *cursors, vectors, step, lead int)
 
 //go:noescape
@@ -72,6 +84,10 @@ var loopsAVX2 = loops{
 	toLayers:      toLayersAVX2,
 	joinLayers:    joinLayersAVX2,
 	count:         countAVX2,
+	drawAnd:       drawAndAVX2,
+	drawOr:        drawOrAVX2,
+	takeMarked:    takeMarkedAVX2,
+	flipMarked:    flipMarkedAVX2,
 	loadChunk:     loadChunkAVX2,
 	storeChunk:    storeChunkAVX2,
 	gatherBlocks:  gatherBlocksAVX2,
@@ -117,6 +133,18 @@ func joinLayersAVX512(at *cursors, vectors, step, lead int)
 func countAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func drawAndAVX512(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func drawOrAVX512(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func takeMarkedAVX512(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func flipMarkedAVX512(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func loadChunkAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
@@ -149,6 +177,10 @@ var loopsAVX512 = loops{
 	toLayers:            toLayersAVX512,
 	joinLayers:          joinLayersAVX512,
 	count:               countAVX512,
+	drawAnd:             drawAndAVX512,
+	drawOr:              drawOrAVX512,
+	takeMarked:          takeMarkedAVX512,
+	flipMarked:          flipMarkedAVX512,
 	loadChunk:           loadChunkAVX512,
 	storeChunk:          storeChunkAVX512,
 	gatherBlocks:        gatherBlocksAVX512,

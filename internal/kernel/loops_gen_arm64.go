@@ -43,6 +43,18 @@ func joinLayersNEON(at *cursors, vectors, step, lead int)
 func countNEON(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func drawAndNEON(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func drawOrNEON(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func takeMarkedNEON(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func flipMarkedNEON(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func loadChunkNEON(at *cursors, vectors, step, lead int)
 
 //go:noescape
@@ -72,6 +84,10 @@ var loopsNEON = loops{
 	toLayers:      toLayersNEON,
 	joinLayers:    joinLayersNEON,
 	count:         countNEON,
+	drawAnd:       drawAndNEON,
+	drawOr:        drawOrNEON,
+	takeMarked:    takeMarkedNEON,
+	flipMarked:    flipMarkedNEON,
 	loadChunk:     loadChunkNEON,
 	storeChunk:    storeChunkNEON,
 	gatherBlocks:  gatherBlocksNEON,
@@ -117,6 +133,18 @@ func joinLayersSHA3(at *cursors, vectors, step, lead int)
 func countSHA3(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func drawAndSHA3(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func drawOrSHA3(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func takeMarkedSHA3(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func flipMarkedSHA3(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func loadChunkSHA3(at *cursors, vectors, step, lead int)
 
 //go:noescape
@@ -146,6 +174,10 @@ var loopsSHA3 = loops{
 	toLayers:      toLayersSHA3,
 	joinLayers:    joinLayersSHA3,
 	count:         countSHA3,
+	drawAnd:       drawAndSHA3,
+	drawOr:        drawOrSHA3,
+	takeMarked:    takeMarkedSHA3,
+	flipMarked:    flipMarkedSHA3,
 	loadChunk:     loadChunkSHA3,
 	storeChunk:    storeChunkSHA3,
 	gatherBlocks:  gatherBlocksSHA3,

@@ -61,7 +61,7 @@ func (b *Board) transfer(s Strip, planes int, move loop, vectorSize int) {
 			for layer, start := range &starts {
 				layers[layer] = (*byte)(unsafe.Add(start, i*strides[layer]))
 			}
-			b.at[planes] = &b.memory[b.origin+row&1*Layers*planeStride+row>>1*b.rowSize+s.Left]
+			b.at[planes] = &b.memory[b.origin+b.rowOffset(row)+s.Left]
 			b.runAlong(s.Size, lead, move, vectorSize)
 			row++
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/engine/hashlife"
 	"github.com/lifebatch/lifebatch/internal/engine/wager"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/chance"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 )
@@ -41,6 +42,8 @@ func checkHashlife(grid *cells.Grid, options Options) error {
 		reason = "does not run under MPI: use one process, or the engine auto"
 	case options.UntilStable:
 		reason = "cannot run until stable (--until-stable), since it skips generations: use the engine auto"
+	case grid.Chance() != chance.None:
+		reason = fmt.Sprintf("cannot step with %s, since it remembers futures: use the engine auto", grid.Chance().Flags())
 	case grid.Rule().HasB0():
 		reason = fmt.Sprintf("cannot step %v, since it has B0: use the engine auto", grid.Rule())
 	case grid.Topology() != edge.Plain:

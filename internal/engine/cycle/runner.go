@@ -15,6 +15,7 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/engine"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/chance"
 )
 
 // Options says what a runner is for.
@@ -63,7 +64,7 @@ type Runner struct {
 
 // New makes a runner, which must be closed.
 func New(grid *cells.Grid, options Options) (*Runner, error) {
-	if err := checkHashlife(grid, options); err != nil {
+	if err := checkOptions(grid, options); err != nil {
 		return nil, err
 	}
 	options.Engine.Counting, options.Engine.Checkpoints = options.Census != nil, 1
@@ -75,6 +76,14 @@ func New(grid *cells.Grid, options Options) (*Runner, error) {
 		return nil, err
 	}
 	return &Runner{options: options, grid: grid, engine: e}, nil
+}
+
+// checkOptions refuses options that do not suit the grid as it now is.
+func checkOptions(grid *cells.Grid, options Options) error {
+	if err := grid.Chance().CheckUntilStable(); options.UntilStable && err != nil {
+		return fmt.Errorf("%w: %w", engine.ErrOption, err)
+	}
+	return checkHashlife(grid, options)
 }
 
 // Close ends the workers.
@@ -137,14 +146,14 @@ func (r *Runner) call(ctx context.Context, do func() error) (err error) {
 // start forgets all that was known of the torus.
 func (r *Runner) start(ctx context.Context) (err error) {
 	r.leaper.drop()
-	if err := checkHashlife(r.grid, r.options); err != nil {
+	if err := checkOptions(r.grid, r.options); err != nil {
 		return err
 	}
 	r.leaper = newLeaper(r.engine, r.options)
 	r.engine.Reset()
 	r.engine.PublishRepeats(false)
-	r.table, r.verdict, r.rewinder = populationTable{}, Verdict{}, nil
-	if r.options.UntilStable || !r.options.Engine.Dense && !r.options.Engine.Hashlife {
+	r.table, r.verdict, r.detector, r.rewinder = populationTable{}, Verdict{}, nil, nil
+	if r.options.UntilStable || !r.options.Engine.Dense && !r.options.Engine.Hashlife && r.grid.Chance() == chance.None {
 		r.detector = newDetector(r.engine, r.options)
 	}
 	if r.options.UntilStable {

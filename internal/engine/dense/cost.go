@@ -6,6 +6,7 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/engine/stepper"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/chance"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
@@ -27,6 +28,9 @@ func (p Problem) cost(plan Plan) float64 {
 	microsecond := p.unitsPerMicrosecond()
 	rowSize, rows := float64(p.rowSize(plan)), float64(p.boardRows(plan, plan.TileHeight))
 	perGeneration := rowSize*rows + 16*rowSize + 0.05*microsecond
+	if p.Odds.drawsRows() && !p.spansHeight(plan) {
+		perGeneration += rowSize * chance.Side / 2 // squares are drawn whole
+	}
 	if p.rowSize(plan)%p.VectorSize != 0 {
 		perGeneration *= 1.05 // loads that straddle cache lines
 	}

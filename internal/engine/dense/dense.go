@@ -85,6 +85,7 @@ func (s *Stepper) cutIntoTiles() {
 		for left := 0; left < width; left += min(64*plan.TileWords, width-left) {
 			area := image.Rect(left, top, left+min(64*plan.TileWords, width-left), top+min(plan.TileHeight, rows-top))
 			t := NewTile(s.grid, area, plan.Halo)
+			t.odds = plan.Odds
 			if s.grid.Ghosts() > 0 && (top < plan.Halo || area.Max.Y > rows-plan.Halo) {
 				border = append(border, t)
 			} else {

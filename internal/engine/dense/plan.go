@@ -18,6 +18,7 @@ type Plan struct {
 	Halo       int // generations in a pass
 	TileWords  int // a tile's width, in 64-bit words
 	TileHeight int
+	Odds       *Odds // those of the problem
 }
 
 // A Problem is what a plan depends on.
@@ -30,6 +31,7 @@ type Problem struct {
 	Halo        int         // 0 to have it chosen
 	Tile        image.Point // in cells; zero to have it chosen
 	Slowdown    float64     // see kernel.Kernel.Slowdown; 0 for 1
+	Odds        *Odds       // nil without chance
 	VectorSize  int
 	CacheSize   int // the bytes that a tile may take
 }
@@ -45,10 +47,17 @@ const (
 )
 
 // Choose returns the plan that the cost model expects to be fastest.
-func Choose(p Problem) Plan {
+func Choose(p Problem) (plan Plan) {
 	if p.Tile != (image.Point{}) {
-		return p.force()
+		plan = p.force()
+	} else {
+		plan = p.cheapest()
 	}
+	plan.Odds = p.Odds
+	return plan
+}
+
+func (p Problem) cheapest() Plan {
 	best, bestCost := Plan{}, math.Inf(1)
 	consider := func(plan Plan) {
 		if cost := p.cost(plan); cost < bestCost {

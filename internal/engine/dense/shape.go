@@ -54,7 +54,11 @@ func (p Problem) boardRows(plan Plan, height int) int {
 }
 
 func (p Problem) mostRows(rowSize int) int {
-	return min(kernel.MostRows(rowSize), p.CacheSize/rowSize/kernel.RowMultiple*kernel.RowMultiple)
+	most, copies := kernel.MostRows(rowSize), 1
+	if p.Odds.keeps() {
+		most, copies = kernel.MostRowsKeeping(rowSize), 2
+	}
+	return min(most, p.CacheSize/copies/rowSize/kernel.RowMultiple*kernel.RowMultiple)
 }
 
 func ceilDiv(a, b int) int { return (a-1)/b + 1 }

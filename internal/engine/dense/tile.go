@@ -22,6 +22,7 @@ type Tile struct {
 	region                kernel.Region // where the tile lies on the board
 	halo, below           int           // the halo's depth, and its rows under the tile
 	spansWidth, deadEdges bool
+	odds                  *Odds // or nil
 
 	// From west to east: a column of rim, the middle, and another. A tile that
 	// has no such columns has only the middle.
@@ -116,6 +117,11 @@ func (t *Tile) SetScratch(buffer []byte) {
 type Workspace struct {
 	Board  *kernel.Board
 	buffer []byte // for cells from beyond the grid's edges
+
+	// For chance.
+	marks marks
+	hits  []image.Point
+	cells []kernel.Cell
 }
 
 func (w *Workspace) room(size int) []byte {
@@ -129,11 +135,15 @@ func (w *Workspace) room(size int) []byte {
 // are as in [stepper.Stepper].
 func (t *Tile) Step(w *Workspace, generations int, wanted []int, populations []uint64) {
 	board, counted := w.Board, 0
-	if generations == 1 && len(wanted) == 0 && t.size >= leastOnceSize && board.StepsLines() && t.grid.Topology().IsStraight() {
+	if generations == 1 && t.odds == nil && len(wanted) == 0 && t.size >= leastOnceSize && board.StepsLines() && t.grid.Topology().IsStraight() {
 		t.stepOnce(board, w.room(t.size+16))
 		return
 	}
-	board.Shape(t.rowSize, t.boardRows)
+	if t.odds.keeps() {
+		board.ShapeKeeping(t.rowSize, t.boardRows)
+	} else {
+		board.Shape(t.rowSize, t.boardRows)
+	}
 	t.load(w)
 	for generation := 1; generation <= generations; generation++ {
 		if t.deadEdges {
@@ -141,7 +151,11 @@ func (t *Tile) Step(w *Workspace, generations int, wanted []int, populations []u
 		} else if t.spansWidth {
 			board.FillSides(t.grid.Boundary())
 		}
-		board.Step()
+		if t.odds == nil {
+			board.Step()
+		} else {
+			t.stepByChance(w, t.grid.Generation()+int64(generation), generations-generation)
+		}
 		if counted < len(wanted) && wanted[counted] == generation {
 			populations[counted] += uint64(board.Count(t.region))
 			counted++

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/chance"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/kernel"
@@ -23,7 +24,7 @@ func (t torus) repeats(level int) int {
 // FitsTorus reports whether Hashlife can step a grid: a plain torus in one process,
 // whose sides are powers of two, under a rule without B0.
 func FitsTorus(grid *cells.Grid) bool {
-	return grid.Topology() == edge.Plain && grid.Rows() == grid.Height() && !grid.Rule().HasB0() &&
+	return grid.Topology() == edge.Plain && grid.Chance() == chance.None && grid.Rows() == grid.Height() && !grid.Rule().HasB0() &&
 		bits.OnesCount(uint(grid.Width())) == 1 && bits.OnesCount(uint(grid.Height())) == 1
 }
 

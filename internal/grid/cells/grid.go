@@ -19,6 +19,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/grid/chance"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
 )
@@ -33,7 +34,7 @@ const (
 // ErrSize marks a size that is out of range or does not fit in memory.
 var ErrSize = exit.Input(errors.New("unusable size"))
 
-// A Grid is the cells that one rank holds, with their rule, edges and generation.
+// A Grid is the cells that one rank holds, with their rule, edges, chance and generation.
 // It has no exported field, since tile.Torus shares its definition.
 type Grid struct {
 	width, height    int
@@ -44,6 +45,7 @@ type Grid struct {
 	rule             rule.Rule
 	topology         edge.Topology
 	paving           edge.Paving
+	chance           chance.Chance
 	generation       int64
 	ranks            comm.Comm
 	owner            atomic.Uint64 // the engine that was the last to touch the cells, or 0
@@ -151,11 +153,27 @@ func (g *Grid) SetTopology(t edge.Topology) error {
 	if err := t.Check(g.width, g.height, g.ranks.Size()); err != nil {
 		return err
 	}
+	if err := g.chance.CheckEdges(t); err != nil {
+		return err
+	}
 	if need, have := g.footprintWith(t), memory.Limit(); !t.IsStraight() && need > have {
 		return fmt.Errorf("%w %dx%d: as a %s it needs %s of memory and this process may use %s; choose a smaller grid, or a squarer one",
 			ErrSize, g.width, g.height, t, humanize.IBytes(uint64(need)), humanize.IBytes(uint64(have)))
 	}
 	g.topology, g.paving = t, t.Pave(g.width, g.height, g.top, g.end, g.ghosts)
+	g.markEdited()
+	return nil
+}
+
+// Chance returns the update rate and the noise. A new grid has [chance.None].
+func (g *Grid) Chance() chance.Chance { return g.chance }
+
+// SetChance changes them for the generations to come, unless the edges allow no chance.
+func (g *Grid) SetChance(c chance.Chance) error {
+	if err := c.CheckEdges(g.topology); err != nil {
+		return err
+	}
+	g.chance = c
 	g.markEdited()
 	return nil
 }

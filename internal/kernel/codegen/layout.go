@@ -58,7 +58,11 @@ const (
 	slotAlive
 	slotFirstTerm // the two terms that are constants
 	slotLastTerm
-	slotChanges  // what stepSoups found
+	slotChanges // what stepSoups found
+	slotStreams // the four words of the streams that drawRows uses
+	_
+	_
+	_
 	slotCounters // carry-save counters of weights 1, 2, 4 and 8, then sums of weight 16
 	slotSpills   = slotCounters + 5
 	spillSlots   = 256 // more than the gates of any circuit
@@ -79,7 +83,7 @@ func layoutConstants() string {
 		{"slotSize", slotSize}, {"slotNibbleCounts", slotNibbleCounts},
 		{"slotDead", slotDead}, {"slotCell", slotCell}, {"slotNotCell", slotNotCell}, {"slotAlive", slotAlive},
 		{"slotFirstTerm", slotFirstTerm}, {"slotLastTerm", slotLastTerm},
-		{"slotChanges", slotChanges}, {"soupColumns", soupColumns}, {"slotCounters", slotCounters}, {"slotPatterns", slotPatterns}, {"slotCount", slotPatterns + len(patterns)},
+		{"slotChanges", slotChanges}, {"slotStreams", slotStreams}, {"soupColumns", soupColumns}, {"slotCounters", slotCounters}, {"slotPatterns", slotPatterns}, {"slotCount", slotPatterns + len(patterns)},
 	} {
 		out += fmt.Sprintf("%s = %d\n", constant.name, constant.value)
 	}

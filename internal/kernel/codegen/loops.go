@@ -15,6 +15,10 @@ func otherLoops(m Machine) []*body {
 		m.describe("toLayers", (*body).toLayers),
 		m.describe("joinLayers", (*body).joinLayers),
 		m.describe("count", (*body).count),
+		m.describe("drawAnd", func(b *body) { b.drawRows(b.and) }),
+		m.describe("drawOr", func(b *body) { b.drawRows(b.or) }),
+		m.describe("takeMarked", (*body).takeMarked),
+		m.describe("flipMarked", (*body).flipMarked),
 		narrow.describe("loadChunk", (*body).loadChunk),
 		narrow.describe("storeChunk", (*body).storeChunk),
 		m.describe("gatherBlocks", (*body).gatherBlocks),
@@ -136,10 +140,17 @@ func (b *body) toLayers() {
 
 // transpose moves bit i of vector j to bit j of vector i, in every byte.
 func (b *body) transpose(from, to func(int) address) {
-	var rows [8]*value
+	for j := range 8 {
+		b.prefetch(layer(j))
+	}
+	for j, row := range b.transposed(from) {
+		b.store(to(j), row)
+	}
+}
+
+func (b *body) transposed(from func(int) address) (rows [8]*value) {
 	for j := range rows {
 		rows[j] = load(from(j))
-		b.prefetch(layer(j))
 	}
 	for stage, pattern := range []uint32{0x55555555, 0x33333333, 0x0f0f0f0f} {
 		distance, mask := uint8(1)<<stage, constant(pattern)
@@ -149,9 +160,7 @@ func (b *body) transpose(from, to func(int) address) {
 			}
 		}
 	}
-	for j, row := range rows {
-		b.store(to(j), row)
-	}
+	return rows
 }
 
 // swapBits trades the bits of low outside the mask for those of high inside it.

@@ -7,14 +7,15 @@ import "github.com/lifebatch/lifebatch/tile"
 
 // A Board is a grid with a byte for each cell, and a border one cell wide.
 type Board struct {
-	width, height int
-	edges         edges
-	next          [512]uint8 // by the nine cells in reading order, the first in the top bit
-	generation    int64
-	cells, spare  []uint8
+	width, height  int
+	edges          edges
+	next           [512]uint8 // by the nine cells in reading order, the first in the top bit
+	updates, flips *field     // nil without chance
+	generation     int64
+	cells, spare   []uint8
 }
 
-// From copies a torus, with its rule and edges.
+// From copies a torus, with its rule, edges and chance.
 func From(t *tile.Torus) *Board {
 	b := &Board{width: t.Width(), height: t.Height(), edges: edgesOf(t.Edges()), generation: t.Generation()}
 	for index := range b.next {
@@ -25,6 +26,9 @@ func From(t *tile.Torus) *Board {
 		if t.Rule().Apply(neighbourhood) {
 			b.next[index] = 1
 		}
+	}
+	if rate, noise, seed := t.Chance(); rate != 1 || noise != 0 {
+		b.updates, b.flips = newField(rate, seed, 0), newField(noise, seed, 1)
 	}
 	size := (b.width + 2) * (b.height + 2)
 	b.cells, b.spare = make([]uint8, size), make([]uint8, size)
@@ -50,7 +54,9 @@ func (b *Board) Step(generations int) {
 			}
 		}
 		b.cells, b.spare = b.spare, b.cells
-		b.generation++
+		if b.generation++; b.updates != nil {
+			b.applyChance()
+		}
 	}
 }
 

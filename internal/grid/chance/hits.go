@@ -1,0 +1,138 @@
+package chance
+
+import (
+	"image"
+	"math"
+	"math/big"
+)
+
+// hits are the sparse part of a field. Each patch of the grid takes a Poisson number
+// of them, at uniform positions that may repeat. That makes cells exactly independent.
+// Rarer hits have larger patches, so a stream is never started for nothing.
+type hits struct {
+	key                   key
+	widthBits, heightBits int         // of a patch
+	limits                []uint64    // the greatest word that gives each number of hits; nil for none
+	guide                 [256]uint16 // the least number, by the word's top byte
+}
+
+// newHits returns hits that mark a cell with probability rest/of.
+func newHits(k key, rest, of uint64) hits {
+	if rest == 0 {
+		return hits{}
+	}
+	areaBits := 12
+	for areaBits < 32 && rest < 1<<(precision+5-areaBits) { // until 32 hits are expected
+		areaBits++
+	}
+	h := hits{key: k, widthBits: (areaBits + 1) / 2, heightBits: areaBits / 2, limits: poissonLimits(rest, of, areaBits)}
+	count := 0
+	for top := range h.guide {
+		for h.limits[count]>>56 < uint64(top) {
+			count++
+		}
+		h.guide[top] = uint16(count)
+	}
+	return h
+}
+
+// poissonLimits returns 2^64 times the distribution function of the hits on 2^areaBits
+// cells. Package big gives the same digits on every machine, which package math does not.
+func poissonLimits(rest, of uint64, areaBits int) (limits []uint64) {
+	const bits = 192
+	number := func(n uint64) *big.Float { return new(big.Float).SetPrec(bits).SetUint64(n) }
+	r := number(0).Quo(number(rest), number(of))
+
+	mean := number(0) // -ln(1-r) for each cell
+	for i, power := uint64(1), number(0).Set(r); power.MantExp(nil) > r.MantExp(nil)-bits; i++ {
+		mean.Add(mean, number(0).Quo(power, number(i)))
+		power.Mul(power, r)
+	}
+	mean.SetMantExp(mean, areaBits)
+
+	term := number(0).Sub(number(1), r)
+	for range areaBits {
+		term.Mul(term, term)
+	}
+	term.SetMantExp(term, 64)
+	for count, sum := uint64(1), number(0); ; count++ {
+		limit, _ := sum.Add(sum, term).Uint64()
+		if limits = append(limits, limit); limit == math.MaxUint64 {
+			return limits
+		}
+		term.Quo(term.Mul(term, mean), number(count))
+	}
+}
+
+// start returns the number of hits on a patch, and the stream of their positions.
+func (h *hits) start(generation int64, column, row int) (count int, s Stream) {
+	word, s := h.key.threefry(uint64(generation), uint64(column), uint64(row), 0).next()
+	for count = int(h.guide[word>>56]); word > h.limits[count]; count++ {
+	}
+	return count, s
+}
+
+// eachPatch visits the patches that overlap an area.
+func (h *hits) eachPatch(generation int64, area image.Rectangle, visit func(corner image.Point, count int, s Stream)) {
+	if h.limits == nil || area.Empty() {
+		return
+	}
+	for row := area.Min.Y >> h.heightBits; row <= (area.Max.Y-1)>>h.heightBits; row++ {
+		for column := area.Min.X >> h.widthBits; column <= (area.Max.X-1)>>h.widthBits; column++ {
+			count, s := h.start(generation, column, row)
+			visit(image.Pt(column<<h.widthBits, row<<h.heightBits).Sub(area.Min), count, s)
+		}
+	}
+}
+
+// A word places two hits. Of each 16 bits, a patch uses as many of the lowest as it needs.
+//
+//	63       48 47       32 31       16 15        0
+//	+----------+-----------+-----------+----------+
+//	| second y | second x  |  first y  | first x  |
+//	+----------+-----------+-----------+----------+
+func (h *hits) positionMask() uint64 {
+	return (1<<h.widthBits - 1 | (1<<h.heightBits-1)<<16) * (1<<32 + 1)
+}
+
+// AppendHits lists the hits on an area in the step to a generation, counting from its
+// corner. A cell may be listed more than once, and is marked all the same.
+func (f *Field) AppendHits(list []image.Point, generation int64, area image.Rectangle) []image.Point {
+	mask, width, height := f.hits.positionMask(), uint(area.Dx()), uint(area.Dy())
+	f.hits.eachPatch(generation, area, func(corner image.Point, count int, s Stream) {
+		var word uint64
+		for i := range count {
+			if word >>= 32; i&1 == 0 {
+				word, s = s.next()
+				word &= mask
+			}
+			if x, y := corner.X+int(uint16(word)), corner.Y+int(uint16(word>>16)); uint(y) < height && uint(x) < width {
+				list = append(list, image.Pt(x, y))
+			}
+		}
+	})
+	return list
+}
+
+// MarkHits sets the bits of [Field.AppendHits] in plain rows that hold the area.
+func (f *Field) MarkHits(rows []byte, stride int, generation int64, area image.Rectangle) {
+	mask, size := f.hits.positionMask(), area.Size()
+	f.hits.eachPatch(generation, area, func(corner image.Point, count int, s Stream) {
+		markPatch(rows, stride, size, corner, mask, count, s)
+	})
+}
+
+func markPatch(rows []byte, stride int, size, corner image.Point, mask uint64, count int, s Stream) {
+	mark := func(position uint64) {
+		if x, y := corner.X+int(uint16(position)), corner.Y+int(uint16(position>>16)); uint(y) < uint(size.Y) && uint(x) < uint(size.X) {
+			rows[y*stride+x>>3] |= 1 << (x & 7)
+		}
+	}
+	for ; count > 0; count -= 2 {
+		var word uint64
+		word, s = s.next()
+		if mark(word & mask); count > 1 {
+			mark(word & mask >> 32)
+		}
+	}
+}

@@ -3,9 +3,12 @@ package main
 import (
 	"fmt"
 	"io"
+	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 )
 
@@ -20,7 +23,9 @@ func (a *app) infoCommand() *cobra.Command {
   lifebatch info runs/big --verify`,
 		Long: `A run is described by its newest good snapshot. Without --verify, only the
 headers of snapshots are read. With it, the exit code is 3 if any is damaged.
-Nothing is changed, so it is safe on a run that is under way.`,
+Nothing is changed, so it is safe on a run that is under way. From any host, it
+tells whether the run is going on, where it is and how fast: that takes up to a
+second, or ten if the run was lost with another host.`,
 		Args: exactArgs("one file or folder", 1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			report, err := gridfile.Examine(a.fileSource(args[0], &source), verify)
@@ -29,7 +34,7 @@ Nothing is changed, so it is safe on a run that is under way.`,
 			}
 			show := printReport
 			if asJSON {
-				show = func(out io.Writer, report *gridfile.Report) error { return printJSON(out, report) }
+				show = printReportJSON
 			}
 			if err := show(a.stdout, report); err != nil {
 				return err
@@ -45,6 +50,20 @@ Nothing is changed, so it is safe on a run that is under way.`,
 
 func printReport(out io.Writer, report *gridfile.Report) error {
 	var text fields
+	if report.Rule != "" { // a run that is starting may have no grid yet
+		describeCells(report, &text)
+	}
+	if report.Run != nil {
+		describeRun(report.Run, report.Torus, &text)
+	}
+	if report.Verified {
+		text.add("verified", "every byte")
+	}
+	_, err := text.WriteTo(out)
+	return err
+}
+
+func describeCells(report *gridfile.Report, text *fields) {
 	size := describeGrid(report.Width, report.Height, report.Topology)
 	if !report.Torus {
 		size = fmt.Sprintf("%dx%d box; the pattern states no torus", report.Width, report.Height)
@@ -58,18 +77,34 @@ func printReport(out io.Writer, report *gridfile.Report) error {
 	text.add("generation", "%d", report.Generation)
 	text.add("population", "%v", report.Population)
 	text.add("density", "%.4g", report.Density)
-	text.add("digest", "%s", report.Digest)
-	if report.Run != nil {
-		describeRun(report.Run, report.Torus, &text)
+	if report.Digest != "" {
+		text.add("digest", "%s", report.Digest)
 	}
-	if report.Verified {
-		text.add("verified", "every byte")
+}
+
+// printReportJSON gives no size or population for a run that has no grid yet.
+func printReportJSON(out io.Writer, report *gridfile.Report) error {
+	if report.Rule == "" {
+		return printJSON(out, map[string]*gridfile.RunReport{"run": report.Run})
 	}
-	_, err := text.WriteTo(out)
-	return err
+	return printJSON(out, report)
+}
+
+func describeLife(live gridfile.LiveReport, text *fields) {
+	switch {
+	case live.Running && live.Generation != nil:
+		text.add("running", "yes, on %s as process %d: %s, at generation %d, %s gen/s", live.Host, live.PID, live.Activity, *live.Generation, roundRate(*live.Rate))
+	case live.Running:
+		text.add("running", "yes, on %s as process %d: %s", live.Host, live.PID, live.Activity)
+	case live.Silent:
+		text.add("running", "no: it was killed or suspended, or this folder is a copy")
+	default:
+		text.add("running", "no")
+	}
 }
 
 func describeRun(run *gridfile.RunReport, onTorus bool, text *fields) {
+	describeLife(run.LiveReport, text)
 	if run.Start != "" {
 		text.add("start", "%s", run.Start)
 	}
@@ -92,4 +127,10 @@ func describeRun(run *gridfile.RunReport, onTorus bool, text *fields) {
 	for _, file := range run.SetAside {
 		text.add("set aside", "%s", file)
 	}
+	if age := run.SnapshotAge; age != nil {
+		text.add("saved", "%s ago", units.Duration(time.Duration(*age)*time.Second))
+	} else if len(run.Snapshots) == 0 {
+		text.add("saved", "no snapshot yet")
+	}
+	text.add("disk", "%s", humanize.IBytes(uint64(run.DiskBytes)))
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/batch/stats"
 	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
+	"github.com/lifebatch/lifebatch/internal/store/vfs"
 )
 
 // jobFlags are the flags that run and resume share.
@@ -25,7 +26,8 @@ type jobFlags struct {
 	request     job.Request
 	engine      engineFlags
 	untilStable bool
-	json        bool
+	json, quiet bool
+	snapshots   stats.Spacing
 }
 
 func (f *jobFlags) add(flags *pflag.FlagSet) {
@@ -34,7 +36,7 @@ func (f *jobFlags) add(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.untilStable, "until-stable", false, "end at the first generation that later recurs; --to is then the limit")
 	flags.Var(parsed(&r.MaxTime, units.ParseDuration), "max-time", "save and stop within the wall time `D`, such as 90s or 23h50m")
 	flags.Var(parsed(&r.SnapshotInterval, units.ParseDuration), "snapshot-interval", "the wall time `D` between snapshots (default 10m)")
-	flags.Var(offering(parsed(&r.SnapshotEvery, parseSnapshotEvery), off), "snapshot-every", "also save at every multiple of `N` generations, or off")
+	flags.Var(offering(parsed(&f.snapshots, parseSnapshotEvery), "log", off), "snapshot-every", "also save at every multiple of `N` generations; log or log:N saves 20 or N a decade; or off")
 	flags.Var(offering(parsed(&r.Keep, parseKeep), "all"), "keep", "keep the newest `N` snapshots, or all (default 3)")
 	flags.VarP(parsed(&r.Out, parsePath), "out", "o", "write the final grid to `FILE`, or - for standard output")
 	addFormatFlags(flags, &r.Format, &r.Force)
@@ -45,20 +47,21 @@ func (f *jobFlags) add(flags *pflag.FlagSet) {
 	flags.Var(parsed(&r.Region, parseFixedRegion), "region", "crop the frames to `X,Y,WxH`, counted from the top left, or with --plane in its coordinates")
 	f.engine.addWithHashlife(flags)
 	flags.BoolVar(&f.json, "json", false, "print the summary as one JSON object")
+	flags.BoolVar(&f.quiet, "quiet", false, "print no progress, and no summary but that of --json; warnings and errors remain")
 }
 
 // off is the value that drops a stored setting.
 const off = "off"
 
-func parseSnapshotEvery(text string) (int64, error) {
+func parseSnapshotEvery(text string) (stats.Spacing, error) {
 	if strings.EqualFold(text, off) {
-		return job.Off, nil
+		return stats.Spacing{Every: job.Off}, nil
 	}
-	every, err := units.ParsePositive(text)
+	spacing, err := stats.ParseSpacing(text)
 	if err != nil {
-		return 0, errors.New("write a number of generations, at least 1, or off")
+		err = errors.New("write a number of generations, at least 1, or off; or log, or log:N for up to 200 a decade")
 	}
-	return every, nil
+	return spacing, err
 }
 
 func parseFixedRegion(text string) (image.Rectangle, error) {
@@ -83,6 +86,7 @@ func parseKeep(text string) (int64, error) {
 func (a *app) runJob(command *cobra.Command, flags *jobFlags) error {
 	request := flags.request
 	request.Engine = flags.engine.options
+	request.SnapshotEvery, request.SnapshotsPerDecade = flags.snapshots.Every, flags.snapshots.PerDecade
 	if request.Stats == off {
 		request.Stats, request.NoStats = "", true
 	}
@@ -103,8 +107,9 @@ func (a *app) runJob(command *cobra.Command, flags *jobFlags) error {
 		request.Start.Source.Stdin = a.stdin
 	}
 	env := job.Env{FS: disk, Comm: a.ranks, Stdout: a.stdout, Line: progress.New(a.stderr), Loaded: limitGarbageOfRun(request.Engine.Memory), OutOfTime: stop}
+	env.Observable, env.FreeSpace, env.Line.Quiet = true, vfs.FreeSpace, flags.quiet
 	summary, err := job.Run(ctx, env, request)
-	if summary == nil {
+	if summary == nil || flags.quiet && !flags.json {
 		return err
 	}
 	return errors.Join(err, a.summarize(ctx, func(out io.Writer) error {

@@ -27,6 +27,9 @@ var mayImport = map[string]string{
 
 // layerOf returns a package's folder in internal, or the one of which it is the public face.
 func layerOf(path string) string {
+	if path == "worker/batch" {
+		return "batch"
+	}
 	folder, _, _ := strings.Cut(strings.TrimPrefix(path, "internal/"), "/")
 	return cmp.Or(map[string]string{"tile": "grid", "worker": "engine", "snapshot": "store"}[folder], folder)
 }
@@ -55,7 +58,7 @@ func TestImportsRunOneWay(t *testing.T) {
 
 func TestOnlySomePackagesKnowOfRanksOrSteppers(t *testing.T) {
 	importers := map[string]string{
-		"comm":          "lifebatch bench job sweep search meeting gridfile rundir snapfile cycle engine checkpoint cells mpi commtest",
+		"comm":          "lifebatch bench batch job sweep search meeting gridfile rundir snapfile cycle engine checkpoint cells mpi commtest",
 		"comm/mpi":      "lifebatch",
 		"engine/sparse": "engine",
 		"engine/dense":  "engine sparse",
@@ -72,6 +75,7 @@ func TestPublicPackagesStayLight(t *testing.T) {
 	forbidden := map[string][]string{
 		"tile":                     {"worker", "snapshot", "bench", "internal/kernel", "internal/store/vfs"},
 		"worker":                   {"snapshot", "bench", "internal/store/vfs"},
+		"worker/batch":             {"bench", "internal/view/render", "internal/comm/mpi"},
 		"snapshot":                 {"worker", "bench", "snapshot/pattern"},
 		"snapshot/pattern":         {"worker", "bench", "snapshot"},
 		"bench":                    {"internal/batch/job", "internal/view/chart", "internal/comm/mpi"},

@@ -64,6 +64,7 @@ func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.runCommand(),
 		a.resumeCommand(),
+		a.saveCommand(),
 
 		a.infoCommand(),
 		a.convertCommand(), a.diffCommand(),

@@ -23,9 +23,10 @@ import (
 
 type renderFlags struct {
 	viewFlags
-	picture pictureFlags
-	from    *int64
-	pixels  int
+	picture   pictureFlags
+	from      *int64
+	pixels    int
+	snapshots bool
 }
 
 func (a *app) renderCommand() *cobra.Command {
@@ -35,9 +36,11 @@ func (a *app) renderCommand() *cobra.Command {
 		Short: "Draw a grid of any size as a PNG, or its evolution as a GIF",
 		Example: `  lifebatch render runs/big -o ash.png
   lifebatch render runs/big --region 0,0,200x100 -o corner.png
+  lifebatch render runs/big --snapshots -o lapse.gif
   lifebatch render acorn.rle --to 5206 -o acorn.png
   lifebatch render --size 128 --soup 0.3 --to 200 -o soup.gif`,
-		Long: `IN is anything that run reads, or a run's folder for its newest snapshot.
+		Long: `IN is anything that run reads, or a run's folder for its newest snapshot; an
+earlier --to or --from is reached from an earlier snapshot, if one was kept.
 Enlarged, each live cell is a dark mark. Reduced, darker is denser. For a PNG
 that holds exactly the cells, a pixel each, use convert.`,
 		Args: f.fileOrSoup,
@@ -52,18 +55,25 @@ that holds exactly the cells, a pixel each, use convert.`,
 	flags.Var(optional(&f.from, units.ParseCount), "from", "start a GIF at generation `GEN` (default: the input's)")
 	flags.Var(parsed(&f.every, units.ParsePositive), "every", "give a GIF a frame every `N` generations (default: 1, or enough to reach --to in 200)")
 	flags.Var(parsed(&f.fps, framesPerSecond(render.MinFPS, render.MaxFPS)), "fps", fmt.Sprintf("play a GIF at `N` frames a second (default %d)", render.DefaultFPS))
+	flags.BoolVar(&f.snapshots, "snapshots", false, "make a GIF with a frame for each snapshot in a run's folder, from --from to --to")
 	f.addSource(flags)
 	return command
 }
 
 func (a *app) render(ctx context.Context, args []string, f *renderFlags) error {
+	if f.snapshots {
+		f.picture.usual, f.picture.other = "gif", "png"
+	}
 	if err := a.checkPicture(&f.picture, strings.Join(args, "")); err != nil {
 		return err
 	}
 	if err := f.check(); err != nil {
 		return err
 	}
-	grid, facts, err := a.loadView(args, &f.source, f.to)
+	if f.snapshots {
+		return a.renderTimeLapse(ctx, args, f)
+	}
+	grid, facts, err := a.loadEarlyEnough(args, f)
 	if err != nil {
 		return err
 	}
@@ -121,6 +131,9 @@ func (a *app) renderScene(grid gridfile.Grid, facts gridfile.Facts, f *renderFla
 
 // check refuses flags that would have no effect.
 func (f *renderFlags) check() error {
+	if f.snapshots && (f.picture.format != "gif" || f.every != 0) {
+		return exit.Inputf("--snapshots makes a GIF with a frame for each snapshot, so it takes a .gif and no --every; for a PNG of one, give its generation as --to")
+	}
 	if f.picture.format == "png" && (f.from != nil || f.every != 0 || f.fps != 0) {
 		return exit.Inputf("--from, --every and --fps are for a GIF; a PNG shows the one generation of --to")
 	}

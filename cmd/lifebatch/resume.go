@@ -17,8 +17,8 @@ func (a *app) resumeCommand() *cobra.Command {
   lifebatch resume runs/big --to 2e6 -o ash.png
   lifebatch resume runs/big --until-stable --to 1e9 --max-time 23h50m`,
 		Long: `The run keeps its stored settings, except for the flags that are given, and those
-are stored in turn. --max-time, --workers, --memory, --kernel, --halo and --json hold
-for one command only.`,
+are stored in turn. --max-time, --workers, --memory, --kernel, --halo, --json and
+--quiet hold for one command only.`,
 		Args:              exactArgs("one folder: the --dir of a run", 1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		Annotations:       map[string]string{sharesRanks: "yes"},

@@ -24,6 +24,9 @@ const (
 // A Line shares a stream between progress and messages. Its methods may be
 // called from any goroutine.
 type Line struct {
+	// Quiet drops progress and remarks. It is set before the line is used.
+	Quiet bool
+
 	out   io.Writer
 	width func() int // of the terminal; nil for a log
 
@@ -48,6 +51,9 @@ func New(out io.Writer) *Line {
 // Show calls describe now and then, from another goroutine, and shows its
 // text, until stop is called. Quick work shows nothing.
 func (l *Line) Show(describe func() string) (stop func()) {
+	if l.Quiet {
+		return func() {}
+	}
 	interval, longest := firstLogInterval, lastLogInterval
 	if l.width != nil {
 		interval, longest = redrawInterval, redrawInterval
@@ -74,6 +80,13 @@ func (l *Line) Show(describe func() string) (stop func()) {
 // Notef prints a message on a line of its own, above the progress.
 func (l *Line) Notef(format string, args ...any) {
 	l.print(units.Printable(fmt.Sprintf(format, args...)) + "\n")
+}
+
+// Remarkf is Notef for what is routine.
+func (l *Line) Remarkf(format string, args ...any) {
+	if !l.Quiet {
+		l.Notef(format, args...)
+	}
 }
 
 // print erases with spaces, which every terminal understands.

@@ -15,7 +15,7 @@ import (
 
 // openInput opens the file that the command names. It returns nil if there is none.
 func openInput(ctx context.Context, env Env, requested *Start) (*gridfile.Input, error) {
-	if requested == nil || requested.Soup != nil {
+	if requested == nil || requested.Soup != nil || requested.Given != nil {
 		return nil, nil
 	}
 	source := requested.Source

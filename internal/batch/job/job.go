@@ -26,6 +26,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/engine/checkpoint"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/store/rundir"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 )
 
@@ -41,6 +42,12 @@ type Env struct {
 	// OutOfTime, if set, is called when --max-time stops the run, or would if it
 	// had not ended, so that the caller's own writes can give up too.
 	OutOfTime func(cause error)
+	// FreeSpace, if set, returns the bytes that are left on a folder's disk.
+	FreeSpace func(dir string) (int64, error)
+	// Observable keeps a status in the run's folder, for the commands info and save.
+	Observable bool
+
+	heartbeat *rundir.Heartbeat
 }
 
 // Run does what a request asks, until ctx ends. A run that was stopped early
@@ -64,6 +71,8 @@ func Run(ctx context.Context, env Env, request Request) (*Summary, error) {
 		return nil, err
 	}
 	defer folder.Close()
+	env.heartbeat = rundir.NewHeartbeat()
+	env.publish(folder)
 	plan, err := request.plan(folder.Settings())
 	if err != nil {
 		return nil, err
@@ -120,6 +129,7 @@ func Run(ctx context.Context, env Env, request Request) (*Summary, error) {
 		return nil, err
 	}
 	start.announce(env.Line, plan, folder)
+	warnOfRoom(env, plan, start, folder, request.MaxTime)
 	store, err := newStore(env, plan, start, folder, statistics, recorder, clock)
 	if err != nil {
 		return nil, err

@@ -21,6 +21,7 @@ import (
 type origin struct {
 	rundir.Origin
 	input *gridfile.Input // nil unless this command names a file
+	given bool            // a Go program has passed the first generation itself
 
 	first         *plane.Plane // on the plane, if this command has read or made it
 	askedForPlane bool         // with --plane
@@ -37,6 +38,8 @@ func openOrigin(env Env, requested *Start, input *gridfile.Input, plan rundir.Pl
 		err = fmt.Errorf("%s %w", folder.Dir(), rundir.ErrNoRun)
 	case requested == nil:
 		o = &origin{Origin: stored.Origin}
+	case requested.Given != nil:
+		o, t = givenOrigin(*requested.Given, plan, folder), requested.Given.Torus
 	case requested.Soup != nil:
 		o, err = soupOrigin(*requested)
 	default:
@@ -54,7 +57,7 @@ func openOrigin(env Env, requested *Start, input *gridfile.Input, plan rundir.Pl
 	}
 	switch {
 	case o.IsPlane():
-		w, err = o.newPlaneWorld(env.Comm, plan, stored == nil || input != nil)
+		w, err = o.newPlaneWorld(env.Comm, plan, stored == nil || input != nil || o.given)
 	case t != nil:
 		w = torusWorld{o, t}
 	default:

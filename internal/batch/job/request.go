@@ -40,6 +40,8 @@ type Request struct {
 	SnapshotEvery    int64 // or Off
 	Keep             int64
 
+	SnapshotsPerDecade int // in place of SnapshotEvery
+
 	Out    string
 	Format pattern.Format // of Out, or else of Frames
 	Force  bool
@@ -57,10 +59,11 @@ type Request struct {
 	Dense  *bool          // if set, Engine.Hashlife counts too
 }
 
-// A Start is what a run begins with: a soup, or else Source's file.
+// A Start is what a run begins with: a soup, given cells, or else Source's file.
 type Start struct {
 	Source gridfile.Source
 	Soup   *rundir.Soup
+	Given  *gridfile.Grid // a Go program's cells; a torus is stepped in place
 }
 
 // plan lays the request over the stored settings, if there are any.
@@ -81,7 +84,9 @@ func (r Request) plan(stored *rundir.Settings) (rundir.Plan, error) {
 		p.Dense, p.Hashlife = *r.Dense, r.Engine.Hashlife
 	}
 	p.SnapshotInterval = cmp.Or(r.SnapshotInterval, p.SnapshotInterval, defaultSnapshotInterval)
-	p.SnapshotEvery = max(cmp.Or(r.SnapshotEvery, p.SnapshotEvery), 0)
+	if r.SnapshotEvery != 0 || r.SnapshotsPerDecade != 0 {
+		p.SnapshotEvery, p.SnapshotsPerDecade = max(r.SnapshotEvery, 0), r.SnapshotsPerDecade
+	}
 	p.Keep = cmp.Or(r.Keep, p.Keep, defaultKeep)
 	if r.Out != "" {
 		p.Out, p.Format, p.Force = r.Out, "", false

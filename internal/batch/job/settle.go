@@ -18,7 +18,7 @@ func (s *stepper) settle(ctx context.Context, runner *cycle.Runner, store *store
 			return ending{stopped: fmt.Errorf("an error (%v)", err)}, nil
 		}
 	}
-	hide := s.showProgress("finding where it settled: ")
+	hide := s.follow(rundir.Settling, "finding where it settled: ")
 	verdict, err := runner.Settle(ctx)
 	hide()
 	if isCancellation(err) {

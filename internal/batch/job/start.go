@@ -92,7 +92,7 @@ func isStableWithin(plan rundir.Plan, v *rundir.Verdict) bool {
 // found a snapshot to do so.
 func loadNewest(env Env, plan rundir.Plan, folder *rundir.Folder, origin *origin, w world) (saved bool, err error) {
 	isNew := folder.Settings() == nil
-	holdsOrigin := origin.input != nil || isNew
+	holdsOrigin := origin.input != nil || origin.given || isNew
 	if folder != nil {
 		snapshot, err := folder.Recover(origin.Origin, func(s rundir.Snapshot) error {
 			if err := checkTarget(plan, s.Generation); err != nil {
@@ -106,7 +106,7 @@ func loadNewest(env Env, plan rundir.Plan, folder *rundir.Folder, origin *origin
 		}
 	}
 	switch {
-	case !origin.canLoad():
+	case !holdsOrigin && !origin.canLoad():
 		return false, exit.Inputf("the run in %s ended before it had saved its input; repeat the original run command", folder.Dir())
 	case !isNew:
 		env.Line.Notef("the run in %s has no snapshot yet; starting it from generation %d", folder.Dir(), origin.Generation)
@@ -145,8 +145,8 @@ func (s start) announce(line *progress.Line, plan rundir.Plan, folder *rundir.Fo
 	switch {
 	case !s.saved:
 	case s.verdict != nil || s.isDone(plan) && !plan.UntilStable:
-		line.Notef("the run in %s is already at generation %d; nothing is left to do", folder.Dir(), s.generation)
+		line.Remarkf("the run in %s is already at generation %d; nothing is left to do", folder.Dir(), s.generation)
 	default:
-		line.Notef("resuming the run in %s from generation %d", folder.Dir(), s.generation)
+		line.Remarkf("resuming the run in %s from generation %d", folder.Dir(), s.generation)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/lifebatch/lifebatch/internal/batch/stats"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
 	"github.com/lifebatch/lifebatch/worker"
@@ -29,7 +30,9 @@ type stepper struct {
 
 	recorder *recorder
 
-	leap int64 // how many snapshots the plane may pass over
+	schedule    stats.Schedule // of --snapshot-every
+	hasSchedule bool
+	leap        int64 // how many snapshots the plane may pass over
 }
 
 func newStepper(env Env, tuning worker.Options, plan rundir.Plan, start start, statistics *statistics, recorder *recorder, history history) (*stepper, error) {
@@ -37,7 +40,9 @@ func newStepper(env Env, tuning worker.Options, plan rundir.Plan, start start, s
 	if err != nil {
 		return nil, err
 	}
-	return &stepper{env: env, plan: plan, world: start.world, from: start.generation, motor: motor, recorder: recorder}, nil
+	s := &stepper{env: env, plan: plan, world: start.world, from: start.generation, motor: motor, recorder: recorder}
+	s.schedule, s.hasSchedule = snapshotSchedule(plan)
+	return s, nil
 }
 
 func (s *stepper) close() { s.motor.Close() }
@@ -50,7 +55,7 @@ func (s *stepper) status() worker.Status {
 // advance steps the world to its target, or until it is known to repeat if the
 // plan asks for that. It pauses the engine wherever a snapshot is due.
 func (s *stepper) advance(ctx context.Context, store *store) (ending, error) {
-	defer s.showProgress("")()
+	defer s.follow(rundir.Stepping, "")()
 	if err := s.recorder.record(); err != nil {
 		return ending{}, err
 	}
@@ -68,19 +73,23 @@ func (s *stepper) advance(ctx context.Context, store *store) (ending, error) {
 			return ending{}, err
 		}
 		s.adjustLeap(time.Since(began))
-		now, every := s.world.Generation(), s.plan.SnapshotEvery
+		now := s.world.Generation()
 		if _, reason := s.motor.pace(now - s.from); reason != "" && !idling && s.plan.Endless() {
 			idling = true
-			s.env.Line.Notef("%s", reason)
+			s.env.Line.Remarkf("%s", reason)
 		}
 
-		atMultiple, late := every > 0 && now%every == 0, comm.Any(s.env.Comm, !time.Now().Before(due))
+		if next, asked := store.saveIfAsked(); asked {
+			wait, due = next, time.Now().Add(next)
+			continue
+		}
+		scheduled, late := s.hasSchedule && now > 0 && s.schedule.Next(now-1) == now, comm.Any(s.env.Comm, !time.Now().Before(due))
 		switch {
 		case s.arrived() || s.stopReason(ctx) != nil:
 		case now == before:
 			wait = 2*wait + time.Millisecond // too short for a single generation
 			due = time.Now().Add(wait)
-		case atMultiple || late:
+		case scheduled || late:
 			wait = store.saveOnTheWay()
 			due = time.Now().Add(wait)
 		}
@@ -111,10 +120,11 @@ func (s *stepper) stopReason(ctx context.Context) error {
 	return comm.FirstError(s.env.Comm, context.Cause(ctx), errOutOfTime)
 }
 
-// runToPause steps until the next pause, the time of the next snapshot, or a stop.
+// runToPause steps until the next pause, the time of the next snapshot, a request for one, or a stop.
 func (s *stepper) runToPause(ctx context.Context, due time.Time, idling bool) error {
 	ctx, cancel := context.WithDeadline(ctx, due)
 	defer cancel()
+	s.env.heartbeat.OnRequest(cancel)
 	if err := s.runThroughFrames(ctx, s.nextPause()); err != nil && !isCancellation(err) {
 		return err
 	}
@@ -155,6 +165,9 @@ func (s *stepper) nextPause() int64 {
 	}
 	every := s.plan.SnapshotEvery
 	if every == 0 {
+		if next := s.schedule.Next(now); s.hasSchedule && next >= 0 {
+			return min(next, end)
+		}
 		return end
 	}
 	next, last := now/every+1, end/every // counted in multiples

@@ -33,7 +33,9 @@ type store struct {
 	saved      int64  // the generation of the newest snapshot, or noSnapshot
 	statsEnd   *int64 // for [rundir.Settings]
 
-	saveFailing, pruneFailing bool // each failure is reported once, until it passes
+	// Each failure is reported once, until it passes.
+	saveErr      error
+	pruneFailing bool
 }
 
 // newStore stores the settings, if the run has a folder.
@@ -105,10 +107,10 @@ func (s *store) needsInput() bool {
 // saveOnTheWay saves a run that goes on, and returns the wait until the next.
 func (s *store) saveOnTheWay() time.Duration {
 	if err := s.save(); err != nil {
-		if !s.saveFailing {
+		if s.saveErr == nil {
 			s.env.Line.Notef("warning: no snapshot of generation %d: %v; the run goes on, and will say when one succeeds", s.world.Generation(), err)
 		}
-		s.saveFailing = true
+		s.saveErr = err
 		return min(s.plan.SnapshotInterval, retryInterval)
 	}
 	from, origin := s.start.generation, s.start.origin
@@ -125,7 +127,8 @@ func (s *store) save() error {
 	if s.saved == s.world.Generation() {
 		return nil
 	}
-	began := time.Now()
+	began, before := time.Now(), s.env.heartbeat.Begin(rundir.Saving)
+	defer s.env.heartbeat.Begin(before)
 	if err := s.recorder.sync(); err != nil {
 		return err
 	}
@@ -140,8 +143,8 @@ func (s *store) save() error {
 	}
 	s.saved = s.world.Generation()
 	s.clock.observe(time.Since(began))
-	if s.saveFailing {
-		s.saveFailing = false
+	if s.saveErr != nil {
+		s.saveErr = nil
 		s.env.Line.Notef("snapshots work again: generation %d is saved", s.saved)
 	}
 	return nil
@@ -195,6 +198,7 @@ func (s *store) ensureFolder() (err error) {
 		return err
 	}
 	s.madeFolder = true
+	s.env.publish(s.folder)
 	s.env.Line.Notef("saving the run in the new folder %s", s.folder.Dir())
 	return nil
 }

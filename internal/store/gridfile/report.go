@@ -17,8 +17,8 @@ type Report struct {
 	Generation int64          `json:"generation"`
 	Population plane.Count    `json:"population"`
 	Density    float64        `json:"density"`
-	Digest     string         `json:"digest"`
-	Verified   bool           `json:"verified"` // every byte was checked, on request, and is good
+	Digest     string         `json:"digest,omitempty"` // a run has none before its first snapshot
+	Verified   bool           `json:"verified"`         // every byte was checked, on request, and is good
 	Topology   string         `json:"topology"`
 	Box        *Box           `json:"box,omitempty"` // only on the plane
 

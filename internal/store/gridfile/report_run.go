@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"time"
 
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/store/golly"
@@ -15,6 +16,8 @@ import (
 
 // A RunReport is what a run's folder adds to the [Report] on its newest good snapshot.
 type RunReport struct {
+	LiveReport
+
 	Start      string           `json:"start,omitempty"` // the soup or the file, in words
 	PlaneUntil *int64           `json:"plane_until,omitempty"`
 	To         *int64           `json:"to,omitempty"`
@@ -33,15 +36,22 @@ type SnapshotReport struct {
 }
 
 func (in *Input) examineRun(verify bool) (*Report, error) {
+	// Observing takes time, so it comes first, and the rest is fresh.
+	live := in.observeRun()
 	header, newest, err := in.snapshotHeader(verify)
-	if err != nil {
+	if errors.Is(err, rundir.ErrNoSnapshot) || errors.Is(err, rundir.ErrNoRun) && live.Running {
+		return in.examineUnsavedRun(live, verify, err)
+	} else if err != nil {
 		return nil, err
 	}
 	report, err := in.snapshotReport(header, newest, verify)
 	if err != nil {
 		return nil, err
 	}
-	report.Run = &RunReport{}
+	report.Run = &RunReport{LiveReport: live}
+	if age, err := rundir.Age(in.source.FS, newest, live.Running); err == nil {
+		report.Run.SnapshotAge = new(age.Round(time.Millisecond).Seconds())
+	}
 	settingsErr := report.addSettings(in.source.FS, in.source.Path)
 	if settingsErr != nil && !verify {
 		in.source.notef("%v", settingsErr)

@@ -27,6 +27,8 @@ type Folder struct {
 	notef   Notef
 	lock    io.Closer
 	created []string // the folders that Open made, outermost first
+
+	unpublish func() // ends what Publish began; or nil
 }
 
 // Open locks a folder, which it makes if need be. It is collective.
@@ -177,6 +179,10 @@ func (f *Folder) Close() {
 
 // release ignores errors, since it only tidies: a lock ends with its process.
 func (f *Folder) release(erase bool) {
+	if f.unpublish != nil {
+		f.unpublish()
+		f.unpublish = nil
+	}
 	if f.lock != nil {
 		if erase {
 			_ = f.fsys.Remove(filepath.Join(f.dir, lockName))

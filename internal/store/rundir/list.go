@@ -1,9 +1,9 @@
-// Package rundir keeps a run's folder: its settings, its lock and its
-// snapshots.
+// Package rundir keeps a run's folder: its settings, its lock, its snapshots
+// and, while it runs, its status.
 //
-// Anyone may read a folder at any time, with [ReadSettings], [List] and
-// [Newest]. Only the holder of a [Folder] changes it, and only ever touches
-// files that it can tell are the run's own.
+// Anyone may read a folder at any time, with [ReadSettings], [List], [Newest]
+// and [Observe]. But for the request of [AskForSnapshot], only the holder of a
+// [Folder] changes it, and only ever touches files that it can tell are the run's own.
 package rundir
 
 import (
@@ -80,5 +80,5 @@ func Reserves(fsys vfs.FS, path string) bool {
 }
 
 func isReserved(name string) bool {
-	return name == settingsName || name == lockName || snapshotName.MatchString(name)
+	return name == settingsName || name == lockName || name == statusName || name == requestName || snapshotName.MatchString(name)
 }

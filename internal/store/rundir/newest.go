@@ -19,6 +19,9 @@ import (
 // A Notef tells the user something, on a line of its own.
 type Notef func(format string, args ...any)
 
+// ErrNoSnapshot is matched by the error for a run that has yet to save.
+var ErrNoSnapshot = exit.Input(errors.New("has saved no snapshot yet"))
+
 // errForeign marks a file that has a snapshot's name, but is not the run's own.
 var errForeign = exit.Input(errors.New("is not this run's snapshot of that generation"))
 
@@ -82,7 +85,7 @@ func Newest(fsys vfs.FS, dir string, ranks comm.Comm, notef Notef, read func(Sna
 		case anyDamaged || settings != nil && settings.Saved:
 			return s, noneLeft(dir)
 		case settings != nil:
-			return s, exit.Inputf("the run in %s has saved no snapshot yet", dir)
+			return s, fmt.Errorf("the run in %s %w; if it is running, ask for one with: lifebatch save %[1]s", dir, ErrNoSnapshot)
 		}
 		return s, fmt.Errorf("%s %w", dir, ErrNoRun)
 	}

@@ -23,7 +23,7 @@ type Origin struct {
 	// A run begins with either a soup, or the cells of a file.
 	Soup   *Soup  `json:"soup,omitempty"`
 	Digest string `json:"digest,omitempty"`
-	File   string `json:"file,omitempty"` // only for messages; empty if there were only pastes
+	File   string `json:"file,omitempty"` // only for messages; empty for pastes alone, and for cells passed from Go
 
 	HasPastes bool `json:"-"` // only for messages, and not stored
 
@@ -75,7 +75,7 @@ func (o Origin) Source() string {
 	if o.Soup != nil {
 		return fmt.Sprintf("a soup of density %v and seed %d", o.Soup.Density, o.Soup.Seed)
 	}
-	return cmp.Or(o.File, "pasted patterns")
+	return cmp.Or(o.File, "cells that were pasted, or passed from Go")
 }
 
 // Differences lists what makes other another run, as in "seed 1, not 2".
@@ -104,6 +104,8 @@ func (o Origin) Differences(other Origin) (list []string) {
 		compare("seed", fmt.Sprint(o.Soup.Seed), fmt.Sprint(other.Soup.Seed))
 	case o.Soup != nil || other.Soup != nil:
 		list = append(list, fmt.Sprintf("as input %s, not %s", o.Source(), other.Source()))
+	case o.Digest != other.Digest && !resized && other.File == "" && !other.HasPastes:
+		list = append(list, "other cells at its start than these")
 	case o.Digest != other.Digest && !resized && (o.File == "" || other.HasPastes):
 		list = append(list, "other cells at its start than this input and these pastes give")
 	case o.Digest != other.Digest && !resized:

@@ -87,6 +87,8 @@ type Plan struct {
 	SnapshotEvery    int64         `json:"snapshot_every,omitempty"`
 	Keep             int64         `json:"keep"` // or KeepAll
 
+	SnapshotsPerDecade int `json:"snapshots_per_decade,omitempty"` // if set, in place of SnapshotEvery
+
 	// Out and Stats are stored relative to the folder if they are inside it,
 	// so that they move with it, and are otherwise absolute.
 	Out    string `json:"out,omitempty"`
@@ -174,5 +176,5 @@ func ReadSettings(fsys vfs.FS, dir string) (*Settings, error) {
 
 func (p Plan) valid() bool {
 	return p.SnapshotInterval > 0 && (p.Keep > 0 || p.Keep == KeepAll) && p.Frames.valid() &&
-		min(p.SnapshotEvery, p.StatsEvery, int64(p.StatsPerDecade)) >= 0 && (p.To == nil || *p.To >= 0)
+		min(p.SnapshotEvery, int64(p.SnapshotsPerDecade), p.StatsEvery, int64(p.StatsPerDecade)) >= 0 && (p.To == nil || *p.To >= 0)
 }

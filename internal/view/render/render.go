@@ -48,6 +48,9 @@ type Options struct {
 	Progress *progress.Line
 }
 
+// delay returns a frame's time, in the hundredths of a second that a GIF counts.
+func (o Options) delay() int { return int(math.Round(100 / cmp.Or(o.FPS, DefaultFPS))) }
+
 // A Picture has been drawn, and is ready to be encoded.
 type Picture struct {
 	Region image.Rectangle
@@ -129,11 +132,16 @@ func (p *Picture) Size() image.Point { return p.Scale.Apply(p.Region.Size()) }
 
 // String tells what the picture shows, in the terms of the flags that would draw it again.
 func (p *Picture) String() string {
-	timeline, size := p.options.Timeline, p.Size()
+	timeline := p.options.Timeline
 	when := fmt.Sprintf("generation %d", timeline.To)
 	if len(p.Frames) > 1 {
 		when = fmt.Sprintf("%d frames, generations %d to %d, every %d", len(p.Frames), timeline.From, timeline.To, timeline.Every)
 	}
+	return p.describe(when)
+}
+
+func (p *Picture) describe(when string) string {
+	size := p.Size()
 	corner := p.Region.Min.Sub(p.options.Frame.Min)
 	return fmt.Sprintf("%dx%d pixels: region %d,%d,%dx%d at scale %v, %s",
 		size.X, size.Y, corner.X, corner.Y, p.Region.Dx(), p.Region.Dy(), p.Scale, when)
@@ -144,11 +152,10 @@ func (p *Picture) Encode(out io.Writer) error {
 	buffered := bufio.NewWriter(out)
 	var err error
 	if p.options.Animated {
-		hundredths := int(math.Round(100 / cmp.Or(p.options.FPS, DefaultFPS)))
 		size := p.Size()
 		err = gif.EncodeAll(buffered, &gif.GIF{
 			Image:  p.Frames,
-			Delay:  slices.Repeat([]int{hundredths}, len(p.Frames)),
+			Delay:  slices.Repeat([]int{p.options.delay()}, len(p.Frames)),
 			Config: image.Config{ColorModel: p.Frames[0].Palette, Width: size.X, Height: size.Y},
 		})
 	} else {

@@ -21,7 +21,7 @@ func TestUnderMPI(t *testing.T) {
 			for name, test := range map[string]func(cluster){
 				"uneven bands": unevenBands, "gliders": glidersWakeRanks, "resume": resumeOnOtherRanks,
 				"signal": signalStopsAll, "kill": killedRank, "refusals": refusals, "measure": sweepAndBench,
-				"other launcher": otherLauncher, "dead edges": deadEdges, "plane": patternOnThePlane,
+				"other launcher": otherLauncher, "dead edges": deadEdges, "plane": patternOnThePlane, "save": saveOnRequest,
 			} {
 				t.Run(name, func(t *testing.T) { test(cluster{t, mpi, plain, linked, t.TempDir()}) })
 			}
@@ -149,4 +149,14 @@ func sweepAndBench(c cluster) {
 	if report := c.run(2, "bench --size 512 --workers 1 --to 200 --json").stdout.String(); !strings.Contains(report, "cells_per_second") {
 		c.Errorf("no rate in:\n%s", report)
 	}
+}
+
+// A plain process sees the ranks' run, and has them all save.
+func saveOnRequest(c cluster) {
+	p := c.launch(3, c.linked, endless+" --dir d")
+	c.awaitFile("d/lifebatch.status")
+	saved := c.summary(0, "save d")
+	c.expectSummary(c.summary(0, "run d --to "+fmt.Sprint(saved.Generation)), c.summary(0, fmt.Sprint(endless, " --to ", saved.Generation)))
+	c.signalRank(0, syscall.SIGUSR1)
+	c.expectExit(p, 75)
 }

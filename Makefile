@@ -17,7 +17,7 @@ test: ## every test; those that need Golly or MPI skip without them
 	go test ./...
 
 race: ## the packages whose goroutines share cells or files
-	go test -race -short -vet=off ./tile ./internal/engine/... ./snapshot ./internal/batch/job ./internal/batch/sweep ./internal/view/raster
+	go test -race -short -vet=off ./tile ./internal/engine/... ./snapshot ./internal/store/rundir ./internal/batch/job ./internal/batch/sweep ./internal/view/raster
 	go test -race -short -vet=off -run 'EveryWorker|Match|Cancel|Rank|Rewinding' ./worker
 	go test -race -short -vet=off -run DependOnlyOnThePlan ./internal/batch/search
 

@@ -26,7 +26,7 @@ func TestReadmeCommands(t *testing.T) {
 		t.Fatal(err)
 	}
 	shrink := strings.NewReplacer(
-		"go run ./cmd/lifebatch", "lifebatch", "16384", "200", "1-1000", "1-3",
+		"go run ./cmd/lifebatch", "lifebatch", "16384", "200", "1-1000", "1-3", "20000", "20",
 		" bench ", " bench --size 64 --to 10 ", " watch ", " watch --to 2 ",
 	)
 	ran := 0

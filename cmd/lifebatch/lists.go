@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
+
+	"github.com/lifebatch/lifebatch/internal/base/units"
 )
 
 // thousands matches what is left of "1,000" once it is split as a list.
@@ -19,7 +21,7 @@ type listValue struct {
 }
 
 // listOf is parsed for a flag with several values, which are separated by
-// commas or given by repeating the flag.
+// commas or given by repeating the flag. An item may be a range of numbers.
 func listOf[T any](target *[]T, parse func(string) (T, error)) pflag.Value {
 	set := func(text string) error {
 		items := strings.Split(text, ",")
@@ -27,13 +29,13 @@ func listOf[T any](target *[]T, parse func(string) (T, error)) pflag.Value {
 			if i > 0 && thousands.MatchString(item) {
 				return errors.New("commas separate the items of this list, so write 1000 or 1_000, not 1,000")
 			}
-			value, err := parse(strings.TrimSpace(item))
+			values, err := parseItem(strings.TrimSpace(item), parse)
 			if err != nil && len(items) > 1 {
 				return fmt.Errorf("at %.40q: %w", item, err)
 			} else if err != nil {
 				return err
 			}
-			*target = append(*target, value)
+			*target = append(*target, values...)
 		}
 		return nil
 	}
@@ -41,4 +43,18 @@ func listOf[T any](target *[]T, parse func(string) (T, error)) pflag.Value {
 		_, err := parse(text)
 		return err == nil
 	}}
+}
+
+func parseItem[T any](item string, parse func(string) (T, error)) (values []T, err error) {
+	texts, err := units.ExpandRange(item)
+	for _, text := range texts {
+		value, err := parse(text)
+		if err != nil && text != item {
+			return nil, fmt.Errorf("the range reaches %s: %w", text, err)
+		} else if err != nil {
+			return nil, err
+		}
+		values = append(values, value)
+	}
+	return values, err
 }

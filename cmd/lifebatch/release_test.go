@@ -50,6 +50,13 @@ func TestAStoredCensusGoesOn(t *testing.T) {
 	})
 }
 
+// This is format 3 of a sweep, stopped with statistics under way.
+func TestAStoredScanGoesOn(t *testing.T) {
+	goOn(t, "testdata/with-lists", map[string]storedWork{
+		"sweep": {"sweep --size 24 --rules Life,HighLife --update-rate 0.5,1 --noise 0.001 --seeds 1-4 --to 20000 -o sweep.csv --stats stats.csv --stats-every log:2", "of 16 soups already done", "sweep.csv stats.csv"},
+	})
+}
+
 // This is the first format of a search. It was stopped, and has gaps among its soups.
 func TestAStoredSearchGoesOn(t *testing.T) {
 	goOn(t, "testdata/with-search", map[string]storedWork{

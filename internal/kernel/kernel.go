@@ -30,6 +30,7 @@ type loops struct {
 
 	life, totalistic    steps
 	stepLifePrefetching loop // or nil
+	stepMixedSoups      loop
 
 	toPlanes, toLayers, joinLayers, count              loop
 	copyLines, stepLines                               loop

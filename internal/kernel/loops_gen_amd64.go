@@ -55,6 +55,9 @@ func takeMarkedAVX2(at *cursors, vectors, step, lead int)
 func flipMarkedAVX2(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func stepMixedSoupsAVX2(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func loadChunkAVX2(at *cursors, vectors, step, lead int)
 
 //go:noescape
@@ -73,27 +76,28 @@ func gatherLeavesAVX2(at *cursors, vectors, step, lead int)
 func scatterLeavesAVX2(at *cursors, vectors, step, lead int)
 
 var loopsAVX2 = loops{
-	machine:       &codegen.AVX2,
-	vectorSize:    32,
-	narrower:      &loopsPortable,
-	life:          steps{stepLifePlanesAVX2, stepLifeWindowsAVX2, stepLifeSoupsAVX2},
-	totalistic:    steps{stepTotalisticPlanesAVX2, stepTotalisticWindowsAVX2, stepTotalisticSoupsAVX2},
-	stepLines:     stepLinesAVX2,
-	copyLines:     copyLinesAVX2,
-	toPlanes:      toPlanesAVX2,
-	toLayers:      toLayersAVX2,
-	joinLayers:    joinLayersAVX2,
-	count:         countAVX2,
-	drawAnd:       drawAndAVX2,
-	drawOr:        drawOrAVX2,
-	takeMarked:    takeMarkedAVX2,
-	flipMarked:    flipMarkedAVX2,
-	loadChunk:     loadChunkAVX2,
-	storeChunk:    storeChunkAVX2,
-	gatherBlocks:  gatherBlocksAVX2,
-	scatterBlocks: scatterBlocksAVX2,
-	gatherLeaves:  gatherLeavesAVX2,
-	scatterLeaves: scatterLeavesAVX2,
+	machine:        &codegen.AVX2,
+	vectorSize:     32,
+	narrower:       &loopsPortable,
+	life:           steps{stepLifePlanesAVX2, stepLifeWindowsAVX2, stepLifeSoupsAVX2},
+	totalistic:     steps{stepTotalisticPlanesAVX2, stepTotalisticWindowsAVX2, stepTotalisticSoupsAVX2},
+	stepLines:      stepLinesAVX2,
+	copyLines:      copyLinesAVX2,
+	toPlanes:       toPlanesAVX2,
+	toLayers:       toLayersAVX2,
+	joinLayers:     joinLayersAVX2,
+	count:          countAVX2,
+	drawAnd:        drawAndAVX2,
+	drawOr:         drawOrAVX2,
+	takeMarked:     takeMarkedAVX2,
+	flipMarked:     flipMarkedAVX2,
+	stepMixedSoups: stepMixedSoupsAVX2,
+	loadChunk:      loadChunkAVX2,
+	storeChunk:     storeChunkAVX2,
+	gatherBlocks:   gatherBlocksAVX2,
+	scatterBlocks:  scatterBlocksAVX2,
+	gatherLeaves:   gatherLeavesAVX2,
+	scatterLeaves:  scatterLeavesAVX2,
 }
 
 //go:noescape
@@ -145,6 +149,9 @@ func takeMarkedAVX512(at *cursors, vectors, step, lead int)
 func flipMarkedAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func stepMixedSoupsAVX512(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func loadChunkAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
@@ -181,6 +188,7 @@ var loopsAVX512 = loops{
 	drawOr:              drawOrAVX512,
 	takeMarked:          takeMarkedAVX512,
 	flipMarked:          flipMarkedAVX512,
+	stepMixedSoups:      stepMixedSoupsAVX512,
 	loadChunk:           loadChunkAVX512,
 	storeChunk:          storeChunkAVX512,
 	gatherBlocks:        gatherBlocksAVX512,

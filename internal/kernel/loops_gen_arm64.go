@@ -55,6 +55,9 @@ func takeMarkedNEON(at *cursors, vectors, step, lead int)
 func flipMarkedNEON(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func stepMixedSoupsNEON(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func loadChunkNEON(at *cursors, vectors, step, lead int)
 
 //go:noescape
@@ -73,27 +76,28 @@ func gatherLeavesNEON(at *cursors, vectors, step, lead int)
 func scatterLeavesNEON(at *cursors, vectors, step, lead int)
 
 var loopsNEON = loops{
-	machine:       &codegen.NEON,
-	vectorSize:    16,
-	narrower:      &loopsPortable,
-	life:          steps{stepLifePlanesNEON, stepLifeWindowsNEON, stepLifeSoupsNEON},
-	totalistic:    steps{stepTotalisticPlanesNEON, stepTotalisticWindowsNEON, stepTotalisticSoupsNEON},
-	stepLines:     stepLinesNEON,
-	copyLines:     copyLinesNEON,
-	toPlanes:      toPlanesNEON,
-	toLayers:      toLayersNEON,
-	joinLayers:    joinLayersNEON,
-	count:         countNEON,
-	drawAnd:       drawAndNEON,
-	drawOr:        drawOrNEON,
-	takeMarked:    takeMarkedNEON,
-	flipMarked:    flipMarkedNEON,
-	loadChunk:     loadChunkNEON,
-	storeChunk:    storeChunkNEON,
-	gatherBlocks:  gatherBlocksNEON,
-	scatterBlocks: scatterBlocksNEON,
-	gatherLeaves:  gatherLeavesNEON,
-	scatterLeaves: scatterLeavesNEON,
+	machine:        &codegen.NEON,
+	vectorSize:     16,
+	narrower:       &loopsPortable,
+	life:           steps{stepLifePlanesNEON, stepLifeWindowsNEON, stepLifeSoupsNEON},
+	totalistic:     steps{stepTotalisticPlanesNEON, stepTotalisticWindowsNEON, stepTotalisticSoupsNEON},
+	stepLines:      stepLinesNEON,
+	copyLines:      copyLinesNEON,
+	toPlanes:       toPlanesNEON,
+	toLayers:       toLayersNEON,
+	joinLayers:     joinLayersNEON,
+	count:          countNEON,
+	drawAnd:        drawAndNEON,
+	drawOr:         drawOrNEON,
+	takeMarked:     takeMarkedNEON,
+	flipMarked:     flipMarkedNEON,
+	stepMixedSoups: stepMixedSoupsNEON,
+	loadChunk:      loadChunkNEON,
+	storeChunk:     storeChunkNEON,
+	gatherBlocks:   gatherBlocksNEON,
+	scatterBlocks:  scatterBlocksNEON,
+	gatherLeaves:   gatherLeavesNEON,
+	scatterLeaves:  scatterLeavesNEON,
 }
 
 //go:noescape
@@ -145,6 +149,9 @@ func takeMarkedSHA3(at *cursors, vectors, step, lead int)
 func flipMarkedSHA3(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func stepMixedSoupsSHA3(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func loadChunkSHA3(at *cursors, vectors, step, lead int)
 
 //go:noescape
@@ -163,25 +170,26 @@ func gatherLeavesSHA3(at *cursors, vectors, step, lead int)
 func scatterLeavesSHA3(at *cursors, vectors, step, lead int)
 
 var loopsSHA3 = loops{
-	machine:       &codegen.SHA3,
-	vectorSize:    16,
-	narrower:      &loopsPortable,
-	life:          steps{stepLifePlanesSHA3, stepLifeWindowsSHA3, stepLifeSoupsSHA3},
-	totalistic:    steps{stepTotalisticPlanesSHA3, stepTotalisticWindowsSHA3, stepTotalisticSoupsSHA3},
-	stepLines:     stepLinesSHA3,
-	copyLines:     copyLinesSHA3,
-	toPlanes:      toPlanesSHA3,
-	toLayers:      toLayersSHA3,
-	joinLayers:    joinLayersSHA3,
-	count:         countSHA3,
-	drawAnd:       drawAndSHA3,
-	drawOr:        drawOrSHA3,
-	takeMarked:    takeMarkedSHA3,
-	flipMarked:    flipMarkedSHA3,
-	loadChunk:     loadChunkSHA3,
-	storeChunk:    storeChunkSHA3,
-	gatherBlocks:  gatherBlocksSHA3,
-	scatterBlocks: scatterBlocksSHA3,
-	gatherLeaves:  gatherLeavesSHA3,
-	scatterLeaves: scatterLeavesSHA3,
+	machine:        &codegen.SHA3,
+	vectorSize:     16,
+	narrower:       &loopsPortable,
+	life:           steps{stepLifePlanesSHA3, stepLifeWindowsSHA3, stepLifeSoupsSHA3},
+	totalistic:     steps{stepTotalisticPlanesSHA3, stepTotalisticWindowsSHA3, stepTotalisticSoupsSHA3},
+	stepLines:      stepLinesSHA3,
+	copyLines:      copyLinesSHA3,
+	toPlanes:       toPlanesSHA3,
+	toLayers:       toLayersSHA3,
+	joinLayers:     joinLayersSHA3,
+	count:          countSHA3,
+	drawAnd:        drawAndSHA3,
+	drawOr:         drawOrSHA3,
+	takeMarked:     takeMarkedSHA3,
+	flipMarked:     flipMarkedSHA3,
+	stepMixedSoups: stepMixedSoupsSHA3,
+	loadChunk:      loadChunkSHA3,
+	storeChunk:     storeChunkSHA3,
+	gatherBlocks:   gatherBlocksSHA3,
+	scatterBlocks:  scatterBlocksSHA3,
+	gatherLeaves:   gatherLeavesSHA3,
+	scatterLeaves:  scatterLeavesSHA3,
 }

@@ -11,8 +11,6 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/census"
 	"github.com/lifebatch/lifebatch/internal/grid/object"
-	"github.com/lifebatch/lifebatch/internal/grid/rule"
-	"github.com/lifebatch/lifebatch/tile"
 )
 
 // A tally sums the censuses of a plan's first soups. It goes its own pace beside
@@ -45,7 +43,7 @@ func (t *tally) add(o *order, r result) {
 }
 
 // fill gives each group of a finished sweep its census.
-func (t *tally) fill(s *Summary, r tile.Rule) {
+func (t *tally) fill(s *Summary, plan *Plan) {
 	for i, g := range s.Groups {
 		g.Census = &census.Census{Objects: []census.Row{}}
 		for code, count := range t.Classes[i] {
@@ -58,20 +56,34 @@ func (t *tally) fill(s *Summary, r tile.Rule) {
 				g.Census.Objects = append(g.Census.Objects, row)
 			}
 		}
-		census.Rank(innerRule(r), g.Census.Objects)
+		census.Rank(innerRule(plan.ruleOf(g.Class)), g.Census.Objects)
 	}
 }
 
-func innerRule(r tile.Rule) rule.Rule {
-	var torus tile.Torus
-	torus.SetRule(r)
-	return (*cells.Grid)(&torus).Rule()
+// checkCensus refuses a plan with a rule whose objects cannot be counted.
+func checkCensus(plan *Plan) error {
+	if plan.Rules == nil {
+		return object.Check(innerRule(plan.Rule))
+	}
+	for _, r := range plan.Rules {
+		if err := object.Check(innerRule(r)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // takeCensus returns [Outcome.Objects] for the runner's torus.
 func (r *runner) takeCensus(ctx context.Context) (string, error) {
-	if r.taker == nil {
+	if !r.census {
 		return "", nil
+	}
+	if now := innerRule(r.torus.Rule()); r.taker == nil || r.takerRule != now {
+		taker, err := census.New(now, census.Options{Workers: r.options.Workers, Hasty: true})
+		if err != nil {
+			return "", err
+		}
+		r.taker, r.takerRule = taker, now
 	}
 	c, err := r.taker.Grid(ctx, (*cells.Grid)(r.torus))
 	if err != nil {
@@ -87,12 +99,9 @@ func (r *runner) takeCensus(ctx context.Context) (string, error) {
 
 // WriteCensus writes a CSV with a line for each kind of object in each group, and for what is left.
 func (s *Summary) WriteCensus(out io.Writer) error {
-	lines := [][]string{slices.Concat(census.Columns, []string{"width", "height", "soup", "soups"})}
+	lines := [][]string{slices.Concat(census.Columns, []string{"width", "height", "soup", "soups"}, s.listed)}
 	for _, g := range s.Groups {
-		group := []string{
-			strconv.Itoa(g.Size.Width), strconv.Itoa(g.Size.Height), strconv.FormatFloat(g.Density, 'f', -1, 64),
-			strconv.FormatInt(g.Soups(), 10),
-		}
+		group := slices.Concat(g.fields(), []string{strconv.FormatInt(g.Soups(), 10)}, g.Listed())
 		for _, row := range g.Census.Rows() {
 			lines = append(lines, append(row.Fields(), group...))
 		}

@@ -3,7 +3,6 @@ package sweep
 import (
 	"cmp"
 	"context"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -40,7 +39,7 @@ func (o *outbox) add(r result) {
 }
 
 func newDispatcher(job Job, o *order, first int64, ahead []result) *dispatcher {
-	d := &dispatcher{job: job, order: o, first: first, ahead: ahead, workers: cmp.Or(job.Engine.Workers, runtime.GOMAXPROCS(0))}
+	d := &dispatcher{job: job, order: o, first: first, ahead: ahead, workers: job.workers()}
 	d.stages = planStages(o, d.workers, memory.Limit()/2) // garbage may take the other half
 	widest := slices.MaxFunc(d.stages, func(a, b stage) int { return cmp.Compare(a.runners, b.runners) })
 	d.outboxes = make([]outbox, widest.runners)
@@ -86,15 +85,14 @@ func (d *dispatcher) runStage(ctx context.Context, s stage) error {
 	runners := int(min(int64(s.runners), (s.end-first-1)/ranks+1))
 
 	var taken atomic.Int64
-	next := func() (index, following int64, ok bool) {
+	next := func() (index int64, ok bool) {
 		index = first + (taken.Add(1)-1)*ranks
-		endOfSize := (index/d.order.perSize + 1) * d.order.perSize
-		return index, (endOfSize - index) / ranks / int64(runners), index < s.end
+		return index, index < s.end
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	for i := range runners {
 		group.Go(func() error {
-			r, err := newRunner(d.job, d.order, (d.workers+i)/runners, &d.outboxes[i])
+			r, err := newRunner(d.job, d.order, (d.workers+i)/runners, ranks*int64(runners), &d.outboxes[i])
 			if err != nil {
 				return err
 			}
@@ -106,11 +104,11 @@ func (d *dispatcher) runStage(ctx context.Context, s stage) error {
 }
 
 // feed gives a runner one soup after another.
-func (d *dispatcher) feed(ctx context.Context, r *runner, next func() (index, following int64, ok bool)) error {
+func (d *dispatcher) feed(ctx context.Context, r *runner, next func() (index int64, ok bool)) error {
 	// With a context of its own, a runner's pools share no lock with others'.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	for index, following, ok := next(); ok; index, following, ok = next() {
+	for index, ok := next(); ok; index, ok = next() {
 		if _, done := slices.BinarySearchFunc(d.ahead, index, func(r result, index int64) int { return cmp.Compare(r.Index, index) }); done {
 			continue
 		}
@@ -124,7 +122,7 @@ func (d *dispatcher) feed(ctx context.Context, r *runner, next func() (index, fo
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if err := r.take(ctx, index, following); err != nil {
+		if err := r.take(ctx, index); err != nil {
 			return err
 		}
 	}

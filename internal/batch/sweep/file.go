@@ -23,7 +23,7 @@ type file struct {
 	csv     vfs.File
 	size    int64
 	record  record
-	tallied int64 // the soups in the census when the record was last written
+	counted [2]int64 // the soups in the census and in the statistics when the record was last written
 }
 
 // openFile starts or continues the CSV, and calls found for each row it has.
@@ -40,7 +40,7 @@ func openFile(fsys vfs.FS, path string, o *order, found func(Soup, Outcome), war
 		err = f.start()
 	}
 	if err == nil && f.size == 0 {
-		_, err = io.WriteString(f, header)
+		_, err = io.WriteString(f, o.header())
 	}
 	if err == nil {
 		// Once the header is synced, no crash can make the file look like a stranger's.
@@ -76,6 +76,7 @@ func (f *file) resume(o *order, found func(Soup, Outcome)) (err error) {
 	if f.csv, _, err = outfile.OpenLocked(f.fsys, f.path); err != nil {
 		return exit.Unusable(err)
 	}
+	header := o.header()
 	lines := bufio.NewReaderSize(f.csv, 1<<16)
 	for index := int64(-1); ; index++ {
 		line, err := lines.ReadSlice('\n')
@@ -122,11 +123,11 @@ func (f *file) Write(rows []byte) (int, error) {
 
 // save syncs the rows before the record lets go of any of them.
 func (f *file) save(ahead []result) error {
-	tallied := cmp.Or(f.record.Census, &tally{}).Soups
-	if err := f.csv.Sync(); err != nil || slices.Equal(ahead, f.record.Ahead) && tallied == f.tallied {
+	counted := [...]int64{cmp.Or(f.record.Census, &tally{}).Soups, cmp.Or(f.record.Stats, &statsState{}).Soups}
+	if err := f.csv.Sync(); err != nil || slices.Equal(ahead, f.record.Ahead) && counted == f.counted {
 		return f.cannot("write", err)
 	}
-	f.record.Ahead, f.tallied = slices.Clone(ahead), tallied
+	f.record.Ahead, f.counted = slices.Clone(ahead), counted
 	return f.writeRecord()
 }
 

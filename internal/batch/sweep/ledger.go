@@ -5,6 +5,8 @@ import (
 	"io"
 	"slices"
 	"time"
+
+	"github.com/lifebatch/lifebatch/internal/store/sweepdir"
 )
 
 // A store is where a sweep's rows go.
@@ -28,14 +30,15 @@ type ledger struct {
 	store   store
 	rows    int64    // in the store
 	tally   *tally   // nil if no census is wanted
-	written int64    // the soups before this index have their rows, and are in the tally
+	journal *journal // nil if no statistics are
+	written int64    // the soups before this index have their rows, and are in the tally and the journal
 	ahead   []result // finished, but behind one that is not; sorted
 	summary Summary
 	text    []byte
 	err     error // after a failed write, nothing more may be appended
 
 	unsaved      bool
-	savedAt      time.Time
+	nextSave     time.Time
 	saveInterval time.Duration
 }
 
@@ -44,23 +47,40 @@ func (l *ledger) open(job Job) (err error) {
 	if job.Census {
 		l.tally = new(tally)
 	}
+	if job.Stats != nil {
+		l.journal = newJournal(l.order, job.Stats.Spacing)
+	}
+	l.summary.listed = l.order.ListedColumns()
 	if job.Stream != nil {
 		l.store = stream{job.Stream}
-		_, err = io.WriteString(job.Stream, header)
-		return err
+		if _, err := io.WriteString(job.Stream, l.order.header()); err != nil || l.journal == nil {
+			return err
+		}
+		return l.journal.openTemporary()
 	}
 	file, err := openFile(job.FS, job.Path, l.order, l.count, job.Note)
 	if err != nil {
 		return err
 	}
-	l.store, l.written = file, l.rows
+	l.store, l.written, l.ahead = file, l.rows, slices.Clone(file.record.Ahead)
 	if job.Census {
 		l.tally = cmp.Or(file.record.Census, l.tally)
-		file.record.Census, l.written = l.tally, min(l.rows, l.tally.Soups)
+		file.record.Census, l.written = l.tally, min(l.written, l.tally.Soups)
+		l.forget(func(r result) bool { return r.Objects == "" })
 	}
-	l.ahead = slices.DeleteFunc(slices.Clone(file.record.Ahead), func(r result) bool { return r.Index < l.written || job.Census && r.Objects == "" })
+	if l.journal != nil {
+		alike, err := l.journal.open(job.FS, sweepdir.Stats(job.Path), file.record.Stats)
+		if err != nil {
+			return cmp.Or(err, l.close())
+		}
+		file.record.Stats, l.written = l.journal.statsState, min(l.written, l.journal.Soups)
+		l.forget(func(r result) bool { return !alike || !l.journal.canAdd(r) })
+	}
+	l.forget(func(r result) bool { return r.Index < l.written })
 	return nil
 }
+
+func (l *ledger) forget(useless func(result) bool) { l.ahead = slices.DeleteFunc(l.ahead, useless) }
 
 // count takes note of the next row.
 func (l *ledger) count(soup Soup, outcome Outcome) {
@@ -91,28 +111,44 @@ func (l *ledger) enter(messages [][]byte) error {
 		if l.written++; l.tally != nil {
 			l.tally.add(l.order, l.ahead[ready])
 		}
+		if l.journal != nil {
+			l.journal.add(l.ahead[ready])
+		}
 	}
 	if ready > 0 {
 		l.ahead, l.unsaved = slices.Delete(l.ahead, 0, ready), true
-		_, l.err = l.store.Write(l.text)
+		if _, l.err = l.store.Write(l.text); l.err == nil && l.journal != nil {
+			l.err = l.journal.flush()
+		}
 	}
-	// Saving rewrites all that is ahead, so it is done less often if that is much.
-	const manyAhead = 100_000
-	if time.Since(l.savedAt) >= l.saveInterval*time.Duration(1+len(l.ahead)/manyAhead) {
+	if !time.Now().Before(l.nextSave) {
 		l.save()
 	}
 	return l.err
 }
 
 func (l *ledger) save() {
-	if l.unsaved && l.err == nil {
-		l.err = l.store.save(l.ahead)
-		l.unsaved, l.savedAt = false, time.Now()
+	if !l.unsaved || l.err != nil {
+		return
 	}
+	began := time.Now()
+	if l.journal != nil {
+		l.err = l.journal.sync()
+	}
+	if l.unsaved = false; l.err == nil {
+		l.err = l.store.save(l.ahead)
+	}
+	// Saving rewrites the whole record, so it is done less often if that is slow.
+	const slowSave = 200 * time.Millisecond
+	l.nextSave = time.Now().Add(l.saveInterval * (1 + time.Since(began)/slowSave))
 }
 
+func (l *ledger) isComplete() bool { return l.err == nil && l.written == l.order.total }
+
 func (l *ledger) close() error {
-	l.save()
+	if l.save(); l.journal != nil {
+		l.err = cmp.Or(l.err, l.journal.close())
+	}
 	return cmp.Or(l.err, l.store.close())
 }
 

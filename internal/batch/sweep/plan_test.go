@@ -38,9 +38,9 @@ func TestSoupsAreNumberedWithoutBeingListed(t *testing.T) {
 		t.Fatal(o, err)
 	}
 	for index, want := range map[int64]Soup{
-		0:          {Class{square(10), 0.1}, math.MaxUint64},
-		many + 1:   {Class{square(10), 0.2}, 0},
-		4*many - 1: {Class{square(30), 0.2}, many - 2},
+		0:          {Class{Size: square(10), Density: 0.1}, math.MaxUint64},
+		many + 1:   {Class{Size: square(10), Density: 0.2}, 0},
+		4*many - 1: {Class{Size: square(30), Density: 0.2}, many - 2},
 	} {
 		if got := o.soup(index); got != want {
 			t.Errorf("soup %d is %v, want %v", index, got, want)
@@ -102,7 +102,7 @@ func TestSummary(t *testing.T) {
 	} {
 		var summary Summary
 		for _, time := range test.times {
-			summary.Add(Class{square(10), 0.5}, Outcome{Generation: time, Population: 25, Period: min(time+1, 1)})
+			summary.Add(Class{Size: square(10), Density: 0.5}, Outcome{Generation: time, Population: 25, Period: min(time+1, 1)})
 		}
 		g := summary.Groups[0]
 		got := []float64{g.SettledAt.Mean(), g.SettledAt.StandardError(), g.MedianSettledAt(), g.FinalDensity.Mean()}

@@ -16,7 +16,8 @@ import (
 // These are the versions of the record after the first.
 const (
 	edgesFormat  = 2 // the soups are not on plain tori
-	newestFormat = edgesFormat
+	listsFormat  = 3 // the plan lists rules, update rates or noises
+	newestFormat = listsFormat
 )
 
 // A record ties a CSV to its plan. Readers ignore keys that they do not know,
@@ -26,6 +27,7 @@ type record struct {
 	Settings map[string]string `json:"settings"`
 	Ahead    []result          `json:"ahead,omitempty"`
 	Census   *tally            `json:"census,omitempty"`
+	Stats    *statsState       `json:"stats,omitempty"`
 }
 
 // A setting is one flag of a plan, as text.

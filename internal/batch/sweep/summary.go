@@ -9,11 +9,11 @@ import (
 )
 
 // A Summary holds the statistics of each class. Its memory grows with the
-// classes and the distinct settling times, not with the soups. The zero Summary
-// is empty.
+// classes and one class's distinct settling times, not with the soups. The zero
+// Summary is empty.
 type Summary struct {
-	Groups  []*Group // in the order of their first soups
-	byClass map[Class]*Group
+	Groups []*Group // in the order of their first soups
+	listed []string // the plan's listed columns
 }
 
 // A Group is the statistics of one class.
@@ -22,19 +22,24 @@ type Group struct {
 	FinalDensity Sample         // of every soup, settled or not
 	SettledAt    Sample         // of the soups that settled
 	Census       *census.Census // only the counts; nil unless asked for
-	settledCount map[int64]int64
+
+	settledCount map[int64]int64 // until the next group begins,
+	median       *float64        // and then this, if it is known
 }
 
-// Add counts one soup.
+// Add counts one soup. Those of a class must come together.
 func (s *Summary) Add(class Class, outcome Outcome) {
-	g := s.byClass[class]
-	if g == nil {
-		if s.byClass == nil {
-			s.byClass = map[Class]*Group{}
+	if n := len(s.Groups); n == 0 || s.Groups[n-1].Class != class {
+		if n > 0 {
+			last := s.Groups[n-1]
+			if median := last.MedianSettledAt(); !math.IsNaN(median) {
+				last.median = &median
+			}
+			last.settledCount = nil
 		}
-		g = &Group{Class: class, settledCount: map[int64]int64{}}
-		s.byClass[class], s.Groups = g, append(s.Groups, g)
+		s.Groups = append(s.Groups, &Group{Class: class, settledCount: map[int64]int64{}})
 	}
+	g := s.Groups[len(s.Groups)-1]
 	g.FinalDensity.add(float64(outcome.Population) / area(class.Size))
 	if outcome.Period > 0 {
 		g.SettledAt.add(float64(outcome.Generation))
@@ -49,6 +54,9 @@ func (g *Group) Soups() int64 { return g.FinalDensity.Count }
 // as later than any that did, so a limit on the generations does not bias it as
 // it does the mean. It is NaN unless more than half settled.
 func (g *Group) MedianSettledAt() float64 {
+	if g.median != nil {
+		return *g.median
+	}
 	lower, seen := math.NaN(), int64(0)
 	for _, generation := range slices.Sorted(maps.Keys(g.settledCount)) {
 		seen += g.settledCount[generation]

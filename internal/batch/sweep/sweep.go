@@ -11,12 +11,12 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"runtime"
 	"time"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/batch/meeting"
 	"github.com/lifebatch/lifebatch/internal/comm"
-	"github.com/lifebatch/lifebatch/internal/grid/object"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 	"github.com/lifebatch/lifebatch/worker"
 )
@@ -29,6 +29,7 @@ type Job struct {
 
 	// Census gives each group of a finished sweep the census of its final grids.
 	Census bool
+	Stats  *Stats // or nil
 
 	// The rows go to Stream if it is set, and else to the file at Path, which
 	// is continued if an earlier run of the same plan left it unfinished.
@@ -75,7 +76,10 @@ func Run(ctx context.Context, job Job) (*Summary, error) {
 		err = checkEngine(job.Engine)
 	}
 	if err == nil && job.Census {
-		err = object.Check(innerRule(job.Rule))
+		err = checkCensus(&job.Plan)
+	}
+	if err == nil && job.Stats != nil {
+		err = job.shortenLead()
 	}
 	if err := comm.FirstError(job.Comm, err); err != nil {
 		return nil, err
@@ -88,21 +92,34 @@ func Run(ctx context.Context, job Job) (*Summary, error) {
 	}
 	job.tell(book)
 	cause, err := job.carryOut(ctx, book)
+	if book.save(); err == nil && book.journal != nil && book.isComplete() {
+		err = job.Stats.Deliver(book.journal.writeCSV)
+	}
 	err = cmp.Or(err, book.close())
 	if err := comm.FirstError(job.Comm, err); err != nil {
 		return nil, err
 	}
 	cause = comm.FirstError(job.Comm, cause)
 	return &book.summary, comm.OnFirstRank(job.Comm, func() error {
-		if book.written == order.total {
+		if book.isComplete() {
 			if job.Census {
-				book.tally.fill(&book.summary, job.Rule)
+				book.tally.fill(&book.summary, &job.Plan)
 			}
 			return nil
 		}
 		return exit.Mark(exit.ErrStopped, fmt.Errorf("stopped by %v, with %d of %d soups done", cause, book.progress().Done, order.total))
 	})
 }
+
+// shortenLead bounds the memory of the histories that wait behind a slow soup.
+func (job *Job) shortenLead() error {
+	const populations = 1 << 25
+	rows, err := job.Stats.expectedRows(&job.Plan)
+	job.pace.lead = min(job.pace.lead, max(populations/max(rows, 1), 4*int64(job.workers())))
+	return err
+}
+
+func (job Job) workers() int { return cmp.Or(job.Engine.Workers, runtime.GOMAXPROCS(0)) }
 
 // carryOut runs this rank's dispatcher and attends the meetings, until every dispatcher has
 // ended. It returns why this rank asked to stop, if it did, and its error.

@@ -16,7 +16,6 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/comm/commtest"
-	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/reference/naive"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 	"github.com/lifebatch/lifebatch/tile"
@@ -283,7 +282,7 @@ func BenchmarkSoups(b *testing.B) {
 	for _, side := range []int{4, 64, 128, 256, 512} {
 		b.Run(fmt.Sprint("side=", side), func(b *testing.B) {
 			job := smallJob(b)
-			job.Plan = Plan{[]units.Size{{Width: side, Height: side}}, []float64{0.5}, []SeedRange{{1, uint64(b.N)}}, tile.Life(), edge.Plain, NoLimit, true}
+			job.Plan = Plan{Sizes: []units.Size{square(side)}, Densities: []float64{0.5}, Seeds: []SeedRange{{1, uint64(b.N)}}, Rule: tile.Life(), To: NoLimit, UntilStable: true}
 			job.Engine, job.pace = worker.Options{}, usualPace
 			b.ReportAllocs()
 			if _, err := Run(b.Context(), job); err != nil {

@@ -12,6 +12,7 @@ import (
 	"math/bits"
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
@@ -28,15 +29,19 @@ type Result struct {
 
 	Generation, Population int64
 	Period                 int64 // 0 unless it was asked for, and found
+
+	slot       int
+	isPrevious bool // its last cells are those of the step before
 }
 
-// An Ensemble holds soups of one size, rule and topology. It is for one goroutine.
+// An Ensemble holds soups of one size and topology. It is for one goroutine.
 type Ensemble struct {
 	tori
 	goal      Goal
-	oldest    int64 // the age at which a soup leaves, whatever it does
-	now       int64 // steps taken
-	nextLeave int64 // no soup reaches that age before this step
+	rules     *kernel.MixedRules // nil if all soups have one rule
+	oldest    int64              // the age at which a soup leaves, whatever it does
+	now       int64              // steps taken
+	nextLeave int64              // no soup reaches that age before this step
 
 	slots    []slot
 	occupied []byte // a bit for each slot
@@ -57,7 +62,19 @@ func Capacity(k *kernel.Kernel, width, height int) int {
 // New returns an empty ensemble, which must be closed, for soups that have the
 // size, rule and edges of a grid.
 func New(k *kernel.Kernel, like *cells.Grid, goal Goal) *Ensemble {
-	e := &Ensemble{tori: newTori(k, like), goal: goal, oldest: goal.OldestAge(like.Width(), like.Height()), nextLeave: math.MaxInt64}
+	return newEnsemble(k, like, like.Rule(), goal)
+}
+
+// NewMixed is [New] for soups that may each have another B/S rule. Its steps are
+// slower, but compiling a rule takes as long as running some twenty small soups.
+func NewMixed(k *kernel.Kernel, like *cells.Grid, goal Goal) *Ensemble {
+	e := newEnsemble(k, like, rule.Life, goal)
+	e.rules = new(e.board.MixRules())
+	return e
+}
+
+func newEnsemble(k *kernel.Kernel, like *cells.Grid, r rule.Rule, goal Goal) *Ensemble {
+	e := &Ensemble{tori: newTori(k, like, r), goal: goal, oldest: goal.OldestAge(like.Width(), like.Height()), nextLeave: math.MaxInt64}
 	e.slots, e.occupied = make([]slot, 8*k.VectorSize()), make([]byte, k.VectorSize())
 	for i := range e.slots {
 		e.free = append(e.free, i)
@@ -91,6 +108,21 @@ func (e *Ensemble) Add(id int64, soup *cells.Grid) {
 	e.slots[i], e.nextLeave = slot{id, e.now}, min(e.nextLeave, e.now+e.oldest)
 	e.occupied[i/8] |= 1 << (i % 8)
 	e.set(i, soup)
+	if e.rules != nil {
+		birth, survival, _ := soup.Rule().Table().Counts()
+		e.rules.Set(i, birth, survival)
+	}
+}
+
+// CopyTo gives a grid the last cells of a soup whose result is known. They are there
+// until the next call of [Ensemble.Add] or [Ensemble.Run].
+func (e *Ensemble) CopyTo(grid *cells.Grid, soup Result) {
+	if soup.isPrevious {
+		e.get(soup.slot, e.previous, grid)
+	} else {
+		e.get(soup.slot, e.present, grid)
+	}
+	grid.SetGeneration(soup.Generation)
 }
 
 // Run steps until a soup ends, or for some milliseconds, and appends the results.
@@ -143,7 +175,7 @@ func (e *Ensemble) resultOfCycle(i int, age int64) Result {
 	case (e.goal.To-age)%2 == 0: // from here on the last two generations alternate
 		return Result{Known: true, Generation: e.goal.To, Population: present}
 	}
-	return Result{Known: true, Generation: e.goal.To, Population: previous}
+	return Result{Known: true, Generation: e.goal.To, Population: previous, isPrevious: true}
 }
 
 func (e *Ensemble) endOldest(results []Result) []Result {
@@ -167,6 +199,6 @@ func (e *Ensemble) isOccupied(i int) bool { return e.occupied[i/8]>>(i%8)&1 != 0
 
 func (e *Ensemble) end(i int, result Result) Result {
 	e.occupied[i/8] &^= 1 << (i % 8)
-	e.free, result.ID = append(e.free, i), e.slots[i].id
+	e.free, result.ID, result.slot = append(e.free, i), e.slots[i].id, i
 	return result
 }

@@ -78,10 +78,48 @@ func TestKernelsRunSoupsAsNaiveDoes(t *testing.T) {
 			}
 			for _, got := range results {
 				right := want[got.ID]
+				got.slot, got.isPrevious = 0, false
 				if right.Known = right.Known || got.Known; right.Known && got != right {
 					t.Fatalf("%s, %v:%s, %+v: got %+v, want %+v", name, r, soup(0).Edges(), goal, got, right)
 				}
 			}
+		}
+	}
+}
+
+func TestEachSoupMayHaveItsOwnRule(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	for i, width := range []int{8, 7, 66, 5, 6, 9} {
+		height, goal, edges := 3+random.IntN(4), Goal{To: int64(14 + i)}, "wrap"
+		if i >= 3 {
+			edges = tiletest.RandomEdges(random, width, height)
+		}
+		soups, want := make([]*tile.Torus, 600), make([]*tile.Torus, 600)
+		for seed := range soups {
+			r := rule.FromCounts(uint16(random.IntN(512)), uint16(random.IntN(512)))
+			for _, list := range [][]*tile.Torus{soups, want} {
+				list[seed] = tiletest.WithEdges(tiletest.Soup(width, height, 0.4, uint64(seed)), edges)
+				(*cells.Grid)(list[seed]).SetRule(r)
+			}
+			board := naive.From(want[seed])
+			board.Step(int(goal.To))
+			board.CopyTo(want[seed])
+		}
+		for _, name := range kernel.Names() {
+			k, _ := kernel.Choose(name)
+			e, got := NewMixed(k, (*cells.Grid)(soups[0]), goal), tiletest.Soup(width, height, 1, 0)
+			for added := 0; added < len(soups) || e.Len() > 0; {
+				for ; added < len(soups) && !e.IsFull(); added++ {
+					e.Add(int64(added), (*cells.Grid)(soups[added]))
+				}
+				for _, result := range e.Run(nil) {
+					e.CopyTo((*cells.Grid)(got), result)
+					if right := want[result.ID]; !result.Known || result.Population != right.Population() || got.Digest() != right.Digest() {
+						t.Fatalf("%s, %v:%s: wrong cells, or %+v", name, right.Rule(), right.Edges(), result)
+					}
+				}
+			}
+			e.Close()
 		}
 	}
 }

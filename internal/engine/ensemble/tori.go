@@ -7,6 +7,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
+	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
@@ -27,9 +28,9 @@ type tori struct {
 	border            *border // nil on a plain torus
 }
 
-func newTori(k *kernel.Kernel, like *cells.Grid) tori {
+func newTori(k *kernel.Kernel, like *cells.Grid, r rule.Rule) tori {
 	width, height := like.Width(), like.Height()
-	t := tori{board: k.NewBoard(like.Rule()), boundary: like.Boundary(), height: height, vector: k.VectorSize()}
+	t := tori{board: k.NewBoard(r), boundary: like.Boundary(), height: height, vector: k.VectorSize()}
 	t.columns = (width + kernel.SoupColumns - 1) / kernel.SoupColumns * kernel.SoupColumns
 	t.pairSize = 2 * (t.columns + 2) * t.vector
 	size := ((height+1)/2 + 2) * t.pairSize // with a pair above and a pair below, for a border
@@ -92,6 +93,22 @@ func setRow(row []byte, stride int, bit byte, line []byte) {
 		word, end := binary.LittleEndian.Uint64(line), min(at+64*stride, len(row))
 		for ; at < end; at, word = at+stride, word>>1 {
 			row[at] ^= (row[at] ^ -byte(word&1)) & bit
+		}
+	}
+}
+
+// get copies one soup out of a generation.
+func (t *tori) get(soup int, generation []byte, grid *cells.Grid) {
+	width := t.boundary.Width()
+	for y := range t.height {
+		at := t.offset(0, y) + soup/8
+		for left := 0; left < width; left += 64 {
+			var word uint64
+			for x := range min(64, width-left) {
+				word |= uint64(generation[at]>>(soup%8)&1) << x
+				at += 2 * t.vector
+			}
+			grid.SetWord(left, y, word)
 		}
 	}
 }

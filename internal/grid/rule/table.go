@@ -48,14 +48,16 @@ func (t Table) Next(n Neighbourhood) bool { return t[n/64]>>(n%64)&1 != 0 }
 // Counts has bit n set if a cell is born, or survives, wherever its n live
 // neighbours are. The table is totalistic, a B/S rule, if that is all there is to it.
 func (t Table) Counts() (birth, survival uint16, totalistic bool) {
-	var lives, dies [2]uint16
-	for n := range Neighbourhood(Neighbourhoods) {
-		if centre := n.state(); t.Next(n) {
-			lives[centre] |= 1 << n.Neighbours()
-		} else {
-			dies[centre] |= 1 << n.Neighbours()
+	var counts [2]uint16
+	totalistic = true
+	for state := range counts {
+		for count, set := range withCount[moore][state] {
+			if t.contains(set) {
+				counts[state] |= 1 << count
+			} else if t.without(set) != t {
+				totalistic = false
+			}
 		}
 	}
-	undecided := lives[dead]&dies[dead] | lives[alive]&dies[alive]
-	return lives[dead] &^ dies[dead], lives[alive] &^ dies[alive], undecided == 0
+	return counts[dead], counts[alive], totalistic
 }

@@ -140,26 +140,32 @@ func life(b *body, near, far sum) func(flank, neighbourhood) *value {
 	}
 }
 
-// totalistic is any B/S rule, for where none can be compiled. It counts all nine cells, and evaluates a
-// polynomial over GF(2) in the bits of that total. Each of the ten terms is one
-// of the four functions of the cell itself. The circuit writes those to memory
+// totalistic is any B/S rule, for where none can be compiled. Each term of its polynomial
+// is one of the four functions of the cell itself. The circuit writes those to memory
 // and the rule aims a pointer at one of them, so choosing costs no gate.
 func totalistic(b *body, near, far sum) func(flank, neighbourhood) *value {
-	ones := b.xor(near.ones, far.ones)
-	upper := b.add3(b.and(near.ones, far.ones), near.twos, far.twos)
-	term := func(total int) *value {
-		switch total {
-		case 0:
-			return load(slot(slotFirstTerm))
-		case 9:
-			return load(slot(slotLastTerm))
-		}
-		return load(at(firstTerm+cursor(total-1), 0))
-	}
-	return func(outer flank, cells neighbourhood) *value {
-		cell := cells(0, 0)
+	return b.polynomial(near, far, func(cell *value) func(int) *value {
 		b.store(slot(slotCell), cell)
 		b.store(slot(slotNotCell), b.xor(cell, load(slot(slotAlive))))
+		return func(total int) *value {
+			switch total {
+			case 0:
+				return load(slot(slotFirstTerm))
+			case 9:
+				return load(slot(slotLastTerm))
+			}
+			return load(at(firstTerm+cursor(total-1), 0))
+		}
+	})
+}
+
+// polynomial counts all nine cells, and evaluates a polynomial over GF(2) in the
+// bits of that total. Its ten terms depend on the cell itself.
+func (b *body) polynomial(near, far sum, termsOf func(cell *value) func(total int) *value) func(flank, neighbourhood) *value {
+	ones := b.xor(near.ones, far.ones)
+	upper := b.add3(b.and(near.ones, far.ones), near.twos, far.twos)
+	return func(outer flank, cells neighbourhood) *value {
+		term := termsOf(cells(0, 0))
 		// The total is odd + 2*twos.ones + 4*(twos.twos + upper.twos).
 		odd := b.xor(ones, outer.ones)
 		twos := b.add3(b.and(ones, outer.ones), upper.ones, outer.twos)

@@ -19,6 +19,7 @@ func otherLoops(m Machine) []*body {
 		m.describe("drawOr", func(b *body) { b.drawRows(b.or) }),
 		m.describe("takeMarked", (*body).takeMarked),
 		m.describe("flipMarked", (*body).flipMarked),
+		m.describe("stepMixedSoups", func(b *body) { b.stepSoups(ruleOfEachBit) }),
 		narrow.describe("loadChunk", (*body).loadChunk),
 		narrow.describe("storeChunk", (*body).storeChunk),
 		m.describe("gatherBlocks", (*body).gatherBlocks),

@@ -1,6 +1,6 @@
 // Package sweepdir names the files that a sweep or a search keeps beside its CSV.
 // The CSV holds rows and nothing else, so what more it takes to continue lies in a
-// folder of its own: a lock and a record.
+// folder of its own: a lock, a record, and a sweep's statistics so far.
 package sweepdir
 
 import (
@@ -18,7 +18,7 @@ const (
 	Search Command = "search"
 )
 
-const lockName = "lock"
+const lockName, statsName = "lock", "stats"
 
 // marks has columns that only one command writes.
 var marks = map[Command]string{Sweep: ",settled_at,", Search: ",share,sample\n"}
@@ -37,14 +37,17 @@ func (c Command) Record(csv string) string {
 	return c.Dir(csv) + string(filepath.Separator) + c.RecordName()
 }
 
-// Owns reports whether path is the command's lock, its record, or a CSV that it
+// Stats returns the path at which a sweep gathers its statistics.
+func Stats(csv string) string { return Sweep.Dir(csv) + string(filepath.Separator) + statsName }
+
+// Owns reports whether path is one of the files in the command's folder, or a CSV that it
 // has begun. Deleting the CSV frees its name, though the folder stays.
 func (c Command) Owns(fsys vfs.FS, path string) bool {
 	exists := func(path string) bool {
 		_, err := fsys.Stat(path)
 		return err == nil
 	}
-	if dir, name := filepath.Split(path); name == lockName || name == c.RecordName() {
+	if dir, name := filepath.Split(path); name == lockName || name == statsName && c == Sweep || name == c.RecordName() {
 		if exists(dir+c.RecordName()) && exists(dir+lockName) {
 			return true
 		}

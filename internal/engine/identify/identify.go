@@ -69,7 +69,7 @@ var ErrTooManyCells = errors.New("the pattern has too many cells")
 type Options struct {
 	To        *int64           // the limit, or nil for the usual one
 	MostCells int64            // if not 0, a larger population ends the work with [ErrTooManyCells]
-	Hasty     bool             // for one of many soups: do not look long for objects unless the population is periodic
+	Hasty     bool             // for one of many soups: look less hard for long periods
 	Engine    universe.Options // but for its Census
 	Looked    func(Fate)       // if not nil, is told what is known after each look that does not end the work
 }
@@ -134,7 +134,11 @@ func hasHadEnough(start, now plane.Plane) bool {
 // look steps on from the last look to a generation, and finds the trend of the way there.
 func (q *inquiry) look(ctx context.Context, generation int64) (plane.Plane, trend, error) {
 	last := q.looks[len(q.looks)-1]
-	q.series.want(max(last.Generation, generation-longestSeries), generation)
+	length := int64(longestSeries)
+	if q.hasty {
+		length = hastySeries
+	}
+	q.series.want(max(last.Generation, generation-length), generation)
 	now, err := q.run(ctx, last, generation)
 	if err != nil {
 		return plane.Plane{}, trend{}, err

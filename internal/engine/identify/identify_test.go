@@ -127,6 +127,7 @@ func TestGollysPatterns(t *testing.T) {
 	for file, want := range map[string]string{
 		"Methuselahs/lidka-predecessor.rle": "settles at 29055 with 1625,",
 		"Oscillators/queen-bee-turn.rle":    "oscillator p88 at 0 with 1833",
+		"Puffers/puffer-2c5.rle":            "grows p5075 +353",
 		"Guns/period-52-glider-gun.rle":     "grows p52 +5",
 	} {
 		text, err := os.ReadFile("/usr/share/golly/Patterns/Life/" + file)

@@ -8,7 +8,7 @@ import (
 
 const (
 	// longestSeries bounds the populations that are recorded before a look.
-	longestSeries = 1 << 14
+	longestSeries, hastySeries = 1 << 16, 1 << 14
 	// leastPeriods must fit in a series for it to have a trend.
 	leastPeriods = 4
 	// trendCheckEvery is the generations between checks that a series may still have a trend.

@@ -67,14 +67,16 @@ func Encode(phases [][]plane.Point, moves bool) string {
 // ASCII order, with the phase and the turn that give it. It is empty if all are too long.
 func Canonical(phases [][]plane.Point) (drawing string, phase int, turn Turn) {
 	var best, text []byte
-	var turned []plane.Point
+	var turned []place
 	for p, cells := range phases {
 		limit := cmp.Or(len(best), longestText)
 		if len(cells) == 0 || len(cells) > stripRows*limit {
 			continue
 		}
 		for t := range Turn(Turns) {
-			turned = inStrips(turned[:0], cells, t)
+			if turned = inStrips(turned[:0], cells, t, limit); len(turned) == 0 {
+				continue
+			}
 			text = draw(text[:0], turned, limit)
 			if len(text) <= limit && (best == nil || cmp.Or(len(text)-len(best), bytes.Compare(text, best)) < 0) {
 				best, phase, turn = append(best[:0], text...), p, t
@@ -84,28 +86,42 @@ func Canonical(phases [][]plane.Point) (drawing string, phase int, turn Turn) {
 	return string(best), phase, turn
 }
 
-// inStrips turns cells, moves them to the origin, and sorts them as they are drawn.
-func inStrips(to, cells []plane.Point, t Turn) []plane.Point {
+// A place is a cell of a drawing. Places sort in the order in which they are drawn.
+//
+//	bit  63 ... 32   31 ... 3   2 ... 0
+//	     strip       column     row in the strip
+type place uint64
+
+func (p place) strip() int64  { return int64(p >> 32) }
+func (p place) column() int64 { return int64(uint32(p) >> 3) }
+func (p place) row() int      { return int(p & 7) }
+
+// inStrips turns cells, moves them to the origin, and sorts them as they are drawn. It
+// returns none if they are spread too far for a drawing of the limit's length.
+func inStrips(to []place, cells []plane.Point, t Turn, limit int) []place {
 	corner := t.Apply(cells[0])
 	for _, c := range cells {
 		c = t.Apply(c)
-		to, corner = append(to, c), plane.Point{X: min(corner.X, c.X), Y: min(corner.Y, c.Y)}
+		corner = plane.Point{X: min(corner.X, c.X), Y: min(corner.Y, c.Y)}
 	}
-	for i, c := range to {
-		to[i] = plane.Point{X: c.X - corner.X, Y: c.Y - corner.Y}
+	for _, c := range cells {
+		c = t.Apply(c)
+		x, y := uint64(c.X-corner.X), uint64(c.Y-corner.Y)
+		if x > longestGap*uint64(limit) || y > stripRows*uint64(limit) {
+			return to[:0]
+		}
+		to = append(to, place(y/stripRows<<32|x<<3|y%stripRows))
 	}
-	slices.SortFunc(to, func(a, b plane.Point) int {
-		return cmp.Or(cmp.Compare(a.Y/stripRows, b.Y/stripRows), cmp.Compare(a.X, b.X))
-	})
+	slices.Sort(to)
 	return to
 }
 
 // draw stops as soon as the text is longer than the limit.
-func draw(text []byte, cells []plane.Point, limit int) []byte {
+func draw(text []byte, cells []place, limit int) []byte {
 	var strip, x int64
 	for len(cells) > 0 && len(text) <= limit {
-		switch gap := cells[0].X - x; {
-		case cells[0].Y/stripRows > strip:
+		switch gap := cells[0].column() - x; {
+		case cells[0].strip() > strip:
 			text, strip, x = append(text, 'z'), strip+1, 0
 		case gap > 3:
 			gap = min(gap, longestGap)
@@ -114,8 +130,8 @@ func draw(text []byte, cells []plane.Point, limit int) []byte {
 			text, x = append(text, "0wx"[gap-1]), x+gap
 		default:
 			column := 0
-			for ; len(cells) > 0 && cells[0].X == x && cells[0].Y/stripRows == strip; cells = cells[1:] {
-				column |= 1 << (cells[0].Y % stripRows)
+			for ; len(cells) > 0 && cells[0].column() == x && cells[0].strip() == strip; cells = cells[1:] {
+				column |= 1 << cells[0].row()
 			}
 			text, x = append(text, digits[column]), x+1
 		}

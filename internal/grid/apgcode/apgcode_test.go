@@ -20,10 +20,29 @@ func must[T any](value T, err error) T {
 
 func still(cells []plane.Point) string { return Encode([][]plane.Point{cells}, false) }
 
+// turned returns cells in reading order, with the top left of their box at the origin.
+func turned(cells []plane.Point, turn Turn) (to []plane.Point) {
+	corner := turn.Apply(cells[0])
+	for _, c := range cells {
+		c = turn.Apply(c)
+		to, corner = append(to, c), plane.Point{X: min(corner.X, c.X), Y: min(corner.Y, c.Y)}
+	}
+	for i, c := range to {
+		to[i] = plane.Point{X: c.X - corner.X, Y: c.Y - corner.Y}
+	}
+	return inReadingOrder(to)
+}
+
 func TestGapsAndOversizedObjects(t *testing.T) {
 	for gap, want := range map[int64]string{1: "101", 2: "1w1", 3: "1x1", 4: "1y01", 39: "1yz1", 40: "1yz01", 43: "1yzy01", 78: "1yzyz1"} {
-		if got := draw(nil, []plane.Point{{}, {X: gap + 1}}, longestText); string(got) != want {
+		if got := draw(nil, inStrips(nil, []plane.Point{{}, {X: gap + 1}}, 0, longestText), longestText); string(got) != want {
 			t.Errorf("a gap of %d is %s, want %s", gap, got, want)
+		}
+	}
+	// This is the widest that can be drawn: 1, yz 639 times, and 1.
+	for extra, length := range []int{len("xs2_") + longestText, len("ov_s2")} {
+		if got := still([]plane.Point{{}, {X: 639*longestGap + 1 + int64(extra)}}); len(got) != length {
+			t.Errorf("got %.20s, of %d characters", got, len(got))
 		}
 	}
 	far := []plane.Point{{}, {X: 1 << 50}}
@@ -43,10 +62,10 @@ func TestAnyCellsComeBackUnderAnyTurn(t *testing.T) {
 		cells = inReadingOrder(cells)
 		_, _, turn := Canonical([][]plane.Point{cells})
 		code := still(cells)
-		if got := must(Decode(code)); !slices.Equal(got, inReadingOrder(inStrips(nil, cells, turn))) {
+		if got := must(Decode(code)); !slices.Equal(got, turned(cells, turn)) {
 			t.Fatalf("%v is %s, which draws %v", cells, code, got)
 		}
-		if got := still(inStrips(nil, cells, Turn(random.IntN(Turns)))); got != code {
+		if got := still(turned(cells, Turn(random.IntN(Turns)))); got != code {
 			t.Fatalf("%s is %s when turned", code, got)
 		}
 	}
@@ -103,13 +122,13 @@ func TestSoupsHaveTheirSymmetries(t *testing.T) {
 	} {
 		var got [3]int64
 		for _, soupName := range []string{"a", "b", "c", "d", "e", "f"} {
-			cells := inReadingOrder(inStrips(nil, soup(name, soupName), 0))
+			cells := turned(soup(name, soupName), 0)
 			for _, c := range cells {
 				got[0], got[1] = max(got[0], c.X+1), max(got[1], c.Y+1)
 			}
 			got[2] = 0
 			for turn := range Turn(Turns) {
-				if slices.Equal(inReadingOrder(inStrips(nil, cells, turn)), cells) {
+				if slices.Equal(turned(cells, turn), cells) {
 					got[2]++
 				}
 			}

@@ -27,8 +27,9 @@ func cycleOf(phases [][]plane.Point) *cycle {
 	c.first, c.islands = append(c.first, 0), NewSets(count)
 	for t := range len(phases) - 1 {
 		for _, later := range [2]int{t, t + 1} {
+			earlier := window{cells: phases[t]}
 			for i, cell := range phases[later] {
-				for neighbour := range around(phases[t], cell) {
+				for neighbour := range earlier.around(cell) {
 					c.islands.Join(c.first[later]+i, c.first[t]+neighbour)
 				}
 			}
@@ -37,12 +38,21 @@ func cycleOf(phases [][]plane.Point) *cycle {
 	return c
 }
 
+// A window finds the live cells round one place after another, in reading order.
+type window struct {
+	cells Shape
+	rows  [3]int // the index at which each row of the last neighbourhood starts
+}
+
 // around yields the live cells of a neighbourhood: their indices, and their bits.
-func around(cells Shape, centre plane.Point) iter.Seq2[int, rule.Neighbourhood] {
+func (w *window) around(centre plane.Point) iter.Seq2[int, rule.Neighbourhood] {
 	return func(yield func(int, rule.Neighbourhood) bool) {
 		for row := range int64(3) {
-			west := plane.Point{X: centre.X - 1, Y: centre.Y - 1 + row}
-			for i, _ := cells.find(west); i < len(cells) && cells[i].Y == west.Y && cells[i].X <= west.X+2; i++ {
+			cells, west := w.cells, plane.Point{X: centre.X - 1, Y: centre.Y - 1 + row}
+			for w.rows[row] < len(cells) && ReadingOrder(cells[w.rows[row]], west) < 0 {
+				w.rows[row]++
+			}
+			for i := w.rows[row]; i < len(cells) && cells[i].Y == west.Y && cells[i].X <= west.X+2; i++ {
 				if !yield(i, rule.NorthWest>>(3*row+cells[i].X-west.X)) {
 					return
 				}
@@ -65,9 +75,10 @@ func (c *cycle) gaps(s *Stepper) (gaps []gap) {
 	var places Shape
 	for t, phase := range c.phases[:len(c.phases)-1] {
 		places = spreader.Step(places, phase)
+		live := window{cells: phase}
 		for _, place := range places {
 			var g gap
-			for i, bit := range around(phase, place) {
+			for i, bit := range live.around(place) {
 				g.add(c.islands.Find(c.first[t]+i), bit)
 			}
 			if g.count > 1 && s.mayLive(place) && !known[g] && g.matters(s) {

@@ -46,9 +46,9 @@ func (f *Finder) passing(cells Shape) (objects []Object) {
 // touching cuts cells into the pieces that touch when the next generation is laid over them.
 func (f *Finder) touching(cells Shape) []Shape {
 	both := ShapeOf(append(f.stepper.Step(nil, cells), cells...))
-	pieces := NewSets(len(both))
+	pieces, live := NewSets(len(both)), window{cells: both}
 	for i, c := range both {
-		for neighbour := range around(both, c) {
+		for neighbour := range live.around(c) {
 			pieces.Join(i, neighbour)
 		}
 	}

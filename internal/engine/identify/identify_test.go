@@ -118,7 +118,7 @@ func TestASeriesStopsOnlyIfItCanHaveNoTrend(t *testing.T) {
 		t.Errorf("a slow gun has period %d and growth %d", got.period, got.growth)
 	}
 	s = record(func(g int64) int64 { return g * g })
-	if s.trend().period != 0 || len(s.populations) > longest+trendCheckEvery {
+	if s.trend().period != 0 || len(s.populations) > longest+2 {
 		t.Errorf("a breeder has period %d, after %d generations", s.trend().period, len(s.populations))
 	}
 }

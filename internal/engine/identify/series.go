@@ -11,8 +11,6 @@ const (
 	longestSeries, hastySeries = 1 << 16, 1 << 14
 	// leastPeriods must fit in a series for it to have a trend.
 	leastPeriods = 4
-	// trendCheckEvery is the generations between checks that a series may still have a trend.
-	trendCheckEvery = 256
 	// leastGrowthSteps is how long a pattern is watched before it is said to grow.
 	leastGrowthSteps = 1 << 13
 )
@@ -23,28 +21,29 @@ type series struct {
 	mostCells   int64 // if not 0, the most that may be seen
 	after, last int64
 	populations []int64
-	hasNoTrend  bool
+	borders     []int // for each change in population, how many up to it are the same as the first ones
+	period      int   // the least of the changes so far; it never falls
 }
 
 func (s *series) want(after, last int64) {
-	*s = series{mostCells: s.mostCells, after: after, last: last, populations: s.populations[:0]}
+	*s = series{mostCells: s.mostCells, after: after, last: last, populations: s.populations[:0], borders: s.borders[:0]}
 }
 
 func (s *series) Next(after int64) int64 {
-	if after >= s.last || s.hasNoTrend {
+	if after >= s.last || s.hasNoTrend() {
 		return -1
 	}
 	return max(after, s.after) + 1
 }
 
 func (s *series) Record(_ int64, population plane.Count) error {
-	if s.hasNoTrend {
+	if s.hasNoTrend() {
 		return nil // some engines ask ahead, and that must not change the answer
 	}
 	count, _ := population.Int64()
 	s.populations = append(s.populations, count)
-	if past := len(s.populations) - s.longestPeriod(); past > 0 && past%trendCheckEvery == 0 {
-		s.hasNoTrend = s.leastPeriod() == 0
+	if len(s.populations) > 1 {
+		s.addChange()
 	}
 	return s.check(population)
 }
@@ -56,22 +55,24 @@ func (s *series) check(population plane.Count) error {
 	return nil
 }
 
-func (s *series) longestPeriod() int { return int(s.last-s.after) / leastPeriods }
-
-// leastPeriod returns that of the changes in population so far, or 0 if they have none.
-func (s *series) leastPeriod() int {
-	p := s.populations
-periods:
-	for period := 1; period <= s.longestPeriod(); period++ {
-		for i := period + 1; i < len(p); i++ {
-			if p[i]-p[i-period] != p[period]-p[0] {
-				continue periods
-			}
+// addChange finds the border of one more change, as Knuth, Morris and Pratt do.
+func (s *series) addChange() {
+	change := func(i int) int64 { return s.populations[i+1] - s.populations[i] }
+	border, latest := 0, len(s.borders)
+	if latest > 0 {
+		border = s.borders[latest-1]
+		for border > 0 && change(border) != change(latest) {
+			border = s.borders[border-1]
 		}
-		return period
+		if change(border) == change(latest) {
+			border++
+		}
 	}
-	return 0
+	s.borders = append(s.borders, border)
+	s.period = len(s.borders) - border
 }
+
+func (s *series) hasNoTrend() bool { return int64(s.period)*leastPeriods > s.last-s.after }
 
 // A trend is a population that changes by the same amount in every period. The
 // zero trend is none.
@@ -84,8 +85,8 @@ type trend struct {
 
 // trend returns that of the whole stretch.
 func (s *series) trend() trend {
-	p, period := s.populations, s.leastPeriod()
-	if len(p) < firstLook/2 || period == 0 {
+	p, period := s.populations, s.period
+	if len(p) < firstLook/2 || s.hasNoTrend() {
 		return trend{}
 	}
 	return trend{period, p[period] - p[0], s.last, slices.Clone(p[len(p)-period:])}

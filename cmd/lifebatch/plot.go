@@ -29,9 +29,11 @@ func (a *app) plotCommand() *cobra.Command {
 		Example: `  lifebatch plot bench.csv -o speedup.svg
   lifebatch plot bench.csv -o halo.svg --against halo --efficiency
   lifebatch plot stats.csv -o decay.png --log
-  lifebatch plot sweep.csv -o settling.svg --log-x --title "Settling on a torus"`,
+  lifebatch plot sweep.csv -o settling.svg --log-x --title "Settling on a torus"
+  lifebatch plot sweep.csv -o times.svg --histogram settled_at`,
 		Long: `The header picks the chart: speedup against the ideal line for bench --csv, population against
-generation for run --stats, and final density and settling time with error bars for sweep.
+generation for run --stats, final density and settling time with their errors for sweep, and
+mean density against generation for sweep --stats.
 A table of objects gets a bar for each of the commonest, beside its picture.
 The CSV may have been through a spreadsheet. - is standard input.`,
 		Args: exactArgs("one CSV; the picture goes after -o", 1),
@@ -42,8 +44,10 @@ The CSV may have been through a spreadsheet. - is standard input.`,
 	flags.BoolVar(&f.log, "log", false, "make both axes logarithmic")
 	flags.BoolVar(&f.options.LogX, "log-x", false, "make the horizontal axis logarithmic")
 	flags.BoolVar(&f.options.LogY, "log-y", false, "make the vertical axis logarithmic")
-	flags.Var(choice(&f.against, string(chart.Size), string(chart.Soup), string(chart.Workers), string(chart.Halo), string(chart.Tile)), "against",
-		"the horizontal `VARIABLE`: size or soup for a sweep; workers, halo or tile for bench (default: the one with most values)")
+	flags.Var(choice(&f.against, string(chart.Size), string(chart.Soup), string(chart.Rule), string(chart.UpdateRate), string(chart.Noise),
+		string(chart.Workers), string(chart.Halo), string(chart.Tile)), "against",
+		"the horizontal `VARIABLE`: size, soup, rule, update-rate or noise for a sweep; workers, halo or tile for bench (default: the one with most values)")
+	flags.StringVar(&f.options.Histogram, "histogram", "", "count the values of a `COLUMN`, such as settled_at or density")
 	flags.BoolVar(&f.options.Efficiency, "efficiency", false, "chart a benchmark's efficiency in place of its speedup")
 	flags.StringVar(&f.options.Title, "title", "", "the `TEXT` above the chart")
 	return command

@@ -107,7 +107,7 @@ func (a *app) sweep(ctx context.Context, f sweepFlags) error {
 	}
 	ctx = a.stopOnSignal(a.stopWithin(ctx, f.maxTime))
 
-	meter := &sweepMeter{line: progress.New(a.stderr), alike: len(f.plan.Sizes) == 1 && len(f.plan.Densities) == 1 && f.plan.ListedColumns() == nil}
+	meter := &sweepMeter{line: progress.New(a.stderr), alike: len(f.plan.Sizes) == 1 && len(f.plan.Densities) == 1}
 	job := sweep.Job{Plan: f.plan, Engine: f.engine.options, Comm: a.ranks, FS: disk, Path: f.out, Progress: meter.update, Note: meter.line.Notef, Reclaim: collectGarbage}
 	if job.Census = f.census != ""; f.stats != "" {
 		job.Stats = &sweep.Stats{Spacing: f.spacing, Deliver: func(write func(io.Writer) error) error { return a.dest(f.stats).Write(ctx, write) }}

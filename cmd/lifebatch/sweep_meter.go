@@ -14,7 +14,7 @@ import (
 // A sweepMeter carries progress from a sweep or a search to the progress line.
 type sweepMeter struct {
 	line        *progress.Line
-	alike       bool // the soups differ only in their seeds, so the rate will hold
+	alike       bool // the soups are of one size and density, so the rate should hold
 	mu          sync.Mutex
 	first, last sweep.Progress
 	soups, work *progress.Pace

@@ -4,12 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/batch/stats"
+	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/reference/naive"
 	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 	"github.com/lifebatch/lifebatch/internal/store/sweepdir"
@@ -138,5 +140,28 @@ func TestEachSoupDrawsOnItsOwnSeed(t *testing.T) {
 	}
 	if finish(t, job); read(t, job.Path) != want {
 		t.Errorf("got:\n%s\nwant:\n%s", read(t, job.Path), want)
+	}
+}
+
+// BenchmarkScan takes 64² soups to generation 1000: each under another B/S rule, or
+// all under one that boils.
+func BenchmarkScan(b *testing.B) {
+	rules := AllRules()
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(rules), func(i, j int) { rules[i], rules[j] = rules[j], rules[i] })
+	const soups = 10_000
+	for _, kernel := range worker.Kernels() {
+		for name, plan := range map[string]Plan{
+			"many": {Rules: rules[:soups], Seeds: []SeedRange{{1, 1}}},
+			"one":  {Rule: tiletest.Must(tile.ParseRule("B34/S34")), Seeds: []SeedRange{{1, soups}}},
+		} {
+			b.Run("kernel="+kernel+"/rules="+name, func(b *testing.B) {
+				plan.Sizes, plan.Densities, plan.To = []units.Size{square(64)}, []float64{0.5}, 1000
+				for b.Loop() {
+					if _, err := Run(b.Context(), Job{Plan: plan, Engine: worker.Options{Kernel: kernel}, Comm: comm.Solo{}, Stream: io.Discard}); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
 	}
 }

@@ -18,14 +18,18 @@ type Options struct {
 	LogX, LogY bool
 	Against    Variable // for a sweep or a benchmark; by default the one with most values
 	Efficiency bool     // of a benchmark, in place of its speedup
+	Histogram  string   // the column whose values to count, in place of the usual chart
 }
 
 // A Variable is what results are drawn against.
 type Variable string
 
 const (
-	Size Variable = "size"
-	Soup Variable = "soup"
+	Size       Variable = "size"
+	Soup       Variable = "soup"
+	Rule       Variable = "rule"
+	UpdateRate Variable = "update-rate"
+	Noise      Variable = "noise"
 
 	Workers Variable = "workers"
 	Halo    Variable = "halo"
@@ -35,7 +39,7 @@ const (
 // These limits bound the memory that drawing takes.
 const (
 	mostMarkers = 10_000  // in a panel
-	mostGroups  = 100_000 // of a sweep's soups
+	mostGroups  = 1 << 18 // of a sweep's soups, which is one for each B/S rule
 )
 
 // A Chart is one or two panels side by side, with one legend; or else some bars.
@@ -59,7 +63,7 @@ type panel struct {
 func (p panel) markerStride() int {
 	count := 0
 	for _, l := range p.lines {
-		if l.kind == marked {
+		if l.hasMarkers() {
 			count += len(l.points)
 		}
 	}
@@ -72,15 +76,21 @@ type line struct {
 	kind       lineKind
 	appearance int // picks the colour and the marker
 	points     []point
+	banded     bool    // its errors are a band, and not bars
+	binWidth   float64 // of a histogram, as the horizontal axis places values
 }
+
+func (l line) hasMarkers() bool { return l.kind == marked || l.kind == scattered }
 
 type lineKind int
 
 const (
-	marked lineKind = iota // a marker and an error bar at each point
-	curve                  // too many points for markers
-	dotted                 // accompanies the marked line with the same appearance
-	guide                  // not data
+	marked    lineKind = iota // a marker and an error bar at each point
+	scattered                 // likewise, but the points are not joined
+	binned                    // a bar of a histogram at each point
+	curve                     // too many points for markers
+	dotted                    // accompanies the marked line with the same appearance
+	guide                     // not data
 )
 
 type point struct {
@@ -96,14 +106,18 @@ var kinds = []struct {
 }{
 	{[]string{"apgcode", "count"}, readCensus},
 	{[]string{"soup", "population"}, readSweep},
+	{[]string{"generation", "density_mean"}, readDecay},
 	{[]string{"workers", "speedup"}, readSpeedup},
 	{[]string{"generation", "population"}, readPopulation},
 }
 
 // Read makes the chart for a CSV. An error in the CSV matches [exit.ErrInput].
 func Read(in io.Reader, options Options) (*Chart, error) {
-	kind := -1
+	kind, column := -1, columnNames([]string{options.Histogram})[0]
 	t, err := openTable(in, func(names []string) bool {
+		if options.Histogram != "" && slices.Contains(names, column) {
+			return true
+		}
 		for kind = range kinds {
 			if !slices.ContainsFunc(kinds[kind].columns, func(column string) bool { return !slices.Contains(names, column) }) {
 				return true
@@ -117,7 +131,12 @@ func Read(in io.Reader, options Options) (*Chart, error) {
 	if err := options.check(t); err != nil {
 		return nil, err
 	}
-	c, err := kinds[kind].read(t, options)
+	var c *Chart
+	if options.Histogram == "" {
+		c, err = kinds[kind].read(t, options)
+	} else {
+		c, err = readHistogram(t, column, options)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -130,13 +149,15 @@ func Read(in io.Reader, options Options) (*Chart, error) {
 // check refuses the options that are for another kind of table.
 func (o Options) check(t *table) error {
 	sweep, bench := t.has("soup"), t.has("speedup")
-	switch forSweep := o.Against == Size || o.Against == Soup; {
+	switch forSweep := slices.Contains(sweepVariables, o.Against); {
+	case o.Histogram != "" && (o.Efficiency || o.Against != ""):
+		return exit.Inputf("--histogram takes neither --against nor --efficiency")
 	case o.Efficiency && !bench:
 		return exit.Inputf("--efficiency is only for the CSV of bench")
 	case o.Against == "" || forSweep && sweep || !forSweep && bench && !sweep:
 		return nil
 	}
-	return exit.Inputf("--against is size or soup for the CSV of a sweep, and workers, halo or tile for that of bench")
+	return exit.Inputf("--against is size, soup, rule, update-rate or noise for the CSV of a sweep, and workers, halo or tile for that of bench")
 }
 
 // scale sets the axes, and drops what a logarithmic one cannot show.

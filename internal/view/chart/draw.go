@@ -127,6 +127,10 @@ func (p panel) plot() *plot.Plot {
 			if low := at.y - at.below; low > 0 {
 				ys = append(ys, low)
 			}
+			if l.kind == binned { // with room for a count of 1 on a logarithmic axis
+				left, right := l.binEdges(at, p.x)
+				xs, ys = append(xs, left, right), append(ys, 0.7)
+			}
 		}
 	}
 	p.x.fit(&result.X, xs)

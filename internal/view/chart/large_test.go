@@ -82,10 +82,10 @@ func TestNoFolderToSortIn(t *testing.T) {
 
 func TestWhatWouldFillMemoryIsRefused(t *testing.T) {
 	for words, lines := range map[string][]string{
-		"pairs of size and density": csvOf("width,height,soup,population", mostGroups+1, func(i int) string { return fmt.Sprint(i+1, ",1,0.5,0") }),
-		"rows of a benchmark":       csvOf("workers,speedup", mostMarkers+1, func(i int) string { return fmt.Sprint(i+1, ",1") }),
-		"quotation mark":            csvOf("generation,population,note\n0,0,\"", longestRow/1000+10, func(int) string { return strings.Repeat("x", 1000) }),
-		"that is not closed":        {"generation,population,note\n0,0,\"" + strings.Repeat("\n", 2*longestRow)},
+		"groups of soups":     csvOf("width,height,soup,population", mostGroups+1, func(i int) string { return fmt.Sprint(i+1, ",1,0.5,0") }),
+		"rows of a benchmark": csvOf("workers,speedup", mostMarkers+1, func(i int) string { return fmt.Sprint(i+1, ",1") }),
+		"quotation mark":      csvOf("generation,population,note\n0,0,\"", longestRow/1000+10, func(int) string { return strings.Repeat("x", 1000) }),
+		"that is not closed":  {"generation,population,note\n0,0,\"" + strings.Repeat("\n", 2*longestRow)},
 	} {
 		if _, err := Read(strings.NewReader(strings.Join(lines, "\n")), Options{}); !errors.Is(err, exit.ErrInput) || !strings.Contains(err.Error(), words) {
 			t.Errorf("got %.200v, want %q", err, words)

@@ -68,6 +68,13 @@ type drawnLine struct {
 }
 
 func (d drawnLine) Plot(c draw.Canvas, p *plot.Plot) {
+	if d.kind == binned {
+		d.drawBins(c, p)
+		return
+	}
+	if d.banded {
+		d.drawBand(c, p)
+	}
 	toX, toY := p.Transforms(&c)
 	points := d.points
 	if d.kind == guide {
@@ -78,15 +85,21 @@ func (d drawnLine) Plot(c draw.Canvas, p *plot.Plot) {
 		path = append(path, vg.Point{X: toX(at.x), Y: toY(at.y)})
 	}
 	style := d.style()
-	c.StrokeLines(style, path)
-	if d.kind != marked {
+	if d.kind != scattered {
+		c.StrokeLines(style, path)
+	}
+	if !d.hasMarkers() {
 		return
 	}
 	const halfCap = 2.5
 	bar := draw.LineStyle{Color: style.Color, Width: 0.8}
-	for i, stride := 0, d.panel.markerStride(); i < len(points); i += stride {
+	stride := d.panel.markerStride()
+	if d.banded { // whose markers would hide the band, and only tell lines apart
+		stride = (len(points)-1)/fewPoints + 1
+	}
+	for i := 0; i < len(points); i += stride {
 		at := points[i]
-		if x := path[i].X; at.below+at.above > 0 {
+		if x := path[i].X; at.below+at.above > 0 && (!d.banded || len(points) == 1) {
 			low, high := toY(max(at.y-at.below, p.Y.Min)), toY(at.y+at.above)
 			c.StrokeLine2(bar, x, low, x, high)
 			c.StrokeLine2(bar, x-halfCap, low, x+halfCap, low)
@@ -126,7 +139,7 @@ func (c *Chart) legend() (entries legend) {
 		for _, l := range p.lines {
 			hollow = hollow || slices.ContainsFunc(l.points, func(at point) bool { return at.hollow })
 			listed := slices.ContainsFunc(entries, func(e legendEntry) bool {
-				return e.kind == l.kind && (e.appearance == l.appearance || l.kind == dotted)
+				return e.kind == l.kind && (e.appearance == l.appearance || l.kind == dotted) || l.kind == scattered && e.name == l.name
 			})
 			if l.name != "" && !listed {
 				l.name = plainText(l.name)
@@ -169,10 +182,12 @@ func (l legend) draw(c draw.Canvas) {
 		if entry.hollow || entry.kind == dotted {
 			style.Color = grey
 		}
-		if !entry.hollow {
+		if entry.kind == binned {
+			entry.drawBin(c, vg.Rectangle{Min: vg.Point{X: left, Y: y - height/4}, Max: vg.Point{X: left + sampleWidth, Y: y + height/4}})
+		} else if !entry.hollow && entry.kind != scattered {
 			c.StrokeLine2(style, left, y, left+sampleWidth, y)
 		}
-		if entry.kind == marked {
+		if entry.hasMarkers() {
 			drawMarker(c, style, entry.appearance, vg.Point{X: left + sampleWidth/2, Y: y}, entry.hollow)
 		}
 		c.FillText(legendStyle(), vg.Point{X: left + sampleWidth + entryGap, Y: y}, entry.name)

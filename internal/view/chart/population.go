@@ -8,6 +8,9 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 )
 
+// fewPoints is the most of a curve that get markers.
+const fewPoints = 40
+
 func readPopulation(t *table, options Options) (*Chart, error) {
 	x := axis{label: "Generation", whole: true, log: options.LogX}
 	y := axis{label: "Population (live cells)", whole: true, fromZero: true, log: options.LogY}
@@ -40,7 +43,6 @@ func readPopulation(t *table, options Options) (*Chart, error) {
 		return nil, err
 	}
 
-	const fewPoints = 40
 	l := line{kind: curve, points: thinned.points()}
 	if count <= fewPoints {
 		l.kind = marked

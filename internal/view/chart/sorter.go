@@ -15,11 +15,11 @@ import (
 
 // A record is a row reduced to numbers. Records sort by their first field, then
 // their second, and so on.
-type record [7]uint64
+type record [8]uint64
 
 func compareRecords(a, b record) int { return slices.Compare(a[:], b[:]) }
 
-// runLength is how many records are sorted in memory at once: 14 MiB.
+// runLength is how many records are sorted in memory at once: 16 MiB.
 var runLength = 1 << 18
 
 // A sorter is an external merge sort, since a CSV may be larger than memory and

@@ -5,17 +5,19 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/base/units"
 )
 
-// The fields of a sweep's record. Sorting brings together the rows of one size
-// and density, and among them the rows of one soup.
+// The fields of a sweep's record. Sorting brings together the rows of one
+// class, and among them the rows of one soup.
 const (
-	sizeField    = iota // the width, and then 32 bits of height
-	densityField        // the bits of the float, reversed by bytes to make a short varint
-	rowField            // the row's number if its seed is not known, and else 0
+	sizeField     = iota // the width, and then 32 bits of height
+	densityField         // the bits of the float, reversed by bytes to make a short varint
+	dynamicsField        // their number
+	rowField             // the row's number if its seed is not known, and else 0
 	seedField
 	generationField
 	populationField
@@ -24,15 +26,21 @@ const (
 
 // readSweep works densities out from populations, which a spreadsheet does not round.
 func readSweep(t *table, options Options) (*Chart, error) {
+	if options.Against != "" && options.Against != Size {
+		if err := t.checkHas(strings.ReplaceAll(string(options.Against), "-", "_")); err != nil {
+			return nil, err
+		}
+	}
 	var rows sorter
 	defer rows.close()
+	var known numbering[dynamics]
 	for row := range t.rows("width", "height", "soup", "population") {
-		rows.add(readSoup(t, row))
+		rows.add(readSoup(t, row, &known))
 	}
 	if t.err != nil {
 		return nil, t.err
 	}
-	groups, repeated, err := groupSoups(&rows)
+	groups, repeated, err := groupSoups(&rows, known.values)
 	if err != nil {
 		return nil, err
 	}
@@ -43,21 +51,24 @@ func readSweep(t *table, options Options) (*Chart, error) {
 	return c, err
 }
 
-func readSoup(t *table, row int) record {
-	width, height, density, population := t.whole("width"), t.whole("height"), t.real("soup"), t.whole("population")
+var errManyGroups = exit.Inputf("a chart has room for %d groups of soups; keep fewer rows, or draw a --histogram", mostGroups)
+
+func readSoup(t *table, row int, all *numbering[dynamics]) record {
+	c, population := readClass(t), t.whole("population")
+	c.rule = strings.Clone(c.rule) // or it would keep its whole row in memory
+	number, hasRoom := all.number(c.dynamics, mostGroups)
 	switch {
-	case min(width, height) < 1 || max(width, height) > units.MaxSide:
-		t.fail("no torus is %.0fx%.0f", width, height)
-	case density > 1:
-		t.fail("soup is %v, not a density from 0 to 1", density)
-	case population > width*height:
-		t.fail("population %.0f does not fit on %.0fx%.0f", population, width, height)
+	case !hasRoom:
+		t.err = errManyGroups
+	case population > c.area():
+		t.fail("population %.0f does not fit on %v", population, c.size)
 	case t.has("period") && t.filled("settled_at") != t.filled("period"):
 		t.fail("only one of settled_at and period is given; the row may be cut short")
 	}
 	r := record{
-		sizeField:       uint64(width)<<32 | uint64(height),
-		densityField:    bits.ReverseBytes64(math.Float64bits(density)),
+		sizeField:       uint64(c.size.Width)<<32 | uint64(c.size.Height),
+		densityField:    bits.ReverseBytes64(math.Float64bits(c.density)),
+		dynamicsField:   uint64(number),
 		populationField: uint64(population),
 	}
 	var known bool
@@ -71,9 +82,9 @@ func readSoup(t *table, row int) record {
 	return r
 }
 
-// groupSoups returns the statistics of each size and density, and how many rows
+// groupSoups returns the statistics of each class, and how many rows
 // only repeat another.
-func groupSoups(rows *sorter) (groups []*group, repeated int, err error) {
+func groupSoups(rows *sorter, numbered []dynamics) (groups []*group, repeated int, err error) {
 	var times sorter // of the group under way
 	defer times.close()
 	var g *group
@@ -93,12 +104,13 @@ func groupSoups(rows *sorter) (groups []*group, repeated int, err error) {
 				}
 			}
 			if len(groups) == mostGroups {
-				return nil, 0, exit.Inputf("a chart has room for %d pairs of size and density; keep fewer rows", mostGroups)
+				return nil, 0, errManyGroups
 			}
-			g = &group{
-				size:    units.Size{Width: int(r[sizeField] >> 32), Height: int(uint32(r[sizeField]))},
-				density: math.Float64frombits(bits.ReverseBytes64(r[densityField])),
-			}
+			g = &group{class: class{
+				size:     units.Size{Width: int(r[sizeField] >> 32), Height: int(uint32(r[sizeField]))},
+				density:  math.Float64frombits(bits.ReverseBytes64(r[densityField])),
+				dynamics: numbered[r[dynamicsField]],
+			}}
 			groups = append(groups, g)
 		}
 		g.finalDensity.add(float64(r[populationField]) / g.area())
@@ -114,16 +126,13 @@ func groupSoups(rows *sorter) (groups []*group, repeated int, err error) {
 	return groups, repeated, g.findMedian(&times)
 }
 
-// A group is the soups of one size and starting density. Unlike the summary that
+// A group is the soups of one class. Unlike the summary that
 // a sweep prints, its memory does not grow with the settling times.
 type group struct {
-	size                    units.Size
-	density                 float64
+	class
 	finalDensity, settledAt sample
 	medianSettledAt         float64 // NaN unless more than half settled
 }
-
-func (g *group) area() float64 { return float64(g.size.Width) * float64(g.size.Height) }
 
 // findMedian empties times. A soup that did not settle counts as later than any that did.
 func (g *group) findMedian(times *sorter) error {

@@ -69,7 +69,7 @@ func TestOptionsThatTheTableCannotServe(t *testing.T) {
 		{haloCSV, Options{Against: Tile}, "bench --tile"},
 		{"workers,speedup\n1,1\n", Options{Against: Halo}, "needs a halo"},
 		{haloCSV, Options{Against: Size}, "workers, halo or tile"},
-		{sweepCSV, Options{Against: Halo}, "size or soup"},
+		{sweepCSV, Options{Against: Halo}, "size, soup, rule"},
 		{statsCSV, Options{Against: Workers}, "for that of bench"},
 		{statsCSV, Options{Efficiency: true}, "only for the CSV of bench"},
 	} {

@@ -68,7 +68,7 @@ func openTable(in io.Reader, wanted func(names []string) bool) (*table, error) {
 		}
 	}
 	return nil, exit.Inputf("it has no header that plot knows; give it the CSV of run --stats (generation, population), " +
-		"bench --csv (workers, speedup), sweep (width, height, soup, population) or census (apgcode, count)")
+		"bench --csv (workers, speedup), sweep (width, height, soup, population), sweep --stats (generation, density_mean) or census (apgcode, count)")
 }
 
 // onlyRows joins lines, and empties those that are not rows of that many
@@ -110,6 +110,14 @@ func columnNames(fields []string) []string {
 }
 
 func (t *table) has(column string) bool { return slices.Contains(t.names, column) }
+
+// checkHas refuses a column that the user asked for, if it is not there.
+func (t *table) checkHas(column string) error {
+	if t.has(column) {
+		return nil
+	}
+	return exit.Inputf("it has no column %.40s; it has %.300s", column, strings.Join(t.names, ", "))
+}
 
 // rows moves from row to row, given the columns that must be there. Afterwards
 // err says whether all went well, and it is an error if there were no rows.

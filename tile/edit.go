@@ -8,11 +8,11 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 )
 
-// Clone returns a copy with the same cells, rule, edges and generation.
+// Clone returns a copy with the same cells, rule, edges, chance and generation.
 func (t *Torus) Clone() *Torus { return (*Torus)(t.grid().Clone()) }
 
 // Equal reports whether two tori have the same size and cells, whatever their
-// rules, edges and generations.
+// rules, edges, chances and generations.
 func (t *Torus) Equal(other *Torus) bool { return t.grid().Equal(other.grid()) }
 
 // Cells yields the x and y of each live cell in a rectangle, in reading order, so

@@ -12,6 +12,7 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/base/units"
+	"github.com/lifebatch/lifebatch/internal/grid/chance"
 	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/worker"
@@ -77,7 +78,7 @@ func oneOf(words ...string) func(string) (string, error) {
 type sourceFlags struct {
 	size     units.Size // zero if not given
 	soup     *float64
-	seed     *uint64
+	chance   chance.Request // whose seed is also the soup's
 	rule     ruleFlags
 	invert   bool
 	variable string
@@ -97,27 +98,24 @@ func (s *sourceFlags) addFileFlags(flags *pflag.FlagSet) {
 // gridSize returns --size, or else the size in the rule's suffix, or else zero.
 func (s *sourceFlags) gridSize() units.Size { return cmp.Or(s.size, s.rule.suffixSize()) }
 
-// addSoupFlags declares the flags that make a soup in place of a file.
+// addSoupFlags declares the flags that draw on the seed: a soup in place of a file, and chance.
 func (s *sourceFlags) addSoupFlags(flags *pflag.FlagSet) {
 	flags.Var(optional(&s.soup, units.ParseDensity), "soup", "start from random cells, each alive with probability `P` (0.5 or 50%)")
-	flags.Var(optional(&s.seed, units.ParseSeed), "seed", "the soup's seed, a number `S` (default 1)")
+	flags.Var(optional(&s.chance.Rate, units.ParseDensity), "update-rate", "let each cell take its next state with probability `A`, and otherwise stay (default: a snapshot's, else 1)")
+	flags.Var(optional(&s.chance.Noise, units.ParseDensity), "noise", "then flip each cell with probability `P` (default: a snapshot's, else 0)")
+	flags.Var(optional(&s.chance.Seed, units.ParseSeed), "seed", "the seed of the soup, the update rate and the noise, a number `S` (default: a snapshot's, else 1)")
 }
 
 // fileSource returns the source for a path and the flags of addFileFlags.
 func (a *app) fileSource(path string, flags *sourceFlags) gridfile.Source {
 	return gridfile.Source{
 		Path: path, Stdin: a.stdin, Size: flags.gridSize(), Rule: flags.rule.rule, Edges: flags.rule.edges(), Invert: flags.invert, Variable: flags.variable, Plane: flags.plane, Comm: a.ranks,
-		Pastes: flags.pastes, Soup: flags.soupUnderPastes(),
+		Chance: flags.chance, Pastes: flags.pastes, Soup: flags.soupUnderPastes(),
 		Note: func(message string) { a.notef("%s", message) },
 	}
 }
 
-func (s *sourceFlags) seedOrDefault() uint64 {
-	if s.seed == nil {
-		return 1
-	}
-	return *s.seed
-}
+func (s *sourceFlags) seedOrDefault() uint64 { return *cmp.Or(s.chance.Seed, new(uint64(1))) }
 
 var errSoupNeedsSize = exit.Inputf("--soup needs --size, such as --size 1024 or --size 800x600")
 
@@ -126,8 +124,8 @@ func (s *sourceFlags) checkSoup(file string) error {
 	switch {
 	case s.soup != nil && file != "":
 		return exit.Inputf("give either a file or --soup, not both")
-	case s.soup == nil && s.seed != nil:
-		return exit.Inputf("--seed picks a soup, so it needs --soup")
+	case s.soup == nil && s.chance.Seed != nil && !s.chance.IsGiven():
+		return exit.Inputf("--seed picks a soup, so it needs --soup, or else --update-rate or --noise")
 	case s.soup != nil && s.invert:
 		return exit.Inputf("--invert is for pictures, not for --soup")
 	case s.soup != nil && s.variable != "":

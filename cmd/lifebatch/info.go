@@ -74,6 +74,9 @@ func describeCells(report *gridfile.Report, text *fields) {
 		text.add("box", "%d,%d,%dx%d", box.X, box.Y, box.Width, box.Height)
 	}
 	text.add("rule", "%s", report.Rule)
+	if report.Values != nil {
+		text.add("chance", "%s", report.Describe())
+	}
 	text.add("generation", "%d", report.Generation)
 	text.add("population", "%v", report.Population)
 	text.add("density", "%.4g", report.Density)

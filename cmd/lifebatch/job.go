@@ -42,6 +42,7 @@ func (f *jobFlags) add(flags *pflag.FlagSet) {
 	addFormatFlags(flags, &r.Format, &r.Force)
 	flags.Var(parsed(&r.Stats, parsePath), "stats", "write generation, population and density to the CSV `FILE`, or off")
 	flags.Var(offering(parsed(&r.Spacing, stats.ParseSpacing), "log"), "stats-every", "a row at every multiple of `N` (default 1); log or log:N gives 20 or N rows a decade")
+	flags.Var(offering(optional(&r.Columns, parseColumns), "births,deaths", "births", "deaths", off), "stats-columns", "add the columns in `LIST`: births and deaths, the cells that came alive or died in the step to each row; or off")
 	flags.Var(parsed(&r.Frames, parsePath), "frames", "write the grid at each generation to `FILE`: one 3-D .npy, numbered files such as f%04d.png, - for a stream that ffmpeg reads, or off")
 	flags.Var(parsed(&r.FramesEvery, units.ParsePositive), "frames-every", "a frame at the start, the end, and every multiple of `N` (default 1)")
 	flags.Var(parsed(&r.Region, parseFixedRegion), "region", "crop the frames to `X,Y,WxH`, counted from the top left, or with --plane in its coordinates")
@@ -62,6 +63,13 @@ func parseSnapshotEvery(text string) (stats.Spacing, error) {
 		err = errors.New("write a number of generations, at least 1, or off; or log, or log:N for up to 200 a decade")
 	}
 	return spacing, err
+}
+
+func parseColumns(text string) (stats.Columns, error) {
+	if strings.EqualFold(text, off) {
+		return "", nil
+	}
+	return stats.ParseColumns(text)
 }
 
 func parseFixedRegion(text string) (image.Rectangle, error) {
@@ -146,6 +154,9 @@ func printSummary(out io.Writer, s *job.Summary) error {
 		text.add("frame", "%dx%d", s.Width, s.Height)
 	}
 	text.add("rule", "%s", s.Rule)
+	if s.Values != nil {
+		text.add("chance", "%s", s.Describe())
+	}
 	text.add("generation", "%d", s.Generation)
 	text.add("population", "%v (density %.4g)", s.Population, s.Density)
 	text.add("digest", "%s", s.Digest)

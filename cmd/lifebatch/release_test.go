@@ -44,6 +44,16 @@ func TestStoredFramesGoOn(t *testing.T) {
 	})
 }
 
+// These are the first formats that hold chance: 3 for a run, and 2 for a snapshot.
+func TestStoredChanceGoesOn(t *testing.T) {
+	const repeated = "run --size 70x40 --soup .4 --seed 5 --update-rate .9 --noise .001 --to 300 --dir run --stats run/stats.csv --stats-every 50 --stats-columns births,deaths -o out.rle"
+	goOn(t, "testdata/with-chance", map[string]storedWork{
+		"resumed run":   {"resume run --to 300 -o out.rle", "from generation 100", "out.rle run/stats.csv"},
+		"repeated run":  {repeated, "from generation 100", "out.rle run/stats.csv"},
+		"lone snapshot": {"run run/gen-0000000000000000100.life.zst --to 300 -o out.rle", "", "out.rle"},
+	})
+}
+
 func TestAStoredCensusGoesOn(t *testing.T) {
 	goOn(t, "testdata/with-census", map[string]storedWork{
 		"sweep": {"sweep --size 32 --soup .3,.5 --seeds 1-4 --until-stable -o sweep.csv --census objects.csv", "5 of 8 soups already done", "sweep.csv objects.csv"},

@@ -22,6 +22,7 @@ func (a *app) runCommand() *cobra.Command {
   lifebatch run acorn.rle --to 5206
   lifebatch run gosper-gun.rle --to 1e18 -o far.mc
   lifebatch run --size 512 --soup 0.5 --plane --to 1e5
+  lifebatch run --size 512 --soup 0.5 --update-rate 0.9 --to 1e4
   lifebatch run grid.txt --to 1 -o - --format matrix
   lifebatch run grid.txt --to 1000 --frames all.npy
   lifebatch run --size 1024 --soup 35% --until-stable --stats decay.csv --stats-every log`,
@@ -65,7 +66,7 @@ func startOf(source *sourceFlags, file string) (*job.Start, error) {
 		return nil, err
 	}
 	start := &job.Start{Source: gridfile.Source{Path: file, Size: source.gridSize(), Rule: source.rule.rule, Edges: source.rule.edges(), Invert: source.invert, Variable: source.variable, Plane: source.plane}}
-	start.Source.Pastes, start.Source.Soup = source.pastes, source.soupUnderPastes()
+	start.Source.Pastes, start.Source.Soup, start.Source.Chance = source.pastes, source.soupUnderPastes(), source.chance
 	switch {
 	case file != "" || len(source.pastes) > 0:
 	case source.soup == nil:

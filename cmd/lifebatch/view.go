@@ -14,6 +14,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/chance"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/grid/frame"
 	"github.com/lifebatch/lifebatch/internal/store/gridfile"
@@ -93,7 +94,8 @@ func (a *app) loadView(args []string, source *sourceFlags, to *int64) (gridfile.
 func (a *app) makeSoup(source *sourceFlags) (grid gridfile.Grid, err error) {
 	flags, size := a.fileSource("", source), source.gridSize()
 	topology := edge.Plain
-	switch onPlane := source.plane || source.rule.bounds.IsPlane; {
+	onPlane := source.plane || source.rule.bounds.IsPlane
+	switch {
 	case size == units.Size{}:
 		err = errSoupNeedsSize
 	case !onPlane:
@@ -101,14 +103,18 @@ func (a *app) makeSoup(source *sourceFlags) (grid gridfile.Grid, err error) {
 	case flags.Edges != "" && !source.rule.bounds.IsPlane:
 		err = exit.Inputf("the infinite plane has no edges; give either --plane or those")
 	}
-	if err != nil {
+	odds, oddsErr := source.chance.Over(chance.None)
+	if onPlane {
+		oddsErr = cmp.Or(oddsErr, odds.CheckPlane())
+	}
+	if err := cmp.Or(err, oddsErr); err != nil {
 		return grid, err
 	}
 	t, err := newBand(comm.Solo{}, size.Width, size.Height, *cmp.Or(flags.Rule, new(tile.Life())), topology)
 	if err == nil {
-		err = t.FillSoup(*source.soup, source.seedOrDefault())
+		err = cmp.Or((*cells.Grid)(t).SetChance(odds), t.FillSoup(*source.soup, source.seedOrDefault()))
 	}
-	if err != nil || !source.plane && !source.rule.bounds.IsPlane {
+	if err != nil || !onPlane {
 		return gridfile.Grid{Torus: t}, err
 	}
 	source.plane, grid.Frame = true, frame.Centred(size.Width, size.Height)

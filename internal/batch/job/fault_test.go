@@ -43,8 +43,11 @@ func faultCases(t *testing.T) map[string]Request {
 	stableFiles.Stats, stableFiles.Spacing, stableFiles.Out = "", stats.Spacing{}, ""
 	array := withFrames(soupRun(25), arrayPath, 4)
 	array.Stats, array.Spacing, array.Out = "", stats.Spacing{}, ""
+	stableChanges := withChanges(stable)
+	stableChanges.Spacing.Every = 1
 	return map[string]Request{
 		"to a target": soupRun(35), "until stable": stable, "on the plane": planeRun(t, 35),
+		"chance, births and deaths": withChance(withChanges(soupRun(22))), "births and deaths, until stable": stableChanges,
 		"frames in an array": array, "frames in files, until stable": stableFiles,
 	}
 }

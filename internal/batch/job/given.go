@@ -20,6 +20,7 @@ func givenOrigin(grid gridfile.Grid, plan rundir.Plan, folder *rundir.Folder) *o
 		o.Origin = rundir.Origin{
 			Width: t.Width(), Height: t.Height(), Rule: t.Rule().String(), Generation: t.Generation(),
 			Topology:   golly.SuffixUnlessPlain((*cells.Grid)(t).Topology(), t.Width(), t.Height()),
+			Chance:     (*cells.Grid)(t).Chance().Values(),
 			Population: plane.CountOf(t.Population()), Digest: t.Digest(),
 		}
 	} else {
@@ -27,7 +28,7 @@ func givenOrigin(grid gridfile.Grid, plan rundir.Plan, folder *rundir.Folder) *o
 		o.putOnPlane(grid, plan.To, false)
 	}
 	stored := folder.Settings()
-	if stored == nil || stored.Origin.Rule != o.Rule || stored.Origin.Topology != o.Topology ||
+	if stored == nil || stored.Origin.Rule != o.Rule || stored.Origin.Topology != o.Topology || stored.Origin.Chance.Describe() != o.Chance.Describe() ||
 		!o.IsPlane() && (stored.Origin.Width != o.Width || stored.Origin.Height != o.Height) {
 		return o
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/chance"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/store/golly"
@@ -55,6 +56,9 @@ func openOrigin(env Env, requested *Start, input *gridfile.Input, plan rundir.Pl
 		}
 		o.Origin = stored.Origin
 	}
+	if err := o.checkChance(plan); err != nil {
+		return nil, nil, err
+	}
 	switch {
 	case o.IsPlane():
 		w, err = o.newPlaneWorld(env.Comm, plan, stored == nil || input != nil || o.given)
@@ -66,10 +70,27 @@ func openOrigin(env Env, requested *Start, input *gridfile.Input, plan rundir.Pl
 	return o, w, err
 }
 
+// checkChance refuses what cannot go with the run's update rate or noise.
+func (o *origin) checkChance(plan rundir.Plan) error {
+	c, err := o.Chance.Chance()
+	switch {
+	case err != nil:
+		return err
+	case o.IsPlane():
+		return c.CheckPlane()
+	case plan.UntilStable:
+		return c.CheckUntilStable()
+	}
+	return nil
+}
+
 func (o *origin) newTorusWorld(ranks comm.Comm, filled bool) (world, error) {
 	grid, err := cells.New(o.Width, o.Height, ranks)
 	if err == nil && o.Topology != "" {
 		err = (*tile.Torus)(grid).SetEdges(o.Topology)
+	}
+	if c := o.Chance; err == nil && c != nil {
+		err = (*tile.Torus)(grid).SetChance(c.UpdateRate, c.Noise, c.Seed)
 	}
 	if err := comm.FirstError(ranks, err); err != nil {
 		return nil, err
@@ -87,7 +108,11 @@ func (o *origin) newTorusWorld(ranks comm.Comm, filled bool) (world, error) {
 func soupOrigin(requested Start) (*origin, error) {
 	source := requested.Source
 	size, rule := source.Size, cmp.Or(source.Rule, new(tile.Life()))
-	o := &origin{Origin: rundir.Origin{Width: size.Width, Height: size.Height, Rule: rule.String(), Soup: requested.Soup}}
+	c, err := source.Chance.Over(chance.None)
+	if err != nil {
+		return nil, err
+	}
+	o := &origin{Origin: rundir.Origin{Width: size.Width, Height: size.Height, Rule: rule.String(), Chance: c.Values(), Soup: requested.Soup}}
 	if bounds, _ := golly.ParseBounds(source.Edges); source.Plane || bounds.IsPlane {
 		if o.Topology = golly.Plane; source.Edges != "" && !bounds.IsPlane {
 			return nil, exit.Inputf("the infinite plane has no edges; give either --plane or those")
@@ -130,7 +155,7 @@ func readOrigin(env Env, input *gridfile.Input, source gridfile.Source, plan run
 		o.putOnPlane(grid, plan.To, needsTorus(env.Comm, plan) != "")
 		return o, nil, nil
 	}
-	o.Width, o.Height, o.Topology = t.Width(), t.Height(), facts.Edges
+	o.Width, o.Height, o.Topology, o.Chance = t.Width(), t.Height(), facts.Edges, facts.Chance.Values()
 	o.Population, o.Digest = plane.CountOf(t.Population()), t.Digest()
 	if facts.Sizing == pattern.SizedForPlane {
 		o.PlaneUntil = firstTarget
@@ -140,7 +165,7 @@ func readOrigin(env Env, input *gridfile.Input, source gridfile.Source, plan run
 
 // loadInput keeps a pattern off the plane if the first release began its run, on a torus.
 func loadInput(input *gridfile.Input, source gridfile.Source, folder *rundir.Folder) (grid gridfile.Grid, facts gridfile.Facts, err error) {
-	if source.Plane || !folder.HasTorusForPlane() {
+	if source.Plane || source.Chance.IsGiven() || !folder.HasTorusForPlane() {
 		return input.LoadGrid()
 	}
 	grid.Torus, facts, err = input.Load()

@@ -49,6 +49,7 @@ type Request struct {
 	Stats   string
 	NoStats bool // drop the stored Stats
 	Spacing stats.Spacing
+	Columns *stats.Columns
 
 	Frames      string
 	NoFrames    bool // drop the stored Frames
@@ -101,8 +102,15 @@ func (r Request) plan(stored *rundir.Settings) (rundir.Plan, error) {
 	if r.Spacing != (stats.Spacing{}) {
 		p.StatsEvery, p.StatsPerDecade = r.Spacing.Every, r.Spacing.PerDecade
 	}
+	if r.Columns != nil {
+		p.StatsColumns = string(*r.Columns)
+	} else if p.Stats == "" {
+		p.StatsColumns = ""
+	}
 
 	switch {
+	case p.StatsColumns != "" && p.Stats == "":
+		return p, exit.Inputf("--stats-columns needs --stats, the file to write")
 	case r.Format != "" && p.Out == "" && r.Frames == "":
 		return p, exit.Inputf("--format needs -o, which may be - for standard output")
 	case r.Spacing != (stats.Spacing{}) && p.Stats == "":

@@ -20,6 +20,10 @@ type statistics struct {
 	dest   outfile.Dest
 	writer *stats.Writer // nil on every rank but the first
 
+	columns stats.Columns
+	target  int64
+	latest  stats.Row // with the columns, the last generation whose step was counted
+
 	// continued is set if the file is the one that the folder's settings name.
 	continued bool
 }
@@ -29,7 +33,8 @@ func newStatistics(stop context.CancelCauseFunc, env Env, plan rundir.Plan) *sta
 		return nil
 	}
 	spacing := stats.Spacing{Every: plan.StatsEvery, PerDecade: plan.StatsPerDecade}
-	return &statistics{Schedule: spacing.Schedule(), ranks: env.Comm, stop: stop, dest: env.dest(plan.Stats)}
+	return &statistics{Schedule: spacing.Schedule(), ranks: env.Comm, stop: stop, dest: env.dest(plan.Stats),
+		columns: stats.Columns(plan.StatsColumns), target: plan.Target()}
 }
 
 // open makes the file go on from the start, and so may change it.
@@ -43,7 +48,13 @@ func (s *statistics) open(ctx context.Context, env Env, start start, folder *run
 		Schedule: s.Schedule,
 		First:    stats.Row{Generation: start.origin.Generation, Population: start.origin.Population},
 		Now:      rowOf(start.world),
+		Target:   s.target,
+		Columns:  s.columns,
 	}
+	if run.Now.Generation == run.First.Generation {
+		run.Now.Extra = s.columns.Format(plane.Count{}, plane.Count{})
+	}
+	s.latest = run.Now
 	if stored := folder.Settings(); stored != nil && stored.Plan.Stats != "" && vfs.SameFile(env.FS, stored.Plan.Stats, path) {
 		s.continued, run.Own = true, &stats.Span{After: stored.StatsShared, Through: stored.LastStatsRow()}
 	}
@@ -81,12 +92,25 @@ func rowOf(w world) stats.Row {
 // Record implements [universe.Census]. It ends the run through its context
 // rather than with an error, which the other ranks would not hear of.
 func (s *statistics) Record(generation int64, population plane.Count) error {
+	s.add(stats.Row{Generation: generation, Population: population})
+	return nil
+}
+
+// recordChanges is Record for a file with more columns. The target's row cannot wait
+// for the end: once that generation is saved, no later command could count its step.
+func (s *statistics) recordChanges(generation int64, c changes) {
+	s.latest = stats.Row{Generation: generation, Population: c.population, Extra: s.columns.Format(c.births, c.deaths)}
+	if s.Next(generation-1) == generation || generation == s.target {
+		s.add(s.latest)
+	}
+}
+
+func (s *statistics) add(row stats.Row) {
 	if s.writer != nil {
-		if err := s.writer.Add(stats.Row{Generation: generation, Population: population}); err != nil {
+		if err := s.writer.Add(row); err != nil {
 			s.stop(err)
 		}
 	}
-	return nil
 }
 
 // sync makes a file's rows durable, as they must be before a snapshot is. No
@@ -113,6 +137,9 @@ func (s *statistics) end(w world, status Status) error {
 		return nil
 	}
 	row := rowOf(w)
+	if row.Generation == s.latest.Generation {
+		row.Extra = s.latest.Extra
+	}
 	return comm.OnFirstRank(s.ranks, func() error {
 		if status == Stable {
 			if err := s.writer.TakeBack(row.Generation); err != nil {

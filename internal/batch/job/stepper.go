@@ -30,17 +30,32 @@ type stepper struct {
 
 	recorder *recorder
 
+	// These serve --stats-columns.
+	statistics *statistics
+	compare    comparer
+	compared   int64 // the generation at which compare was last called
+
 	schedule    stats.Schedule // of --snapshot-every
 	hasSchedule bool
 	leap        int64 // how many snapshots the plane may pass over
 }
 
 func newStepper(env Env, tuning worker.Options, plan rundir.Plan, start start, statistics *statistics, recorder *recorder, history history) (*stepper, error) {
-	motor, err := start.world.newMotor(motorOptions{tuning, plan, statistics, archive{history, start, plan.Target()}, env.Line.Notef})
+	var compare comparer
+	census := statistics
+	if plan.StatsColumns != "" {
+		var err error
+		if compare, err = start.world.newComparer(); err != nil {
+			return nil, err
+		}
+		census = nil
+	}
+	motor, err := start.world.newMotor(motorOptions{tuning, plan, census, archive{history, start, plan.Target()}, env.Line.Notef})
 	if err != nil {
 		return nil, err
 	}
 	s := &stepper{env: env, plan: plan, world: start.world, from: start.generation, motor: motor, recorder: recorder}
+	s.statistics, s.compare, s.compared = statistics, compare, noSnapshot
 	s.schedule, s.hasSchedule = snapshotSchedule(plan)
 	return s, nil
 }
@@ -142,10 +157,10 @@ func (s *stepper) runThroughFrames(ctx context.Context, to int64) error {
 	for {
 		next, isDue := s.recorder.next(to)
 		if !isDue {
-			return s.motor.Run(ctx, to)
+			return s.run(ctx, to)
 		}
 		// Even a run that fails may have reached the frame, and be saved there.
-		err := s.motor.Run(ctx, next)
+		err := s.run(ctx, next)
 		if err := cmp.Or(s.recorder.record(), err, ctx.Err()); err != nil || next == to || s.arrived() {
 			return err
 		}

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"github.com/lifebatch/lifebatch/internal/grid/chance"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 )
@@ -27,6 +28,8 @@ type Summary struct {
 	Status     Status      `json:"status"`
 
 	Box *gridfile.Box `json:"box,omitempty"` // only on the plane
+
+	*chance.Values // only with chance
 
 	Period    int64  `json:"period,omitempty"`
 	SettledAt *int64 `json:"settled_at,omitempty"`

@@ -62,6 +62,7 @@ func (w torusWorld) describe(s *Summary) error {
 	t := w.torus
 	s.Width, s.Height, s.Topology = int64(t.Width()), int64(t.Height()), t.Edges()
 	s.Population, s.Digest = w.population(), t.Digest()
+	s.Values = w.grid().Chance().Values()
 	if w.origin.IsPlaneAt(t.Generation()) {
 		s.Topology = golly.Plane
 	}

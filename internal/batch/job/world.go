@@ -24,6 +24,7 @@ type world interface {
 	bytes() int64
 
 	newMotor(motorOptions) (motor, error)
+	newComparer() (comparer, error)
 
 	// cells returns the whole of the present generation, on a single rank.
 	cells() (gridfile.Grid, error)
@@ -52,7 +53,7 @@ type motor interface {
 type motorOptions struct {
 	tuning     worker.Options
 	plan       rundir.Plan
-	statistics *statistics // or nil
+	statistics *statistics // nil unless the engine is to take the populations
 	archive    archive
 	notef      rundir.Notef
 }

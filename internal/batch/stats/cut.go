@@ -9,6 +9,7 @@ import (
 	"io"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
@@ -28,6 +29,22 @@ func (w *Writer) cutBefore(generation int64) error {
 	return w.cutAt(size, last)
 }
 
+// cutToRewrite is cutBefore for a generation that is to have a row. If the row has more
+// columns it stays, since those cannot be counted again without the generation before.
+func (w *Writer) cutToRewrite(generation int64) error {
+	switch {
+	case w.run.Columns == "":
+		return w.cutBefore(generation)
+	case generation < math.MaxInt64:
+		return w.cutBefore(generation + 1)
+	}
+	size, last, err := w.measureThrough(generation)
+	if err != nil {
+		return err
+	}
+	return w.cutAt(size, last)
+}
+
 // cutAt leaves so many bytes, which end with the row of the generation last.
 func (w *Writer) cutAt(size, last int64) error {
 	if err := w.file.Truncate(size); err != nil {
@@ -35,7 +52,7 @@ func (w *Writer) cutAt(size, last int64) error {
 	}
 	w.size, w.last = size, last
 	if size == 0 {
-		w.pending = append(w.pending, header...)
+		w.pending = append(w.pending, w.run.Columns.header()...)
 	}
 	return nil
 }
@@ -80,7 +97,8 @@ func (w *Writer) cannotRead(err error) error {
 
 // contradicts reports whether a row differs from one that the run is sure of.
 func (r Run) contradicts(row Row) bool {
-	return row.Generation == r.First.Generation && row != r.First || row.Generation == r.Now.Generation && row != r.Now
+	return row.Generation == r.First.Generation && row.Population != r.First.Population ||
+		row.Generation == r.Now.Generation && row.Population != r.Now.Population
 }
 
 // measureBefore returns the bytes up to the last row before a generation, and
@@ -95,9 +113,11 @@ func (w *Writer) measureBefore(generation int64) (size, last int64, err error) {
 		}
 		row, isRow := parseRow(line)
 		switch {
-		case number == 1 && err == nil && isHeader(line):
-		case err == io.EOF && (number > 1 || bytes.HasPrefix([]byte(header), bytes.TrimRight(line, "\x00"))):
+		case number == 1 && err == nil && w.run.isHeader(line):
+		case err == io.EOF && (number > 1 || bytes.HasPrefix([]byte(w.run.Columns.header()), bytes.TrimRight(line, "\x00"))):
 			return size, last, nil
+		case number == 1 && bytes.HasPrefix(line, []byte("generation,population,density")):
+			return 0, 0, exit.Inputf("%s has other columns than %s; give --stats-columns as before, or name another file with --stats", w.name, strings.TrimSpace(w.run.Columns.header()))
 		case number == 1, isRow && w.run.contradicts(row):
 			return 0, 0, exit.Inputf("%s does not hold this run's statistics as it wrote them; move it away, or name another file with --stats", w.name)
 		case isRow && row.Generation >= generation:
@@ -114,14 +134,17 @@ func (w *Writer) measureBefore(generation int64) (size, last int64, err error) {
 }
 
 // isHeader allows for a spreadsheet's having saved the file.
-func isHeader(line []byte) bool {
-	return string(bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))))+"\n" == header
+func (r Run) isHeader(line []byte) bool {
+	return string(bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))))+"\n" == r.Columns.header()
 }
 
 func parseRow(line []byte) (row Row, ok bool) {
 	first, rest, _ := bytes.Cut(line, []byte(","))
-	second, _, _ := bytes.Cut(rest, []byte(","))
+	second, rest, _ := bytes.Cut(rest, []byte(","))
+	if comma := bytes.IndexByte(rest, ','); comma >= 0 {
+		row.Extra = string(bytes.TrimSpace(rest[comma:]))
+	}
 	generation, errGeneration := strconv.ParseInt(string(first), 10, 64)
 	population, isCount := plane.ParseCount(string(second))
-	return Row{generation, population}, errGeneration == nil && isCount && bytes.HasSuffix(line, []byte("\n"))
+	return Row{generation, population, row.Extra}, errGeneration == nil && isCount && bytes.HasSuffix(line, []byte("\n"))
 }

@@ -44,7 +44,7 @@ func Rescale(fsys vfs.FS, path string, run Run) error {
 func (w *Writer) hasOtherDensities(run Run) (bool, error) {
 	lines := w.lines()
 	line, err := lines.ReadSlice('\n')
-	if err == nil && isHeader(line) {
+	if err == nil && run.isHeader(line) {
 		if line, err = lines.ReadSlice('\n'); err == nil {
 			row, isRow := parseRow(line)
 			return isRow && !run.contradicts(row) && string(line) != string(row.appendTo(nil, run.Cells)), nil

@@ -19,8 +19,6 @@ import (
 )
 
 const (
-	header = "generation,population,density\n"
-
 	flushBytes    = 64 << 10
 	flushInterval = time.Second // so that the file can be watched
 	// maxPending is how far the rows may get ahead of a disk that fails.
@@ -31,6 +29,7 @@ const (
 type Row struct {
 	Generation int64
 	Population plane.Count
+	Extra      string // the other columns, each after a comma; empty if there are none, or they are unknown
 }
 
 // appendTo appends the row's line, for a grid of so many cells.
@@ -41,15 +40,18 @@ func (r Row) appendTo(b []byte, cells float64) []byte {
 	} else {
 		b = append(b, r.Population.String()...)
 	}
-	return append(strconv.AppendFloat(append(b, ','), r.Population.Float64()/cells, 'g', -1, 64), '\n')
+	b = strconv.AppendFloat(append(b, ','), r.Population.Float64()/cells, 'g', -1, 64)
+	return append(append(b, r.Extra...), '\n')
 }
 
 // A Run is what the rows are about.
 type Run struct {
 	Cells    float64 // in the grid; +Inf for the whole plane
 	Schedule Schedule
-	First    Row // where the run began
-	Now      Row // where this command begins
+	First    Row   // where the run began
+	Now      Row   // where this command begins
+	Target   int64 // where it is to end
+	Columns  Columns
 
 	Own *Span // the rows that earlier commands may have written; nil if the file is new to the run
 }
@@ -76,7 +78,7 @@ type Writer struct {
 // NewStream starts the rows on a stream, where they cannot be taken back.
 // [Writer.End] closes it.
 func NewStream(stream io.WriteCloser, name string, run Run) *Writer {
-	w := &Writer{run: run, name: name, stream: stream, pending: []byte(header), last: -1}
+	w := &Writer{run: run, name: name, stream: stream, pending: []byte(run.Columns.header()), last: -1}
 	w.append(run.Now)
 	return w
 }
@@ -92,7 +94,9 @@ func Open(fsys vfs.FS, path string, run Run, notef func(format string, args ...a
 	found := int64(-1) // the generation of the file's last row
 	if run.Own == nil && now == run.First.Generation {
 		err = w.cutAt(0, -1)
-	} else if found, err = w.findShared(); err == nil {
+	} else if found, err = w.findShared(); err == nil && (run.Schedule.Next(now-1) == now || now == run.Target) {
+		err = w.cutToRewrite(now)
+	} else if err == nil {
 		err = w.cutBefore(now)
 	}
 	incomplete := now > run.First.Generation && (w.last < 0 || run.Schedule.dueBetween(w.last, now))
@@ -138,9 +142,9 @@ func (w *Writer) Add(row Row) error {
 	return nil
 }
 
-// append skips a row that the file reaches already.
+// append skips a row that the file reaches already, or that lacks columns.
 func (w *Writer) append(row Row) {
-	if row.Generation <= w.last {
+	if row.Generation <= w.last || row.Extra == "" && w.run.Columns != "" {
 		return
 	}
 	w.pending, w.last = row.appendTo(w.pending, w.run.Cells), row.Generation
@@ -178,7 +182,7 @@ func (w *Writer) TakeBack(generation int64) error {
 	if err := w.flush(); err != nil {
 		return err
 	}
-	return w.cutBefore(generation)
+	return w.cutToRewrite(generation)
 }
 
 // End adds the row at which the command ends, and delivers all the rows.

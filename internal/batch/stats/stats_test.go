@@ -37,7 +37,9 @@ func TestSchedules(t *testing.T) {
 }
 
 // at30 is a leg that begins at generation 30 of a run with a row every 10.
-var at30 = Run{Cells: 8, Schedule: Spacing{Every: 10}.Schedule(), First: Row{0, plane.CountOf(4)}, Now: Row{30, plane.CountOf(1)}, Own: &Span{Through: 45}}
+const header = "generation,population,density\n"
+
+var at30 = Run{Cells: 8, Schedule: Spacing{Every: 10}.Schedule(), First: Row{Generation: 0, Population: plane.CountOf(4)}, Now: Row{Generation: 30, Population: plane.CountOf(1)}, Own: &Span{Through: 45}}
 
 func TestGoingOnWithWhatTheFileHolds(t *testing.T) {
 	const rows, now = header + "0,4,0.5\n10,2,0.25\n20,2,0.25\n", "30,1,0.125\n"
@@ -85,7 +87,7 @@ func TestRowsOutlastADiskThatIsFullForAWhile(t *testing.T) {
 		w, err := Open(fsys, "s.csv", at30, t.Logf)
 		fsys.Before = func(string, string) error { return failure }
 		for g := int64(40); g < 2e5 && err == nil; g += 10 {
-			err = w.Add(Row{g, plane.CountOf(g % 7)})
+			err = w.Add(Row{Generation: g, Population: plane.CountOf(g % 7)})
 		}
 		if fsys.Before = nil; err != nil || w.Sync() != nil {
 			t.Fatal(err)

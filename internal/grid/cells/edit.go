@@ -36,7 +36,7 @@ func (g *Grid) AddWord(x, y int, word uint64) {
 func (g *Grid) Clone() *Grid {
 	clone := &Grid{
 		width: g.width, height: g.height, top: g.top, end: g.end, lineSize: g.lineSize, stride: g.stride, ghosts: g.ghosts,
-		data: memory.Allocate(len(g.data)), rule: g.rule, topology: g.topology, generation: g.generation, ranks: g.ranks,
+		data: memory.Allocate(len(g.data)), rule: g.rule, topology: g.topology, chance: g.chance, generation: g.generation, ranks: g.ranks,
 		paving: g.topology.Pave(g.width, g.height, g.top, g.end, g.ghosts),
 	}
 	copy(clone.data, g.data)

@@ -62,10 +62,10 @@ func (c Chance) Noise() float64 { return c.noise }
 // Seed returns the seed of the draws, which is 0 for [None].
 func (c Chance) Seed() uint64 { return c.seed }
 
-// String describes the chance for people, as "update rate 0.9, seed 1".
+// String describes the chance for people, as "update rate 0.9 with seed 1".
 func (c Chance) String() string {
 	if c == None {
-		return "no chance"
+		return "no update rate or noise"
 	}
 	var parts []string
 	if c.rate != 1 {
@@ -74,7 +74,7 @@ func (c Chance) String() string {
 	if c.noise != 0 {
 		parts = append(parts, fmt.Sprint("noise ", c.noise))
 	}
-	return fmt.Sprint(strings.Join(parts, ", "), ", seed ", c.seed)
+	return fmt.Sprint(strings.Join(parts, " and "), " with seed ", c.seed)
 }
 
 // Flags names the flags that ask for the chance, for messages.

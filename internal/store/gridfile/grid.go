@@ -47,6 +47,14 @@ func LoadGrid(source Source) (Grid, Facts, error) {
 // Every rank gets the whole of a plane. Under a rule with B0, a pattern with no size
 // gets the torus that acts as the plane until [Source.To].
 func (in *Input) LoadGrid() (Grid, Facts, error) {
+	grid, facts, err := in.loadCells()
+	if err == nil {
+		err = in.source.applyChance(grid, &facts)
+	}
+	return grid, facts, err
+}
+
+func (in *Input) loadCells() (Grid, Facts, error) {
 	if err := in.source.checkPlane(); err != nil {
 		return Grid{}, Facts{}, err
 	}

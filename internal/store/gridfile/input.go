@@ -16,6 +16,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/chance"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/store/golly"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
@@ -32,12 +33,13 @@ const Standard = "-"
 type Source struct {
 	Path     string // a file, a run's folder, Standard, or apg: and an object or soup
 	Stdin    io.Reader
-	Size     units.Size // --size, or zero
-	Rule     *tile.Rule // --rule
-	Edges    string     // --edges, or the suffix of --rule, as for [golly.ParseBounds]
-	Invert   bool       // --invert; an error unless the file is a picture
-	Variable string     // --variable; an error unless the file is MATLAB's
-	Plane    bool       // --plane; only [Input.LoadGrid] heeds it
+	Size     units.Size     // --size, or zero
+	Rule     *tile.Rule     // --rule
+	Edges    string         // --edges, or the suffix of --rule, as for [golly.ParseBounds]
+	Invert   bool           // --invert; an error unless the file is a picture
+	Variable string         // --variable; an error unless the file is MATLAB's
+	Plane    bool           // --plane; only [Input.LoadGrid] heeds it
+	Chance   chance.Request // likewise
 
 	// Pastes are added to the input. With them Path may be empty, for an empty grid or for Soup.
 	Pastes []Paste
@@ -81,7 +83,8 @@ func (s Source) Topology(own edge.Topology) (edge.Topology, error) {
 // [pattern.SizedForPlane] means that it acts as the plane until *Source.To.
 type Facts struct {
 	pattern.Info
-	File string // the file that was read: of a run's folder, one of its snapshots
+	File   string // the file that was read: of a run's folder, one of its snapshots
+	Chance chance.Chance
 
 	// Unsteppable, if set, is the error for a command that goes on to step the
 	// torus without having said so in Source.To or Source.Stepped.

@@ -85,7 +85,7 @@ func (in *Input) pasteOnBare() (Grid, Facts, error) {
 			return Grid{}, Facts{}, err
 		}
 	}
-	grid, facts, err := in.bare().LoadGrid()
+	grid, facts, err := in.bare().loadCells()
 	if err != nil {
 		return grid, facts, err
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/chance"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
 	"github.com/lifebatch/lifebatch/tile"
 )
@@ -26,12 +27,13 @@ func (in *Input) Reload(t *tile.Torus) error {
 		return err
 	}
 	if in.IsSnapshot() {
-		rule, edges := t.Rule(), t.Edges() // flags may have replaced the snapshot's
+		grid := (*cells.Grid)(t)
+		rule, edges, odds := t.Rule(), t.Edges(), grid.Chance() // flags may have replaced the snapshot's
 		_, err := in.withSnapshot(
 			func(path string) error { return snapfile.Restore(in.source.FS, path, t) },
 			func(r io.Reader) error { return snapfile.ReadInto(r, t) })
 		t.SetRule(rule)
-		return cmp.Or(err, t.SetEdges(edges))
+		return cmp.Or(err, grid.SetChance(chance.None), t.SetEdges(edges), grid.SetChance(odds))
 	}
 	_, err := in.readPattern(in.source, intoTorus(new(*tile.Torus), func(width, height int) (*tile.Torus, error) {
 		if width != t.Width() || height != t.Height() {

@@ -1,6 +1,7 @@
 package gridfile
 
 import (
+	"github.com/lifebatch/lifebatch/internal/grid/chance"
 	"github.com/lifebatch/lifebatch/internal/grid/frame"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
@@ -21,6 +22,8 @@ type Report struct {
 	Verified   bool           `json:"verified"`         // every byte was checked, on request, and is good
 	Topology   string         `json:"topology"`
 	Box        *Box           `json:"box,omitempty"` // only on the plane
+
+	*chance.Values // only with chance
 
 	Run *RunReport `json:"run,omitempty"`
 }
@@ -103,5 +106,6 @@ func newReport(facts Facts, population plane.Count, digest string, verified bool
 		Format: facts.Format, Width: facts.Width, Height: facts.Height, Torus: facts.Sizing != pattern.SizedToBox,
 		Topology: facts.Topology(), Rule: facts.Rule.String(), Generation: facts.Generation, Population: population,
 		Density: population.Float64() / (float64(facts.Width) * float64(facts.Height)), Digest: digest, Verified: verified,
+		Values: facts.Chance.Values(),
 	}
 }

@@ -86,7 +86,7 @@ func (in *Input) loadSnapshot() (t *tile.Torus, facts Facts, err error) {
 	if err != nil {
 		return nil, facts, err
 	}
-	header := snapfile.Header{Width: t.Width(), Height: t.Height(), Rule: t.Rule(), Topology: (*cells.Grid)(t).Topology(), Generation: t.Generation()}
+	header := snapfile.Header{Width: t.Width(), Height: t.Height(), Rule: t.Rule(), Topology: (*cells.Grid)(t).Topology(), Chance: (*cells.Grid)(t).Chance(), Generation: t.Generation()}
 	if facts, err = in.snapshotFacts(header, file); err != nil {
 		return nil, facts, err
 	}
@@ -135,7 +135,7 @@ func (in *Input) snapshotFacts(header snapfile.Header, file string) (Facts, erro
 	if err != nil {
 		return Facts{}, in.blame(err)
 	}
-	return Facts{File: file, Info: pattern.Info{
+	return Facts{File: file, Chance: header.Chance, Info: pattern.Info{
 		Format: Snapshot, Width: header.Width, Height: header.Height, Rule: header.Rule, Generation: header.Generation,
 		Sizing: pattern.SizedByFile, Corner: image.Pt(-header.Width/2, -header.Height/2),
 		Edges: golly.SuffixUnlessPlain(topology, header.Width, header.Height),

@@ -85,7 +85,7 @@ func (in *Input) readSnapshotPlane() (p plane.Plane, header snapfile.Header, fil
 		}
 		whole := frame.Centred(t.Width(), t.Height())
 		p, err = frame.ToPlane((*cells.Grid)(t), frame.ToImage(whole).Min)
-		header = snapfile.Header{Rule: t.Rule(), Generation: t.Generation(), Plane: snapfile.PlaneHeader{Box: p.Box(), Frame: whole}}
+		header = snapfile.Header{Rule: t.Rule(), Chance: (*cells.Grid)(t).Chance(), Generation: t.Generation(), Plane: snapfile.PlaneHeader{Box: p.Box(), Frame: whole}}
 		return err
 	}
 	fsys := in.source.FS
@@ -109,7 +109,7 @@ func (in *Input) planeFacts(header snapfile.Header, file string) (Facts, error) 
 		return Facts{}, in.blame(notPicture(Snapshot))
 	}
 	within := frame.ToImage(frame.Round(header.Plane.Box, header.Plane.Frame))
-	return Facts{File: file, Info: pattern.Info{
+	return Facts{File: file, Chance: header.Chance, Info: pattern.Info{
 		Format: Snapshot, Width: within.Dx(), Height: within.Dy(), Corner: within.Min, Sizing: pattern.SizedToBox,
 		Rule: *cmp.Or(in.source.Rule, &header.Rule), Generation: header.Generation,
 	}}, nil

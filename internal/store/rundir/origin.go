@@ -6,6 +6,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/lifebatch/lifebatch/internal/grid/chance"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/store/golly"
@@ -19,6 +20,8 @@ type Origin struct {
 	Topology   string      `json:"topology,omitempty"` // Golly's suffix or [golly.Plane]; empty for a plain torus
 	Generation int64       `json:"generation"`
 	Population plane.Count `json:"population"`
+
+	Chance *chance.Values `json:"chance,omitempty"`
 
 	// A run begins with either a soup, or the cells of a file.
 	Soup   *Soup  `json:"soup,omitempty"`
@@ -49,6 +52,9 @@ func (o Origin) RunID() uint64 {
 	}
 	if o.Topology != "" {
 		cells += " " + o.Topology
+	}
+	if c := o.Chance; c != nil {
+		cells += fmt.Sprintf(" %x %x %d", c.UpdateRate, c.Noise, c.Seed)
 	}
 	return xxh3.HashString(fmt.Sprintf("%d %d %s %d %s", o.Width, o.Height, o.Rule, o.Generation, cells)) | 1
 }
@@ -97,6 +103,9 @@ func (o Origin) Differences(other Origin) (list []string) {
 	compare("rule", o.Rule, other.Rule)
 	if o.Topology != other.Topology {
 		compare("edges", o.suffix(), other.suffix())
+	}
+	if own, theirs := o.Chance.Describe(), other.Chance.Describe(); own != theirs {
+		list = append(list, fmt.Sprintf("%s, not %s", own, theirs))
 	}
 	switch {
 	case o.Soup != nil && other.Soup != nil:

@@ -24,7 +24,7 @@ import (
 const (
 	firstFormat    = 1
 	outputsFormat  = 2 // an output is named in path_bytes, or the plan has frames
-	topologyFormat = 3 // the origin has a topology, which may be the plane, or a rule that is not B/S
+	topologyFormat = 3 // the origin has a topology, which may be the plane, a rule that is not B/S, or chance; or the statistics have more columns
 	newestFormat   = topologyFormat
 )
 
@@ -68,7 +68,7 @@ func (s *Settings) InputPath(fsys vfs.FS) string {
 
 // format returns the lowest version that can hold the settings.
 func (s *Settings) format() int {
-	if s.Origin.Topology != "" || !rule.IsBS(s.Origin.Rule) {
+	if s.Origin.Topology != "" || !rule.IsBS(s.Origin.Rule) || s.Origin.Chance != nil || s.Plan.StatsColumns != "" {
 		return topologyFormat
 	}
 	if !utf8.ValidString(s.Plan.Out) || !utf8.ValidString(s.Plan.Stats) || s.Plan.Frames.Path != "" {
@@ -96,8 +96,9 @@ type Plan struct {
 	Stats  string `json:"stats,omitempty"`
 	Force  bool   `json:"force,omitempty"` // for Out
 
-	StatsEvery     int64 `json:"stats_every,omitempty"`
-	StatsPerDecade int   `json:"stats_per_decade,omitempty"` // if set, in place of StatsEvery
+	StatsEvery     int64  `json:"stats_every,omitempty"`
+	StatsPerDecade int    `json:"stats_per_decade,omitempty"` // if set, in place of StatsEvery
+	StatsColumns   string `json:"stats_columns,omitempty"`
 
 	Frames Frames `json:"frames,omitzero"`
 }

@@ -2,8 +2,11 @@ package snapfile
 
 import (
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/lifebatch/lifebatch/internal/grid/chance"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/store/golly"
@@ -18,8 +21,11 @@ import (
 const (
 	boxKey        = "box"
 	frameKey      = "frame"
+	noiseKey      = "noise"
 	populationKey = "population"
+	seedKey       = "seed"
 	topologyKey   = "topology"
+	updateRateKey = "update_rate"
 
 	rectFormat = "%d,%d,%dx%d"
 )
@@ -46,6 +52,11 @@ func (h Header) properties() (lines []string) {
 	case h.Topology != edge.Plain:
 		lines = append(lines, topologyKey+"="+h.Topology.Suffix(h.Width, h.Height))
 	}
+	if c := h.Chance; c != chance.None {
+		decimal := func(p float64) string { return strconv.FormatFloat(p, 'f', -1, 64) }
+		lines = append(lines, noiseKey+"="+decimal(c.Noise()), seedKey+"="+strconv.FormatUint(c.Seed(), 10), updateRateKey+"="+decimal(c.Rate()))
+	}
+	slices.Sort(lines)
 	return lines
 }
 
@@ -61,20 +72,38 @@ func (h *Header) parseDescription(text string) (err error) {
 	if h.IsPlane() {
 		h.Plane.Population = plane.CountOf(h.Population)
 	}
+	values := chance.Values{UpdateRate: 1}
 	for _, line := range lines[1:] {
-		if key, value, _ := strings.Cut(line, "="); !h.parseProperty(key, value) {
+		key, value, _ := strings.Cut(line, "=")
+		if h.IsPlane() && !h.parsePlaneProperty(key, value) || !h.IsPlane() && !h.parseTorusProperty(key, value, &values) {
 			return unknown("property", line)
 		}
+	}
+	if h.Chance, err = values.Chance(); err != nil || h.Chance.CheckEdges(h.Topology) != nil {
+		return unknown("chance", values.Describe())
 	}
 	return nil
 }
 
-func (h *Header) parseProperty(key, value string) (known bool) {
-	if !h.IsPlane() {
-		topology, _, _, err := edge.Parse(value)
-		h.Topology = topology
-		return key == topologyKey && err == nil && topology.Suffix(h.Width, h.Height) == value
+func (h *Header) parseTorusProperty(key, value string, values *chance.Values) (known bool) {
+	var err error
+	switch key {
+	case noiseKey:
+		values.Noise, err = strconv.ParseFloat(value, 64)
+	case seedKey:
+		values.Seed, err = strconv.ParseUint(value, 10, 64)
+	case updateRateKey:
+		values.UpdateRate, err = strconv.ParseFloat(value, 64)
+	case topologyKey:
+		h.Topology, _, _, err = edge.Parse(value)
+		return err == nil && h.Topology.Suffix(h.Width, h.Height) == value
+	default:
+		return false
 	}
+	return err == nil
+}
+
+func (h *Header) parsePlaneProperty(key, value string) (known bool) {
 	switch key {
 	case boxKey:
 		h.Plane.Box, known = parseRect(value)

@@ -9,6 +9,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/chance"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/tile"
@@ -32,6 +33,7 @@ type Header struct {
 	Width, Height int // 0 on the plane
 	Rule          tile.Rule
 	Topology      edge.Topology
+	Chance        chance.Chance
 	Generation    int64
 	Population    int64  // at most 2^63-1; Plane has a greater one
 	Digest        string // as [tile.Torus.Digest] or [plane.Plane.Digest] gives it
@@ -140,7 +142,7 @@ func (h Header) payload() []byte {
 // headerOf describes a torus. It is collective.
 func headerOf(t *tile.Torus, run uint64) Header {
 	grid := (*cells.Grid)(t)
-	h := Header{Width: t.Width(), Height: t.Height(), Rule: t.Rule(), Topology: grid.Topology(), Generation: t.Generation(), Run: run}
+	h := Header{Width: t.Width(), Height: t.Height(), Rule: t.Rule(), Topology: grid.Topology(), Chance: grid.Chance(), Generation: t.Generation(), Run: run}
 	return h.withTally(grid.Tally())
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/chance"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
@@ -53,7 +54,8 @@ func (provide gridFor) withEdges(h Header) (*cells.Grid, error) {
 	if err != nil {
 		return nil, err
 	}
-	return g, g.SetTopology(h.Topology)
+	// The chance that the grid had might not suit the new edges.
+	return g, cmp.Or(g.SetChance(chance.None), g.SetTopology(h.Topology), g.SetChance(h.Chance))
 }
 
 func read(source io.Reader, provide gridFor) (*tile.Torus, error) {

@@ -10,8 +10,10 @@ package macrocell
 
 import (
 	"bufio"
+	"encoding/binary"
 	"fmt"
 	"io"
+	"math/bits"
 	"strconv"
 
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
@@ -69,10 +71,19 @@ func WriteBounded(w io.Writer, p plane.Plane, suffix string) error {
 // appendLeaf leaves out the dead cells that end a row, and the empty rows at the bottom.
 func appendLeaf(line []byte, cells uint64) []byte {
 	for ; cells != 0; cells >>= 8 {
-		for row := uint8(cells); row != 0; row >>= 1 {
-			line = append(line, ".*"[row&1])
-		}
-		line = append(line, '$')
+		row := uint8(cells)
+		end := len(line) + bits.Len8(row)
+		line = append(binary.LittleEndian.AppendUint64(line, rowText[row])[:end], '$')
 	}
 	return line
 }
+
+// rowText has the eight characters of each row, the first in the low byte.
+var rowText = func() (text [256]uint64) {
+	for row := range text {
+		for x := range 8 {
+			text[row] |= uint64(".*"[row>>x&1]) << (8 * x)
+		}
+	}
+	return text
+}()

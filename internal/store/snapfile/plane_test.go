@@ -87,7 +87,7 @@ func withText(t testing.TB, h Header, texts ...string) (parts [][]byte) {
 	w := tiletest.Must(newTextWriter(&file, h))
 	for _, text := range texts {
 		parts = append(parts, slices.Clone(file.Next(file.Len())))
-		if w.pending = []byte(text); w.flush() != nil {
+		if w.frames[0].text, w.filled = []byte(text), 1; w.flush() != nil {
 			t.Fatal("cannot write")
 		}
 	}

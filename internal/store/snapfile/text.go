@@ -2,7 +2,9 @@ package snapfile
 
 import (
 	"io"
+	"runtime"
 	"slices"
+	"sync"
 
 	"github.com/klauspost/compress/zstd"
 )
@@ -12,21 +14,31 @@ import (
 
 // A textWriter writes a snapshot of the text that it is given.
 type textWriter struct {
-	out     io.Writer
-	header  Header
-	encoder *zstd.Encoder
+	out    io.Writer
+	header Header
 
-	pending, labelled []byte
-	done              int64 // the bytes of text in the frames so far
-	offset            int64 // in the file
+	frames []textFrame // which are compressed side by side
+	filled int         // how many of them are full
+	done   int64       // the bytes of text that have been written
+	offset int64       // in the file
+}
+
+type textFrame struct {
+	codec
+	text, labelled []byte
 }
 
 func newTextWriter(out io.Writer, h Header) (*textWriter, error) {
-	encoder, err := newMatcher(1)
+	const mostAtOnce = 4 // more would wait for the text
+	frames := make([]textFrame, min(runtime.GOMAXPROCS(0), mostAtOnce))
+	matcher, err := newMatcher(len(frames))
 	if err != nil {
 		return nil, err
 	}
-	w := &textWriter{out: out, header: h, encoder: encoder}
+	for i := range frames {
+		frames[i].matcher = matcher
+	}
+	w := &textWriter{out: out, header: h, frames: frames}
 	return w, w.put(checkedFrame(headerMagic, h.payload()))
 }
 
@@ -38,26 +50,43 @@ func (w *textWriter) put(bytes []byte) error {
 
 func (w *textWriter) Write(text []byte) (int, error) {
 	for part := range slices.Chunk(text, frameBytes) {
-		if len(w.pending) >= frameBytes {
+		if len(w.frames[w.filled].text) >= frameBytes {
+			w.filled++
+		}
+		if w.filled == len(w.frames) {
 			if err := w.flush(); err != nil {
 				return 0, err
 			}
 		}
-		w.pending = append(w.pending, part...)
+		w.frames[w.filled].text = append(w.frames[w.filled].text, part...)
 	}
 	return len(text), nil
 }
 
+// flush writes the frames that are full.
 func (w *textWriter) flush() error {
-	w.labelled = w.encoder.EncodeAll(w.pending, slices.Grow(w.labelled[:0], labelSize)[:labelSize])
-	frame := w.labelled[labelSize:]
-	entry{uint32(len(w.pending)), uint32(len(frame)), checksumOf(frame, int(w.done))}.appendLabel(w.labelled[:0])
-	w.done, w.pending = w.done+int64(len(w.pending)), w.pending[:0]
-	return w.put(w.labelled)
+	var compressing sync.WaitGroup
+	for i := range w.filled {
+		f := &w.frames[i]
+		compressing.Go(func() { f.labelled = f.appendFrame(slices.Grow(f.labelled[:0], labelSize)[:labelSize], f.text) })
+	}
+	compressing.Wait()
+	for i := range w.filled {
+		f := &w.frames[i]
+		frame := f.labelled[labelSize:]
+		entry{uint32(len(f.text)), uint32(len(frame)), checksumOf(frame, int(w.done))}.appendLabel(f.labelled[:0])
+		w.done, f.text = w.done+int64(len(f.text)), f.text[:0]
+		if err := w.put(f.labelled); err != nil {
+			return err
+		}
+	}
+	w.filled = 0
+	return nil
 }
 
 // finish writes the last frame, which is never empty, and the end mark.
 func (w *textWriter) finish() error {
+	w.filled++
 	if err := w.flush(); err != nil {
 		return err
 	}

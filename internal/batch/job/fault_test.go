@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,6 +20,20 @@ import (
 	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 	"github.com/lifebatch/lifebatch/internal/store/vfs/vfstest"
 )
+
+// Of the calls that can fail and the bytes that can be damaged, every caseStride-th is
+// tried. Every crash is recovered from, and every recoveryStride-th recovery is crashed in turn.
+var caseStride, recoveryStride = strides()
+
+func strides() (cases, recoveries int) {
+	switch {
+	case underRace: // all would take minutes, and a sample runs the same goroutines
+		return 13, math.MaxInt
+	case os.Getenv("CI") == "true":
+		return 1, 1
+	}
+	return 5, 12
+}
 
 // patternRun settles a pattern from a file.
 func patternRun(t *testing.T, rle string, width, height int) Request {
@@ -84,10 +99,10 @@ func TestCrashAtEveryCall(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			want := runUnbroken(t, request)
 			seen, crashes := map[string]bool{}, 0
-			var explore func(fsys *vfstest.FS, story string, depth int)
-			explore = func(fsys *vfstest.FS, story string, depth int) {
+			var explore func(fsys *vfstest.FS, story string, crashesAgain bool)
+			explore = func(fsys *vfstest.FS, story string, crashesAgain bool) {
 				left := map[string]*vfstest.FS{}
-				if depth < crashDepth {
+				if crashesAgain {
 					counting(fsys, func(n int, call, path string) error {
 						if slices.Contains([]string{"read", "stat", "list", "close"}, call) {
 							return nil // it changes nothing, so a crash at the next call is the same
@@ -114,14 +129,16 @@ func TestCrashAtEveryCall(t *testing.T) {
 						t.Fatalf("%s: %s was left", story, path)
 					}
 				}
-				for story, state := range left {
+				isFirstRun := story == "start"
+				for i, story := range slices.Sorted(maps.Keys(left)) {
+					state := left[story]
 					if out, exists := state.Files()[outPath]; exists && out != want.files[outPath] {
 						t.Fatalf("%s: -o is partial", story)
 					}
-					explore(state, story, depth+1)
+					explore(state, story, isFirstRun && (i+1)%recoveryStride == 0)
 				}
 			}
-			explore(newDisk(), "start", 0)
+			explore(newDisk(), "start", true)
 			t.Logf("%d crashes left %d different states", crashes, len(seen))
 		})
 	}
@@ -179,10 +196,14 @@ func TestErrorAtEveryCall(t *testing.T) {
 				return nil
 			})
 			runRanks(t, context.Background(), c.ranks, sound, request).mustEnd(t, 0, "")
-			for faultName, fault := range faults {
-				for at := 1; at <= len(calls); at += caseStride {
+			for i, faultName := range slices.Sorted(maps.Keys(faults)) {
+				fault, failable := faults[faultName], i // so that each fault samples other calls
+				for at := 1; at <= len(calls); at++ {
 					if fault(at, at, calls[at-1]) == nil {
 						continue // the same as from the next call that it fails
+					}
+					if failable++; failable%caseStride != 0 {
+						continue
 					}
 					story := fmt.Sprintf("%s on %d ranks, %s at call %d", name, c.ranks, faultName, at)
 					fsys, everSaved := c.start.Crash(vfstest.Kill), false

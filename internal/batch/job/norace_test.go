@@ -2,5 +2,4 @@
 
 package job
 
-// Every case is tried, and recoveries are crashed in their turn.
-const caseStride, crashDepth = 1, 2
+const underRace = false

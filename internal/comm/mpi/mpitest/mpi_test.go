@@ -5,6 +5,7 @@ package mpitest
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -23,10 +24,19 @@ func TestUnderMPI(t *testing.T) {
 				"signal": signalStopsAll, "kill": killedRank, "refusals": refusals, "measure": sweepAndBench,
 				"other launcher": otherLauncher, "dead edges": deadEdges, "plane": patternOnThePlane, "save": saveOnRequest,
 			} {
-				t.Run(name, func(t *testing.T) { test(cluster{t, mpi, plain, linked, t.TempDir()}) })
+				if !isSampled(mpi) || name == "uneven bands" || name == "resume" {
+					t.Run(name, func(t *testing.T) { test(cluster{t, mpi, plain, linked, t.TempDir()}) })
+				}
 			}
 		})
 	}
+}
+
+// isSampled reports whether an implementation leaves most cases to MPICH, which is the
+// quicker to start and to abort. In CI each has them all.
+func isSampled(mpi implementation) bool {
+	_, err := exec.LookPath("mpicc.mpich")
+	return err == nil && mpi.name != "mpich" && os.Getenv("CI") != "true"
 }
 
 func unevenBands(c cluster) {

@@ -59,7 +59,7 @@ shown, and all must end with the same cells.`,
 	flags.Var(offering(listOf(&f.options.Kernels, parseKernel), kernels()...), "kernel", "a `LIST` of auto, avx512, avx2, neon and portable (default auto)")
 	flags.Var(offering(listOf(&f.options.Halos, parseHalo), "auto"), "halo", "a `LIST` of generations between halo exchanges, or auto (default auto)")
 	flags.Var(offering(listOf(&f.options.Tiles, parseTile), "auto"), "tile", "a `LIST` of the cells that a worker steps at a time, each WxH, one number or auto (default auto)")
-	flags.BoolVar(&f.options.Weak, "weak", false, "weak scaling: give each worker a torus of --size")
+	flags.BoolVar(&f.options.Weak, "weak", false, "weak scaling: give each worker a grid of --size")
 	baselines := slices.Concat(allBaselines, []string{"all"})
 	flags.Var(offering(listOf(&f.baselines, oneOf(baselines...)), baselines...), "baseline", "also time a `LIST` of naive, portable and bgolly, or all")
 	f.rule.add(flags, "")

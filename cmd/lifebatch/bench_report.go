@@ -94,7 +94,7 @@ func caveats(r bench.Result) string {
 	if r.WorkersUsed < r.Workers && forced {
 		notes = append(notes, fmt.Sprintf("only %d used: there are too few tiles", r.WorkersUsed))
 	} else if r.WorkersUsed < r.Workers {
-		notes = append(notes, fmt.Sprintf("only %d used: the torus is too small", r.WorkersUsed))
+		notes = append(notes, fmt.Sprintf("only %d used: the grid is too small", r.WorkersUsed))
 	}
 	if forced && r.TileAsked != describeTile(r) {
 		notes = append(notes, "tile rounded from "+r.TileAsked)

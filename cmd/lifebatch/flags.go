@@ -128,7 +128,7 @@ func (s *sourceFlags) checkSoup(file string) error {
 		return exit.Inputf("--seed picks a soup, so it needs --soup, or else --update-rate or --noise")
 	case s.soup != nil && s.invert:
 		return exit.Inputf("--invert is for pictures, not for --soup")
-	case s.soup != nil && s.variable != "":
+	case s.soup != nil && s.variable != "" && len(s.pastes) == 0:
 		return exit.Inputf("--variable is for MAT files, not for --soup")
 	}
 	return nil

@@ -20,8 +20,9 @@ func TestScripts(t *testing.T) {
 		RequireExplicitExec: true,
 		UpdateScripts:       os.Getenv("UPDATE_SCRIPTS") != "",
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits,
-			"flip":  flip,
+			"append": appendFile,
+			"exits":  exits,
+			"flip":   flip,
 		},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GORACE", "atexit_sleep_ms=0") // else every command lingers for a second
@@ -57,4 +58,17 @@ func flip(ts *testscript.TestScript, negated bool, args []string) {
 	data := []byte(ts.ReadFile(args[0]))
 	data[len(data)/2] ^= 1
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), data, 0o666))
+}
+
+// appendFile adds the bytes of one file, from an offset on, to another:
+//
+//	append TO FROM OFFSET
+func appendFile(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) != 3 {
+		ts.Fatalf("usage: append TO FROM OFFSET")
+	}
+	offset, err := strconv.Atoi(args[2])
+	ts.Check(err)
+	before, _ := os.ReadFile(ts.MkAbs(args[0])) // it need not exist
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), append(before, ts.ReadFile(args[1])[offset:]...), 0o666))
 }

@@ -33,7 +33,7 @@ are stored in turn. --max-time, --workers, --memory, --kernel, --halo, --json an
 		case ok && unknown.GetSpecifiedName() == "steps":
 			return fmt.Errorf("%w; use --to, the generation to reach, or repeat the run command with more --steps", err)
 		case ok && a.runCommand().Flag(unknown.GetSpecifiedName()) != nil:
-			return fmt.Errorf("%w; resume takes the torus from the folder, and only run starts another", err)
+			return fmt.Errorf("%w; resume takes the grid from the folder, and only run starts another", err)
 		}
 		return explainFlag(command, err)
 	})

@@ -25,7 +25,7 @@ type stream struct {
 func (s *stream) check(run Run) error {
 	switch {
 	case run.Plan.UntilStable:
-		return exit.Inputf("--until-stable takes back the frames after the torus settled, so --frames needs a file, not %s", s.Path)
+		return exit.Inputf("--until-stable takes back the frames after the grid settled, so --frames needs a file, not %s", s.Path)
 	case s.isArray && run.Plan.To == nil:
 		return exit.Inputf("an array starts with its number of frames, so on a stream it needs --to")
 	}

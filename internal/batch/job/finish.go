@@ -147,7 +147,7 @@ func (e ending) summarize(stepper *stepper, rule string) (*Summary, error) {
 		s.Unsettled = stepper.plan.UntilStable
 	}
 	if s.Bound {
-		stepper.env.Line.Notef("settled_at is only an upper bound: the torus was already in its cycle at generation %d, and no earlier one could be examined", s.Generation)
+		stepper.env.Line.Notef("settled_at is only an upper bound: the grid was already in its cycle at generation %d, and no earlier one could be examined", s.Generation)
 	}
 	return s, nil
 }

@@ -53,7 +53,7 @@ func checkStatistics(env Env, plan rundir.Plan, use outfile.Use) error {
 	case plan.Out != "" && dest.Collides(env.dest(plan.Out)):
 		return exit.Inputf("-o and --stats both name %s; choose two files", plan.Out)
 	case dest.IsStream() && plan.UntilStable:
-		return exit.Inputf("--until-stable takes back the rows after the torus settled, so --stats needs a file, not %s", plan.Stats)
+		return exit.Inputf("--until-stable takes back the rows after the grid settled, so --stats needs a file, not %s", plan.Stats)
 	}
 	if err := dest.Check(use); err != nil {
 		return err

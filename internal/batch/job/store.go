@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
-	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
 )
 
@@ -67,9 +66,9 @@ func (s *store) writeSettings(verdict *rundir.Verdict) error {
 	}
 	stored := s.folder.Settings()
 	if stored != nil {
-		settings.Input = stored.Input
-	} else if file := settings.Origin.File; file != gridfile.Standard && file != "" {
-		settings.Input = file
+		settings.Input, settings.Pasted = stored.Input, stored.Pasted
+	} else if input := s.start.origin.input; input != nil {
+		settings.Input, settings.Pasted = input.Files()
 	}
 	if s.plan.Out != "" && s.env.dest(s.plan.Out).IsStream() {
 		settings.Plan.Out, settings.Plan.Format = "", ""

@@ -80,7 +80,7 @@ func (w torusWorld) newMotor(o motorOptions) (motor, error) {
 		NeedsRepeats: o.plan.Endless() || every > 0 && (o.plan.Target()-w.Generation())/every > fewSnapshots,
 		Archive:      o.archive,
 		NoRoom: func() {
-			o.notef("warning: the torus seems to repeat, but there is no memory for the copy that would prove it, so the run steps on; with more memory it would jump to the end")
+			o.notef("warning: the grid seems to repeat, but there is no memory for the copy that would prove it, so the run steps on; with more memory it would jump to the end")
 		},
 	}
 	if o.statistics != nil {
@@ -119,7 +119,7 @@ func (m torusMotor) pace(gone int64) (stride int64, reasonToIdle string) {
 	case m.dense:
 		return math.MaxInt64, ""
 	case m.Status().Repeats:
-		return idleStride, "the torus now repeats, so the run idles until it is stopped; --to jumps to any generation, and --until-stable finds the period"
+		return idleStride, "the grid now repeats, so the run idles until it is stopped; --to jumps to any generation, and --until-stable finds the period"
 	}
 	// Pauses at doubling distances cost next to nothing, and bound the first jump.
 	return max(gone, idleStride), ""

@@ -17,7 +17,7 @@ import (
 )
 
 // ErrNoRoom says that a copy would not fit in memory.
-var ErrNoRoom = errors.New("there is no memory for the copy of the torus that proves a repeat; use a smaller torus or more memory")
+var ErrNoRoom = errors.New("there is no memory for the copy of the grid that proves a repeat; use a smaller grid or more memory")
 
 const (
 	pieceSize    = 256 << 10

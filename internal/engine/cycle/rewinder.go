@@ -81,7 +81,7 @@ func load(e *engine.Engine, archive Archive, generation int64) error {
 	e.Sync()
 	err := archive.Load(generation)
 	if got := e.Grid().Generation(); err == nil && got != generation {
-		err = fmt.Errorf("%w: Rewind left the torus at generation %d, not %d", engine.ErrOption, got, generation)
+		err = fmt.Errorf("%w: Rewind left the grid at generation %d, not %d", engine.ErrOption, got, generation)
 	}
 	e.Reset()
 	return comm.FirstError(e.Grid().Comm(), err, engine.ErrOption, context.Canceled)

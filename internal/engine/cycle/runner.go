@@ -104,7 +104,7 @@ func (r *Runner) Tile() image.Point { return r.engine.Tile() }
 // Run is worker.Pool.Run.
 func (r *Runner) Run(ctx context.Context, to int64) error {
 	if to < r.grid.Generation() {
-		return fmt.Errorf("%w: the torus is at generation %d, past the target of %d", engine.ErrOption, r.grid.Generation(), to)
+		return fmt.Errorf("%w: the grid is at generation %d, past the target of %d", engine.ErrOption, r.grid.Generation(), to)
 	}
 	return r.call(ctx, func() error {
 		var err error

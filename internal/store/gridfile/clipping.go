@@ -20,6 +20,8 @@ type clipping struct {
 	cells plane.Plane
 	box   plane.Rect // with the dead margins that the file states
 	rule  *tile.Rule // nil unless the format has one
+
+	hasVariable bool // the one that --variable names
 }
 
 // readClippings reads each pasted file once, on every rank.
@@ -38,18 +40,22 @@ func (in *Input) readClippings() error {
 			}
 		}
 		c.Paste = paste
+		in.source.variableIsShared = in.source.variableIsShared || c.hasVariable
 		read[paste.Path], in.clippings = c, append(in.clippings, c)
 	}
 	return nil
 }
 
 func (s Source) readClipping(path string) (c clipping, err error) {
-	in, err := Open(Source{Path: path, Stdin: s.Stdin, Rule: s.Rule, Plane: true, Comm: comm.Solo{}, FS: s.FS, Note: s.Note})
+	in, err := Open(Source{
+		Path: path, Stdin: s.Stdin, Rule: s.Rule, Plane: true, Comm: comm.Solo{}, FS: s.FS, Note: s.Note,
+		Variable: s.Variable, variableIsShared: true,
+	})
 	if err != nil {
 		return c, err
 	}
 	defer in.Close()
-	grid, facts, err := in.LoadGrid()
+	grid, facts, hasVariable, err := in.loadAmongOthers()
 	if err != nil {
 		return c, err
 	}
@@ -58,7 +64,7 @@ func (s Source) readClipping(path string) (c clipping, err error) {
 	} else if onPlane {
 		grid.Frame = plane.Rect{} // that of a run is as wide as the run was long
 	}
-	c = clipping{cells: grid.Plane, box: frame.Of(grid.Plane, grid.Frame)}
+	c = clipping{cells: grid.Plane, box: frame.Of(grid.Plane, grid.Frame), hasVariable: hasVariable}
 	if keepsRule(facts.Format) && !in.source.isApg() || facts.Rule != tile.Life() {
 		c.rule = &facts.Rule
 	}

@@ -1,6 +1,8 @@
 package gridfile
 
 import (
+	"errors"
+
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/store/matfile"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
@@ -19,6 +21,23 @@ func (in *Input) checkSnapshotVariable() error {
 		return in.blame(notMAT(Snapshot))
 	}
 	return nil
+}
+
+// loadAmongOthers is [Input.LoadGrid] for one of several files that share --variable. A MAT
+// file that lacks that name gives its only matrix, and isNamed is then false.
+func (in *Input) loadAmongOthers() (grid Grid, facts Facts, isNamed bool, err error) {
+	name := in.source.Variable
+	grid, facts, err = in.LoadGrid()
+	if !errors.Is(err, matfile.ErrNoVariable) {
+		return grid, facts, name != "" && facts.Format == pattern.MAT, err
+	}
+	in.source.Variable = ""
+	grid, facts, errUnnamed := in.LoadGrid()
+	if errUnnamed != nil {
+		return grid, facts, false, err
+	}
+	in.source.notef("%s has no variable %.64q, so its only matrix is read", in.name(), name)
+	return grid, facts, false, nil
 }
 
 // nameVariable gives a MAT file that is written the source's name for its matrix.

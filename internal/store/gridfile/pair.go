@@ -17,6 +17,8 @@ type side struct {
 	Grid
 	facts Facts
 	name  string
+
+	hasVariable bool // the one that --variable names
 }
 
 // LoadPair reads two files under the same flags, and lines their cells up: as two grids
@@ -37,6 +39,8 @@ func LoadPair(flags Source, pathA, pathB string) (a, b Grid, err error) {
 		err = exit.Inputf("--invert is for pictures, and neither input is one")
 	case flags.Variable != "" && !slices.Contains(formats, pattern.MAT):
 		err = exit.Inputf("--variable is for MAT files, and neither input is one")
+	case flags.Variable != "" && !first.hasVariable && !second.hasVariable:
+		err = exit.Inputf("neither input has the variable %.64q", flags.Variable)
 	case first.Torus != nil && second.Torus != nil:
 		err = checkSameSize(first, second)
 	case first.Torus != nil:
@@ -71,7 +75,7 @@ func loadSide(source Source, path string) (s side, err error) {
 		}
 	}
 	s.name = in.name()
-	s.Grid, s.facts, err = in.LoadGrid()
+	s.Grid, s.facts, s.hasVariable, err = in.loadAmongOthers()
 	return s, err
 }
 

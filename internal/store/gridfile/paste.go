@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -68,4 +69,15 @@ func (s Source) Paths() []string {
 		paths = append(paths, paste.Path)
 	}
 	return paths
+}
+
+// Files returns the input's path and the distinct paths of its pastes, all without standard input.
+func (in *Input) Files() (input string, pasted []string) {
+	paths := in.source.Paths()
+	if paths[0] != Standard {
+		input = paths[0]
+	}
+	pasted = slices.DeleteFunc(paths[1:], func(path string) bool { return path == Standard })
+	slices.Sort(pasted)
+	return input, slices.Compact(pasted)
 }

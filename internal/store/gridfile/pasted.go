@@ -27,8 +27,10 @@ import (
 func (in *Input) openBlank() (err error) {
 	source := &in.source
 	switch {
-	case source.Invert || source.needsMAT():
-		return exit.Inputf("--invert and --variable are for the input, and there is none; convert the pasted file with them first")
+	case source.Invert:
+		return exit.Inputf("--invert is for the input, and there is none; convert the pasted file with it first")
+	case source.needsMAT():
+		return exit.Inputf("there is no input, and no pasted file has the variable %.64q", source.Variable)
 	case source.Soup != nil && source.Size == units.Size{}:
 		return exit.Inputf("--soup needs --size, such as --size 1024 or --size 800x600")
 	case source.Soup != nil && source.Plane && source.Edges != "" && source.Edges != golly.PlaneSuffix:

@@ -75,6 +75,9 @@ func Find(source Source, name string) (Variable, error) {
 	return v, v.open(source, func(s *stream) error { _, err := v.fullValues(s); return err })
 }
 
+// ErrNoVariable is matched by the error for a name that the file lacks.
+const ErrNoVariable = Error("there is no variable")
+
 func choose(all []Variable, name string) (Variable, error) {
 	if len(all) == 0 {
 		return Variable{}, Error("the MAT file holds no variables")
@@ -83,7 +86,7 @@ func choose(all []Variable, name string) (Variable, error) {
 	if name != "" {
 		i := slices.IndexFunc(all, func(v Variable) bool { return v.name == name })
 		if i < 0 {
-			return Variable{}, Error(fmt.Sprintf("there is no variable %.64q; the file holds %s", name, describe(all)))
+			return Variable{}, fmt.Errorf("%w %.64q; the file holds %s", ErrNoVariable, name, describe(all))
 		} else if !all[i].isMatrix() {
 			return Variable{}, Error(fmt.Sprintf("%s, unlike %v", needed, all[i]))
 		}

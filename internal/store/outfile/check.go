@@ -86,7 +86,7 @@ func (d Dest) checkInputs(use Use) error {
 }
 
 // filesOf lists the files behind an input: itself, or a run's snapshots and the
-// file that it began with.
+// files that it began with.
 func (d Dest) filesOf(input string) (files []string) {
 	if input == Standard {
 		return nil
@@ -95,7 +95,7 @@ func (d Dest) filesOf(input string) (files []string) {
 		return []string{input}
 	}
 	if settings, err := rundir.ReadSettings(d.fsys, input); err == nil {
-		files = append(files, settings.InputPath(d.fsys))
+		files = append(settings.Pasted, settings.InputPath(d.fsys))
 	}
 	listing, _ := rundir.List(d.fsys, input)
 	for _, s := range listing.Snapshots {

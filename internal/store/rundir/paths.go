@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -14,6 +16,10 @@ func (s *Settings) mapPaths(change func(string) string) {
 		if *path != "" {
 			*path = change(*path)
 		}
+	}
+	s.Pasted = slices.Clone(s.Pasted) // copies of the settings share it
+	for i, path := range s.Pasted {
+		s.Pasted[i] = change(path)
 	}
 }
 
@@ -62,7 +68,11 @@ type plainSettings Settings // without the methods
 
 // pathsByKey lists the paths under their keys in path_bytes.
 func (s *Settings) pathsByKey() map[string]*string {
-	return map[string]*string{"file": &s.Origin.File, "input": &s.Input, "out": &s.Plan.Out, "stats": &s.Plan.Stats, "frames": &s.Plan.Frames.Path}
+	paths := map[string]*string{"file": &s.Origin.File, "input": &s.Input, "out": &s.Plan.Out, "stats": &s.Plan.Stats, "frames": &s.Plan.Frames.Path}
+	for i := range s.Pasted {
+		paths["pasted_"+strconv.Itoa(i)] = &s.Pasted[i]
+	}
+	return paths
 }
 
 func (s *Settings) pathBytes() map[string][]byte {

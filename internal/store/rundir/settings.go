@@ -42,6 +42,8 @@ type Settings struct {
 
 	// Input is the path of Origin.File, stored as Plan.Out is. See [Settings.InputPath].
 	Input string `json:"input,omitempty"`
+	// Pasted are the paths of the files that were pasted on the origin, stored likewise.
+	Pasted []string `json:"pasted,omitempty"`
 
 	// StatsEnd is the last row of Plan.Stats, if that is known to be short of the target.
 	StatsEnd *int64 `json:"stats_end,omitempty"`
@@ -153,7 +155,7 @@ func (s Settings) encode(dir string) ([]byte, error) {
 
 // ReadSettings needs no lock.
 func ReadSettings(fsys vfs.FS, dir string) (*Settings, error) {
-	const longest = 1 << 20
+	const longest = 64 << 20 // room for the paths of as many pastes as a command line holds
 	path := filepath.Join(dir, settingsName)
 	text, err := vfs.ReadFile(fsys, path, longest)
 	if errors.Is(err, fs.ErrNotExist) {

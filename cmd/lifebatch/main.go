@@ -61,20 +61,13 @@ var disk = atomicfile.NewTracker(vfs.OS{})
 
 // commands lists the commands in the order of the help.
 func (a *app) commands() []*cobra.Command {
-	return []*cobra.Command{
-		a.runCommand(),
-		a.resumeCommand(),
-		a.saveCommand(),
-
-		a.infoCommand(),
-		a.convertCommand(), a.diffCommand(),
-
-		a.censusCommand(), a.identifyCommand(), a.searchCommand(),
-
-		a.renderCommand(), a.watchCommand(),
-
-		a.benchCommand(), a.sweepCommand(), a.plotCommand(),
-	}
+	return slices.Concat(
+		under("Run", a.runCommand(), a.resumeCommand(), a.saveCommand()),
+		under("Inspect and edit", a.infoCommand(), a.convertCommand(), a.diffCommand()),
+		under("Find objects", a.censusCommand(), a.identifyCommand(), a.searchCommand()),
+		under("View", a.renderCommand(), a.watchCommand()),
+		under("Measure", a.benchCommand(), a.sweepCommand(), a.plotCommand()),
+	)
 }
 
 // execute runs a command line, and returns the exit code.

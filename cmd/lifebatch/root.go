@@ -14,31 +14,15 @@ var errUsage = errors.New("bad usage")
 
 // These are keys of a command's Annotations.
 const (
-	sharesRanks = "ranks"  // if "yes", the command may run on several MPI ranks
-	outputHint  = "output" // how a command without -o is told where to write
+	sharesRanks = "ranks"   // if "yes", the command may run on several MPI ranks
+	outputHint  = "output"  // how a command without -o is told where to write
+	helpHeading = "heading" // what the list of commands has it under
 )
 
 const rootExamples = `  lifebatch run --size 16384 --soup 0.5 --to 1e6 --dir runs/big
   lifebatch resume runs/big --to 2e6 -o ash.png
   lifebatch run acorn.rle --to 5206
   lifebatch run grid.txt --to 1 -o - --format matrix`
-
-const helpTemplate = `{{.Short}}
-{{if .HasExample}}
-Examples:
-{{.Example}}
-{{end}}{{with .Long}}
-{{. | trimTrailingWhitespaces}}
-{{end}}
-Usage:
-  {{if .HasAvailableSubCommands}}{{.CommandPath}} COMMAND
-
-Commands:{{range .Commands}}{{if .IsAvailableCommand}}
-  {{rpad .Name .NamePadding}} {{.Short}}{{end}}{{end}}{{else}}{{.UseLine}}{{end}}
-{{if .HasAvailableLocalFlags}}
-Flags:
-{{.LocalFlags.FlagUsagesWrapped 100 | trimTrailingWhitespaces}}
-{{end}}`
 
 // A root is the tree of commands.
 type root struct {
@@ -63,7 +47,7 @@ diff exits 1 if the grids differ.`,
 	r.SetIn(a.stdin)
 	r.SetOut(a.stdout)
 	r.SetErr(a.stderr)
-	r.SetHelpTemplate(helpTemplate)
+	setHelp(r.Command)
 	r.SetFlagErrorFunc(explainFlag)
 	for _, command := range a.commands() {
 		command.Flags().SortFlags = false

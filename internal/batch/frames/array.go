@@ -23,7 +23,7 @@ import (
 // A power cut may not; so the header is never read, only replaced.
 type array struct {
 	*series
-	speller
+	unpacker
 
 	file   vfs.File
 	buffer *bufio.Writer
@@ -107,7 +107,7 @@ func (a *array) open(_ context.Context, run Run) (through int64, err error) {
 }
 
 func (a *array) add(_ int64, grid gridfile.Grid) error {
-	err := a.spell(a.buffer, grid)
+	err := a.unpack(a.buffer, grid)
 	a.count++
 	return a.cannotWrite(err)
 }

@@ -56,7 +56,8 @@ func (f *files) check(run Run) error {
 			strangers++
 			continue
 		}
-		if err = cmp.Or(err, f.dest(f.path(generation)).CheckSpared(f.use)); err != nil {
+		// That a file is spared comes first, since --force would not help.
+		if err = cmp.Or(f.dest(f.path(generation)).CheckSpared(f.use), err); err != nil {
 			return err
 		}
 	}

@@ -26,16 +26,16 @@ func npyHeader(count uint64, within plane.Rect) []byte {
 	return fmt.Appendf(header, "%-*s\n", textSize-1, text)
 }
 
-// A speller writes a byte for each cell.
-type speller struct {
-	packed [4096]byte
-	spelt  [8 * 4096]byte
+// A unpacker writes a byte for each cell.
+type unpacker struct {
+	packed   [4096]byte
+	unpacked [8 * 4096]byte
 }
 
-func (s *speller) spell(w io.Writer, grid gridfile.Grid) error {
+func (u *unpacker) unpack(w io.Writer, grid gridfile.Grid) error {
 	if grid.Torus == nil {
-		for at, piece := range frame.Pieces(grid.Plane, grid.Frame, s.packed[:]) {
-			if err := s.spellPiece(w, piece, int(grid.Frame.Width)-at.X); err != nil {
+		for at, piece := range frame.Pieces(grid.Plane, grid.Frame, u.packed[:]) {
+			if err := u.unpackPiece(w, piece, int(grid.Frame.Width)-at.X); err != nil {
 				return err
 			}
 		}
@@ -44,8 +44,8 @@ func (s *speller) spell(w io.Writer, grid gridfile.Grid) error {
 	torus := (*cells.Grid)(grid.Torus)
 	for y := range torus.Height() {
 		left := torus.Width()
-		for piece := range torus.Pieces(y, s.packed[:]) {
-			if err := s.spellPiece(w, piece, left); err != nil {
+		for piece := range torus.Pieces(y, u.packed[:]) {
+			if err := u.unpackPiece(w, piece, left); err != nil {
 				return err
 			}
 			left -= 8 * len(piece)
@@ -54,20 +54,20 @@ func (s *speller) spell(w io.Writer, grid gridfile.Grid) error {
 	return nil
 }
 
-// spellPiece writes part of a row, which has so many cells left.
-func (s *speller) spellPiece(w io.Writer, piece []byte, left int) error {
+// unpackPiece writes part of a row, which has so many cells left.
+func (u *unpacker) unpackPiece(w io.Writer, piece []byte, left int) error {
 	for i, eight := range piece {
 		// The product repeats the byte every 9 bits, which puts each of its bits at the top of a byte.
 		spread := uint64(eight) * 0x8040201008040201 & 0x8080808080808080
-		binary.LittleEndian.PutUint64(s.spelt[8*i:], spread>>7)
+		binary.LittleEndian.PutUint64(u.unpacked[8*i:], spread>>7)
 	}
-	_, err := w.Write(s.spelt[:min(8*len(piece), left)])
+	_, err := w.Write(u.unpacked[:min(8*len(piece), left)])
 	return err
 }
 
-// hash returns the hash of what spell writes.
-func (s *speller) hash(grid gridfile.Grid) uint64 {
+// hash returns the hash of what unpack writes.
+func (u *unpacker) hash(grid gridfile.Grid) uint64 {
 	hasher := xxh3.New()
-	_ = s.spell(hasher, grid) // a hasher takes everything
+	_ = u.unpack(hasher, grid) // a hasher takes everything
 	return hasher.Sum64()
 }

@@ -15,7 +15,7 @@ import (
 // else one array.
 type stream struct {
 	*series
-	speller
+	unpacker
 
 	isArray bool
 	out     io.WriteCloser
@@ -42,7 +42,7 @@ func (s *stream) open(ctx context.Context, run Run) (through int64, err error) {
 
 func (s *stream) add(_ int64, grid gridfile.Grid) error {
 	if s.isArray {
-		return s.cannotWrite(s.spell(s.buffer, grid))
+		return s.cannotWrite(s.unpack(s.buffer, grid))
 	}
 	// An encoder would take a bare bufio.Writer for its own, and flush it.
 	return s.cannotWrite(s.encoder.Encode(struct{ io.Writer }{s.buffer}, grid))

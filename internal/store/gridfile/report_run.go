@@ -80,7 +80,7 @@ func (report *Report) addSettings(fsys vfs.FS, dir string) error {
 		report.Topology = golly.Plane
 	}
 	r := report.Run
-	r.Start, r.PlaneUntil, r.To = settings.Origin.Source(), settings.Origin.PlaneUntil, settings.Plan.To
+	r.Start, r.PlaneUntil, r.To = settings.Start(), settings.Origin.PlaneUntil, settings.Plan.To
 	if verdict := settings.Verdict; verdict != nil && verdict.Period > 0 {
 		r.SettledAt, r.Period = &verdict.Generation, verdict.Period
 	}

@@ -68,6 +68,21 @@ func (s *Settings) InputPath(fsys vfs.FS) string {
 	return s.Origin.File
 }
 
+// Start names what the run began with, and what it pasted on that.
+func (s *Settings) Start() string {
+	if len(s.Pasted) == 0 {
+		return s.Origin.Source()
+	}
+	pastes := "pastes of " + filepath.Base(s.Pasted[0])
+	if more := len(s.Pasted) - 1; more > 0 {
+		pastes += fmt.Sprintf(" and %d more", more)
+	}
+	if s.Origin.File == "" {
+		return pastes
+	}
+	return s.Origin.File + ", with " + pastes
+}
+
 // format returns the lowest version that can hold the settings.
 func (s *Settings) format() int {
 	if s.Origin.Topology != "" || !rule.IsBS(s.Origin.Rule) || s.Origin.Chance != nil || s.Plan.StatsColumns != "" {

@@ -15,8 +15,8 @@ import (
 	"github.com/lifebatch/lifebatch/tile"
 )
 
-// ruleList is the value of --rules.
-func ruleList(target *[]tile.Rule) pflag.Value {
+// ruleList is the value of --rules. It notes the files that it reads.
+func ruleList(target *[]tile.Rule, files *[]string) pflag.Value {
 	list := listOf(target, parseListedRule)
 	return listValue{func(text string) (err error) {
 		path, isFile := strings.CutPrefix(text, "@")
@@ -24,6 +24,7 @@ func ruleList(target *[]tile.Rule) pflag.Value {
 		switch {
 		case isFile:
 			rules, err = readRules(path)
+			*files = append(*files, path)
 		case strings.EqualFold(strings.TrimSpace(text), "all"):
 			rules = sweep.AllRules()
 		default:
@@ -66,7 +67,9 @@ func readRules(path string) (rules []tile.Rule, err error) {
 			}
 		}
 	}
-	if err := lines.Err(); err != nil {
+	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
+		return nil, fmt.Errorf("%s has a line too long for a list of rules; write one on each line", path)
+	} else if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", path, vfs.Cause(err))
 	}
 	if rules == nil {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -22,15 +23,16 @@ import (
 )
 
 type sweepFlags struct {
-	plan    sweep.Plan
-	rule    ruleFlags
-	engine  engineFlags
-	out     string
-	census  string
-	stats   string
-	spacing stats.Spacing
-	maxTime time.Duration
-	json    bool
+	plan      sweep.Plan
+	rule      ruleFlags
+	ruleFiles []string
+	engine    engineFlags
+	out       string
+	census    string
+	stats     string
+	spacing   stats.Spacing
+	maxTime   time.Duration
+	json      bool
 }
 
 func (a *app) sweepCommand() *cobra.Command {
@@ -82,7 +84,7 @@ file by the folder FILE.sweep beside it.`,
 	flags.Var(listOf(&f.plan.Seeds, sweep.ParseSeedRange), "seed", "the same as --seeds")
 	flags.Lookup("seed").Hidden = true
 	f.rule.add(flags, "")
-	flags.Var(offering(ruleList(&f.plan.Rules), append([]string{"all"}, commonRules...)...), "rules",
+	flags.Var(offering(ruleList(&f.plan.Rules, &f.ruleFiles), append([]string{"all"}, commonRules...)...), "rules",
 		"a `LIST` of rules, @FILE with one on each line, or all for the 262,144 B/S rules; adds the column rule")
 	flags.Var(listOf(&f.plan.UpdateRates, units.ParseDensity), "update-rate", "a `LIST` of probabilities that a cell takes its next state (default 1); adds the column update_rate")
 	flags.Var(listOf(&f.plan.Noises, units.ParseDensity), "noise", "a `LIST` of probabilities that a cell then flips (default 0); adds the column noise")
@@ -175,6 +177,9 @@ func (a *app) checkSweepResult(f sweepFlags, flag, path string) error {
 		if dest.Collides(a.dest(own)) {
 			return exit.Inputf("--%s and -o would both write to %v; give the %[1]s a file of its own", flag, dest)
 		}
+	}
+	if slices.ContainsFunc(f.ruleFiles, func(list string) bool { return vfs.SameFile(disk, list, path) }) {
+		return exit.Inputf("--%s would overwrite the list of rules in %v; choose another name", flag, dest)
 	}
 	if f.census != "" && f.stats != "" && a.dest(f.census).Collides(a.dest(f.stats)) {
 		return exit.Inputf("--census and --stats would both write to %v; give each a file of its own", dest)

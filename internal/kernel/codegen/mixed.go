@@ -4,13 +4,16 @@ package codegen
 // firstTerm, as two vectors for each term of their polynomials: its value for a dead
 // cell, and whether a live cell flips that.
 func ruleOfEachBit(b *body, near, far sum) func(flank, neighbourhood) *value {
+	var vectors [20]*value // which the two cells share, as far as registers allow
+	for i := range vectors {
+		vectors[i] = load(at(firstTerm, i*b.bytes))
+	}
 	return b.polynomial(near, far, func(cell *value) func(int) *value {
 		return func(total int) *value {
-			ifDead := load(at(firstTerm, 2*total*b.bytes))
 			if total == 0 || total == 9 { // which are constants
-				return ifDead
+				return vectors[2*total]
 			}
-			return b.flipIf(ifDead, cell, load(at(firstTerm, (2*total+1)*b.bytes)))
+			return b.flipIf(vectors[2*total], cell, vectors[2*total+1])
 		}
 	})
 }

@@ -2,8 +2,11 @@ package kernel
 
 import (
 	"fmt"
+	"image"
 	"testing"
 
+	"github.com/lifebatch/lifebatch/internal/base/memory"
+	"github.com/lifebatch/lifebatch/internal/grid/chance"
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
 )
 
@@ -50,5 +53,22 @@ func BenchmarkBlocks(b *testing.B) {
 			}
 			b.ReportMetric(count*BlockSide*BlockSide*BlockMargin*float64(b.N)/float64(b.Elapsed()), "Gcups")
 		})
+	}
+}
+
+func BenchmarkDraw(b *testing.B) {
+	const side, stride = 4096, 4096/8 + DrawSlack
+	rows := memory.Allocate(chance.Side * stride)
+	for _, k := range available {
+		for _, rate := range []float64{0.5, 3.0 / 32, 0.9} {
+			b.Run(fmt.Sprint(k.name, "/", rate), func(b *testing.B) {
+				c, _ := chance.New(rate, 0, 1)
+				board, field, generation := k.NewBoard(rule.Life), c.Updates(), int64(0)
+				for ; b.Loop(); generation++ {
+					board.Draw(field, generation, image.Rect(0, 0, side, chance.Side), rows, stride)
+				}
+				b.ReportMetric(float64(generation)*side*chance.Side/float64(b.Elapsed()), "cells/ns")
+			})
+		}
 	}
 }

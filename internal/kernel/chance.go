@@ -8,36 +8,57 @@ import (
 )
 
 // DrawSlack is how many bytes Draw may spoil after each row.
-const DrawSlack = widest
+const DrawSlack = max(widest, chance.Slack)
 
-// Draw writes a field's marks on an area to plain rows, which must be zero. The
-// area is of whole squares.
+// Draw writes a field's marks on an area to plain rows. The area is of whole squares.
 func (b *Board) Draw(f *chance.Field, generation int64, area image.Rectangle, rows []byte, stride int) {
 	_ = rows[(area.Dy()-1)*stride+area.Dx()/8+DrawSlack-1]
-	lanes, first, columns := b.vectorSize/8, area.Min.X/chance.Side, area.Dx()/chance.Side
-	streams, layers := (*[4 * slotSize]byte)(b.memory[slotStreams*slotSize:]), b.clearCursors()
-	for y := 0; y < area.Dy() && len(f.Digits) > 0; y += chance.Side {
-		for column := 0; column < columns; column += lanes {
-			for lane := range min(lanes, columns-column) {
-				s := f.Stream(generation, first+column+lane, (area.Min.Y+y)/chance.Side)
-				for i, word := range [...]uint64{s.S0, s.S1, s.S2, s.S3} {
-					binary.NativeEndian.PutUint64(streams[i*slotSize+8*lane:], word)
-				}
+	// Each row of patches takes its hits while it is still in the nearest cache.
+	for part := area; part.Min.Y < area.Max.Y; part.Min.Y = part.Max.Y {
+		part.Max.Y = min(area.Max.Y, part.Min.Y|(f.PatchHeight()-1)+1)
+		own := rows[(part.Min.Y-area.Min.Y)*stride:]
+		for y := 0; y < part.Dy(); y += chance.Side {
+			if len(f.Digits) > 0 {
+				b.drawDigits(f, generation, part.Min.Add(image.Pt(0, y)).Div(chance.Side), part.Dx()/chance.Side, own[y*stride:], stride)
+				continue
 			}
-			for i := range layers {
-				layers[i] = &rows[(y+i)*stride+8*column]
-			}
-			for _, isSet := range f.Digits {
-				draw := b.drawAnd
-				if isSet {
-					draw = b.drawOr
-				}
-				draw(&b.at, chance.Side/Layers, Layers*stride, 0)
+			for row := y; row < y+chance.Side; row++ {
+				clear(own[row*stride:][:part.Dx()/8])
 			}
 		}
+		f.MarkHits(own, stride, generation, part)
 	}
 	b.clearCursors()
-	f.MarkHits(rows, stride, generation, area)
+}
+
+// drawDigits draws some squares side by side, one in each 64-bit lane.
+func (b *Board) drawDigits(f *chance.Field, generation int64, first image.Point, squares int, rows []byte, stride int) {
+	lanes, streams, layers := b.vectorSize/8, (*[4 * slotSize]byte)(b.memory[slotStreams*slotSize:]), b.clearCursors()
+	for done := 0; done < squares; done += lanes {
+		for lane := range min(lanes, squares-done) {
+			s, words := f.Stream(generation, first.X+done+lane, first.Y), streams[8*(lane&7):]
+			binary.NativeEndian.PutUint64(words, s.S0)
+			binary.NativeEndian.PutUint64(words[slotSize:], s.S1)
+			binary.NativeEndian.PutUint64(words[2*slotSize:], s.S2)
+			binary.NativeEndian.PutUint64(words[3*slotSize:], s.S3)
+		}
+		for i := range layers {
+			layers[i] = &rows[i*stride+8*done]
+		}
+		loops := &b.loops
+		if squares-done == 1 {
+			loops = &loopsPortable // a vector's operations take longer to follow one another
+		}
+		for i, isSet := range f.Digits {
+			draw := loops.drawAnd
+			if i == 0 {
+				draw = loops.drawFirst
+			} else if isSet {
+				draw = loops.drawOr
+			}
+			draw(&b.at, chance.Side/Layers, Layers*stride, 0)
+		}
+	}
 }
 
 // MostRowsKeeping is [MostRows] for [Board.ShapeKeeping].

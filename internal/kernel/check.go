@@ -3,12 +3,14 @@ package kernel
 import (
 	"encoding/binary"
 	"fmt"
+	"image"
 	"math/rand/v2"
 	"slices"
 	"sync"
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/lifebatch/lifebatch/internal/grid/chance"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/kernel/codegen"
@@ -22,7 +24,8 @@ func (k *Kernel) Check() error { return k.checked() }
 func (k *Kernel) checkAgainst(reference *Kernel) error {
 	life, dayAndNight := rule.Life.Table(), rule.FromCounts(0b111001000, 0b111011000).Table()
 	if k.stepSamples(k.newProgram(life)) != reference.stepSamples(reference.newProgram(life)) ||
-		k.stepSamples(k.totalisticProgram(dayAndNight)) != reference.stepSamples(reference.totalisticProgram(dayAndNight)) {
+		k.stepSamples(k.totalisticProgram(dayAndNight)) != reference.stepSamples(reference.totalisticProgram(dayAndNight)) ||
+		k.drawSample() != reference.drawSample() {
 		return fmt.Errorf("the %s kernel gives wrong cells on this CPU; choose the portable kernel, and please report this", k.name)
 	}
 	return nil
@@ -58,6 +61,26 @@ func (b *Board) stepSamplePlanes() (sum uint64) {
 	b.CopyLines(1, -8, lineSize+16, lines[LinesAtOnce*lineSize:], lineSize)
 	b.StepLines(0, Strip{Size: lineSize, RunAt: strip.RunAt})
 	return xxh3.HashSeed(lines, sum)
+}
+
+// drawSample runs the loops that serve chance, which no rule changes.
+func (k *Kernel) drawSample() uint64 {
+	const size, stride = widest, widest + DrawSlack
+	b := k.NewBoard(rule.Life)
+	defer b.Release()
+	c, _ := chance.New(5.0/16, 0, 1) // needs each loop that draws, and no table
+	rows := make([]byte, chance.Side*stride)
+	copy(rows, sample())
+	strip := Strip{Left: 1, Size: size, RunAt: func(y int) Run { return RunOf(rows[y*stride:], stride, chance.Side-y) }}
+	b.ShapeKeeping(size+2, chance.Side)
+	b.Load(strip)
+	b.FillSides(edge.Torus(8*size, chance.Side, 0))
+	b.Step()
+	b.Draw(c.Updates(), 1, image.Rect(0, 0, 8*size, chance.Side), rows, stride)
+	b.UndoMarked(strip)
+	b.FlipMarked(strip)
+	b.Store(strip)
+	return xxh3.Hash(rows)
 }
 
 // stepSampleSoups steps the same soups under every kernel, a vector of them at a time.

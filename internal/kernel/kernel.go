@@ -35,7 +35,8 @@ type loops struct {
 	toPlanes, toLayers, joinLayers, count              loop
 	copyLines, stepLines                               loop
 	loadChunk, storeChunk, gatherBlocks, scatterBlocks loop
-	drawAnd, drawOr, takeMarked, flipMarked            loop
+	drawFirst, drawAnd, drawOr                         loop
+	takeMarked, flipMarked                             loop
 	gatherLeaves, scatterLeaves                        loop
 }
 

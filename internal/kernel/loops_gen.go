@@ -2936,6 +2936,157 @@ func countPortable(at *cursors, vectors, step, lead int) {
 	}
 }
 
+func drawFirstPortable(at *cursors, vectors, step, lead int) {
+	p0 := at[0]
+	p6 := at[6]
+	p7 := at[7]
+	p8 := at[8]
+	p9 := at[9]
+	p10 := at[10]
+	p11 := at[11]
+	p12 := at[12]
+	p13 := at[13]
+	i := 0
+	v0 := *wordAt(p0, 512)
+	v1 := v0
+	v2 := *wordAt(p0, 576)
+	v3 := v2
+	v4 := *wordAt(p0, 640)
+	v5 := v4
+	v6 := *wordAt(p0, 704)
+	v7 := v6
+	for ; vectors > 0; i, vectors = i+step, vectors-1 {
+		v8 := v1 + v7
+		v9 := v8 << 23
+		v10 := v8 >> 41
+		v11 := v9 | v10
+		v12 := v11 + v1
+		*wordAt(p6, i+0) = littleEndian(v12)
+		v13 := v3 << 17
+		v14 := v7 ^ v3
+		v15 := v5 ^ v1
+		v16 := v3 ^ v15
+		v17 := v13 ^ v15
+		v18 := v1 ^ v14
+		v19 := v14 << 45
+		v20 := v14 >> 19
+		v21 := v19 | v20
+		v22 := v18 + v21
+		v23 := v22 << 23
+		v24 := v22 >> 41
+		v25 := v23 | v24
+		v26 := v25 + v18
+		*wordAt(p7, i+0) = littleEndian(v26)
+		v27 := v16 << 17
+		v28 := v21 ^ v16
+		v29 := v17 ^ v18
+		v30 := v16 ^ v29
+		v31 := v27 ^ v29
+		v32 := v18 ^ v28
+		v33 := v28 << 45
+		v34 := v28 >> 19
+		v35 := v33 | v34
+		v36 := v32 + v35
+		v37 := v36 << 23
+		v38 := v36 >> 41
+		v39 := v37 | v38
+		v40 := v39 + v32
+		*wordAt(p8, i+0) = littleEndian(v40)
+		v41 := v30 << 17
+		v42 := v35 ^ v30
+		v43 := v31 ^ v32
+		v44 := v30 ^ v43
+		v45 := v41 ^ v43
+		v46 := v32 ^ v42
+		v47 := v42 << 45
+		v48 := v42 >> 19
+		v49 := v47 | v48
+		v50 := v46 + v49
+		v51 := v50 << 23
+		v52 := v50 >> 41
+		v53 := v51 | v52
+		v54 := v53 + v46
+		*wordAt(p9, i+0) = littleEndian(v54)
+		v55 := v44 << 17
+		v56 := v49 ^ v44
+		v57 := v45 ^ v46
+		v58 := v44 ^ v57
+		v59 := v55 ^ v57
+		v60 := v46 ^ v56
+		v61 := v56 << 45
+		v62 := v56 >> 19
+		v63 := v61 | v62
+		v64 := v60 + v63
+		v65 := v64 << 23
+		v66 := v64 >> 41
+		v67 := v65 | v66
+		v68 := v67 + v60
+		*wordAt(p10, i+0) = littleEndian(v68)
+		v69 := v58 << 17
+		v70 := v63 ^ v58
+		v71 := v59 ^ v60
+		v72 := v58 ^ v71
+		v73 := v69 ^ v71
+		v74 := v60 ^ v70
+		v75 := v70 << 45
+		v76 := v70 >> 19
+		v77 := v75 | v76
+		v78 := v74 + v77
+		v79 := v78 << 23
+		v80 := v78 >> 41
+		v81 := v79 | v80
+		v82 := v81 + v74
+		*wordAt(p11, i+0) = littleEndian(v82)
+		v83 := v72 << 17
+		v84 := v77 ^ v72
+		v85 := v73 ^ v74
+		v86 := v72 ^ v85
+		v87 := v83 ^ v85
+		v88 := v74 ^ v84
+		v89 := v84 << 45
+		v90 := v84 >> 19
+		v91 := v89 | v90
+		v92 := v88 + v91
+		v93 := v92 << 23
+		v94 := v92 >> 41
+		v95 := v93 | v94
+		v96 := v95 + v88
+		*wordAt(p12, i+0) = littleEndian(v96)
+		v97 := v86 << 17
+		v98 := v91 ^ v86
+		v99 := v87 ^ v88
+		v100 := v86 ^ v99
+		v101 := v97 ^ v99
+		v102 := v88 ^ v98
+		v103 := v98 << 45
+		v104 := v98 >> 19
+		v105 := v103 | v104
+		v106 := v102 + v105
+		v107 := v106 << 23
+		v108 := v106 >> 41
+		v109 := v107 | v108
+		v110 := v109 + v102
+		*wordAt(p13, i+0) = littleEndian(v110)
+		v111 := v100 << 17
+		v112 := v105 ^ v100
+		v113 := v101 ^ v102
+		v114 := v100 ^ v113
+		v115 := v111 ^ v113
+		v116 := v102 ^ v112
+		v117 := v112 << 45
+		v118 := v112 >> 19
+		v119 := v117 | v118
+		*wordAt(p0, 512) = v116
+		v1 = v116
+		*wordAt(p0, 576) = v114
+		v3 = v114
+		*wordAt(p0, 640) = v115
+		v5 = v115
+		*wordAt(p0, 704) = v119
+		v7 = v119
+	}
+}
+
 func drawAndPortable(at *cursors, vectors, step, lead int) {
 	p0 := at[0]
 	p6 := at[6]
@@ -4536,6 +4687,7 @@ var loopsPortable = loops{
 	toLayers:       toLayersPortable,
 	joinLayers:     joinLayersPortable,
 	count:          countPortable,
+	drawFirst:      drawFirstPortable,
 	drawAnd:        drawAndPortable,
 	drawOr:         drawOrPortable,
 	takeMarked:     takeMarkedPortable,

@@ -43,6 +43,9 @@ func joinLayersAVX2(at *cursors, vectors, step, lead int)
 func countAVX2(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func drawFirstAVX2(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func drawAndAVX2(at *cursors, vectors, step, lead int)
 
 //go:noescape
@@ -87,6 +90,7 @@ var loopsAVX2 = loops{
 	toLayers:       toLayersAVX2,
 	joinLayers:     joinLayersAVX2,
 	count:          countAVX2,
+	drawFirst:      drawFirstAVX2,
 	drawAnd:        drawAndAVX2,
 	drawOr:         drawOrAVX2,
 	takeMarked:     takeMarkedAVX2,
@@ -137,6 +141,9 @@ func joinLayersAVX512(at *cursors, vectors, step, lead int)
 func countAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func drawFirstAVX512(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func drawAndAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
@@ -184,6 +191,7 @@ var loopsAVX512 = loops{
 	toLayers:            toLayersAVX512,
 	joinLayers:          joinLayersAVX512,
 	count:               countAVX512,
+	drawFirst:           drawFirstAVX512,
 	drawAnd:             drawAndAVX512,
 	drawOr:              drawOrAVX512,
 	takeMarked:          takeMarkedAVX512,

@@ -43,6 +43,9 @@ func joinLayersNEON(at *cursors, vectors, step, lead int)
 func countNEON(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func drawFirstNEON(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func drawAndNEON(at *cursors, vectors, step, lead int)
 
 //go:noescape
@@ -87,6 +90,7 @@ var loopsNEON = loops{
 	toLayers:       toLayersNEON,
 	joinLayers:     joinLayersNEON,
 	count:          countNEON,
+	drawFirst:      drawFirstNEON,
 	drawAnd:        drawAndNEON,
 	drawOr:         drawOrNEON,
 	takeMarked:     takeMarkedNEON,
@@ -137,6 +141,9 @@ func joinLayersSHA3(at *cursors, vectors, step, lead int)
 func countSHA3(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func drawFirstSHA3(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func drawAndSHA3(at *cursors, vectors, step, lead int)
 
 //go:noescape
@@ -181,6 +188,7 @@ var loopsSHA3 = loops{
 	toLayers:       toLayersSHA3,
 	joinLayers:     joinLayersSHA3,
 	count:          countSHA3,
+	drawFirst:      drawFirstSHA3,
 	drawAnd:        drawAndSHA3,
 	drawOr:         drawOrSHA3,
 	takeMarked:     takeMarkedSHA3,

@@ -28,8 +28,8 @@ func (p Problem) cost(plan Plan) float64 {
 	microsecond := p.unitsPerMicrosecond()
 	rowSize, rows := float64(p.rowSize(plan)), float64(p.boardRows(plan, plan.TileHeight))
 	perGeneration := rowSize*rows + 16*rowSize + 0.05*microsecond
-	if p.Odds.drawsRows() && !p.spansHeight(plan) {
-		perGeneration += rowSize * chance.Side / 2 // squares are drawn whole
+	if p.Odds.drawsRows() {
+		perGeneration += p.drawnBytes(plan) - rowSize*rows
 	}
 	if p.rowSize(plan)%p.VectorSize != 0 {
 		perGeneration *= 1.05 // loads that straddle cache lines
@@ -63,6 +63,19 @@ func (p Problem) cost(plan Plan) float64 {
 		pass += held * 0.0002 * microsecond / workers
 	}
 	return pass / float64(plan.Halo)
+}
+
+// drawnBytes estimates the marks that a tile needs in a generation. Squares are drawn
+// whole, and a vector of them at a time, but only as far out as the halo still matters.
+func (p Problem) drawnBytes(plan Plan) float64 {
+	size, rows := roundUp(8*plan.TileWords, p.VectorSize), roundUp(p.Rows, chance.Side)
+	if !p.spansWidth(plan) {
+		size = roundUp(p.rowSize(plan), p.VectorSize) + p.VectorSize/2
+	}
+	if !p.spansHeight(plan) {
+		rows = plan.TileHeight + plan.Halo + chance.Side
+	}
+	return float64(size) * float64(rows)
 }
 
 // heldSize estimates the bytes of all tiles' rims.

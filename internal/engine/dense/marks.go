@@ -73,7 +73,7 @@ func (m *marks) draw(t *Tile, board *kernel.Board, f *chance.Field, generation i
 	return kernel.Strip{Left: (left - t.boardCorner().X) / 8, Size: size, RunAt: m.runAt}
 }
 
-// layOut makes room for the rows of an area, and clears it.
+// layOut makes room for the rows of an area.
 func (m *marks) layOut(t *Tile, around image.Rectangle, size int) {
 	m.corner, m.height = t.boardCorner().Y, t.grid.Height()
 	m.top, m.end = around.Min.Y-m.corner, around.Max.Y-m.corner
@@ -92,7 +92,7 @@ func (m *marks) layOut(t *Tile, around image.Rectangle, size int) {
 		m.rows, m.runAt = memory.Allocate(bytes), m.run
 	}
 	m.rows = m.rows[:bytes]
-	clear(m.rows)
+	clear(m.rows[bytes-m.stride:])
 }
 
 func (m *marks) run(y int) kernel.Run {
@@ -125,7 +125,6 @@ func (m *marks) joinEast(rows []byte, last, used int) {
 		first := binary.LittleEndian.Uint64(rows)
 		binary.LittleEndian.PutUint64(rows[last:], binary.LittleEndian.Uint64(rows[last:])|first<<used)
 		binary.LittleEndian.PutUint64(rows[last+8:], first>>(64-used))
-		clear(rows[:16])
 	}
 }
 

@@ -24,9 +24,9 @@ type Field struct {
 	// Inverted says that the marked cells are those that are not chosen.
 	Inverted bool
 
-	// Digits has the probability's first binary digits, the last first. Each row
-	// of a square starts as 0. For each digit, each row in turn takes a word from
-	// the square's stream: by OR if the digit is set, and otherwise by AND.
+	// Digits has the probability's first binary digits, the last first, which is set.
+	// Each row of a square starts as 0. For each digit, each row in turn takes a word
+	// from the square's stream: by OR if the digit is set, and otherwise by AND.
 	Digits []bool
 
 	share     float64

@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 	"math/big"
+	"math/bits"
 )
 
 // hits are the sparse part of a field. Each patch of the grid takes a Poisson number
@@ -114,25 +115,51 @@ func (f *Field) AppendHits(list []image.Point, generation int64, area image.Rect
 	return list
 }
 
-// MarkHits sets the bits of [Field.AppendHits] in plain rows that hold the area.
+// PatchHeight returns the rows of a patch, a power of two. It is quickest to ask for hits on whole ones.
+func (f *Field) PatchHeight() int { return max(Side, 1<<f.hits.heightBits) }
+
+// Slack is how many bytes MarkHits may spoil after each row.
+const Slack = 32
+
+// MarkHits sets the bits of [Field.AppendHits] in plain rows that hold the area,
+// which is of whole squares.
 func (f *Field) MarkHits(rows []byte, stride int, generation int64, area image.Rectangle) {
-	mask, size := f.hits.positionMask(), area.Size()
-	f.hits.eachPatch(generation, area, func(corner image.Point, count int, s Stream) {
-		markPatch(rows, stride, size, corner, mask, count, s)
+	h, size := &f.hits, area.Size()
+	mask, patch := h.positionMask(), image.Pt(1<<h.widthBits, 1<<h.heightBits)
+	h.eachPatch(generation, area, func(corner image.Point, count int, s Stream) {
+		if end := corner.Add(patch); min(corner.X, corner.Y) >= 0 && end.X <= size.X+8*Slack && end.Y <= size.Y {
+			markWhole(rows[corner.Y*stride+corner.X/8:], uint64(stride), mask, count, s)
+		} else {
+			markPart(rows, stride, size, corner, mask, count, s)
+		}
 	})
 }
 
-func markPatch(rows []byte, stride int, size, corner image.Point, mask uint64, count int, s Stream) {
-	mark := func(position uint64) {
-		if x, y := corner.X+int(uint16(position)), corner.Y+int(uint16(position>>16)); uint(y) < uint(size.Y) && uint(x) < uint(size.X) {
-			rows[y*stride+x>>3] |= 1 << (x & 7)
+// bitOf spares a shift by a variable, which on x86 ties up a register.
+var bitOf = [8]byte{1, 2, 4, 8, 16, 32, 64, 128}
+
+func markWhole(rows []byte, stride, mask uint64, count int, s Stream) {
+	var word uint64
+	for ; count > 0; count -= 2 {
+		word, s = s.next()
+		word &= mask
+		rows[uint64(uint32(word)>>16)*stride+uint64(uint16(word))>>3] |= bitOf[word&7]
+		if count > 1 {
+			rows[word>>48*stride+uint64(uint16(word>>32))>>3] |= bitOf[word>>32&7]
 		}
 	}
-	for ; count > 0; count -= 2 {
-		var word uint64
-		word, s = s.next()
-		if mark(word & mask); count > 1 {
-			mark(word & mask >> 32)
+}
+
+// markPart has no branch on where a hit falls, since none could be predicted.
+func markPart(rows []byte, stride int, size, corner image.Point, mask uint64, count int, s Stream) {
+	var word uint64
+	for i := range count {
+		if word >>= 32; i&1 == 0 {
+			word, s = s.next()
+			word &= mask
 		}
+		x, y := corner.X+int(uint16(word)), corner.Y+int(uint16(word>>16))
+		inside := (^(x | y) & (x - size.X) & (y - size.Y)) >> (bits.UintSize - 1)
+		rows[(y*stride+x>>3)&inside] |= bitOf[x&7] & byte(inside)
 	}
 }

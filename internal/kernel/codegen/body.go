@@ -21,6 +21,7 @@ const (
 	opShiftLeft
 	opShiftRight // these two shifts and the sum act on 64-bit lanes
 	opAdd
+	opRotateLeft // of 64-bit lanes; only AVX-512 has it
 	opShiftLeft32
 	opShiftRight32
 	opAddCount // adds the second input's set bits to the first's 64-bit lanes, in any of them

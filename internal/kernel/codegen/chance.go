@@ -2,7 +2,7 @@ package codegen
 
 // drawRows takes eight words from the xoshiro256++ stream in each 64-bit lane, and
 // combines one with the plain row of each layer. The streams wait in the work area.
-func (b *body) drawRows(combine func(x, y *value) *value) {
+func (b *body) drawRows(combine func(word, row *value) *value) {
 	var carried [4]*value
 	for i := range carried {
 		carried[i] = b.carry(load(slot(slotStreams + i)))
@@ -28,6 +28,9 @@ func (b *body) drawRows(combine func(x, y *value) *value) {
 }
 
 func (b *body) rotateLeft(x *value, bits uint8) *value {
+	if b.Machine == AVX512 {
+		return b.emit(opRotateLeft, bits, x)
+	}
 	return b.or(b.shiftLeft(x, bits), b.shiftRight(x, 64-bits))
 }
 

@@ -96,6 +96,8 @@ func (x *x86) translate(v *value) {
 		shift(vpsllq)
 	case opShiftRight:
 		shift(vpsrlq)
+	case opRotateLeft:
+		shift(vprolq)
 	case opShiftLeft32:
 		shift(vpslld)
 	case opShiftRight32:

@@ -94,6 +94,7 @@ var (
 
 	vpslld, vpsrld = shifting("VPSLLD", 0x72, 6, false), shifting("VPSRLD", 0x72, 2, false)
 	vpsllq, vpsrlq = shifting("VPSLLQ", 0x73, 6, true), shifting("VPSRLQ", 0x73, 2, true)
+	vprolq         = shifting("VPROLQ", 0x72, 1, true)
 
 	vperm2i128, vshufi32x4      = selecting("VPERM2I128", 0x46, false), selecting("VSHUFI32X4", 0x43, false)
 	vextracti128, vextracti32x4 = selecting("VEXTRACTI128", 0x39, false), selecting("VEXTRACTI32X4", 0x39, false)

@@ -33,7 +33,7 @@ bench:
 test-neon: ## the Arm kernels under qemu-user, without SHA3 and with it
 	for cpu in cortex-a72 max; do \
 		LIFEBATCH_REQUIRE_KERNELS=neon GOARCH=arm64 go test -count=1 -short -vet=off -exec "qemu-aarch64 -cpu $$cpu" \
-			-run 'Kernel|Dense.*Naive|AnyP|Ships' $(ENGINE) || exit; \
+			-run 'Kernel|Dense.*Naive|AnyP|Ships|DrawsNever|ChanceInDeep' $(ENGINE) || exit; \
 	done
 
 test-avx512: ## the AVX-512 kernel, under Bochs if this CPU lacks it

@@ -57,7 +57,7 @@ func BenchmarkBlocks(b *testing.B) {
 }
 
 func BenchmarkDraw(b *testing.B) {
-	const side, stride = 4096, 4096/8 + DrawSlack
+	const side, stride = 4096, 4096/8 + DrawSlack + memory.CacheLine
 	rows := memory.Allocate(chance.Side * stride)
 	for _, k := range available {
 		for _, rate := range []float64{0.5, 3.0 / 32, 0.9} {

@@ -8,7 +8,7 @@ import (
 )
 
 // DrawSlack is how many bytes Draw may spoil after each row.
-const DrawSlack = max(widest, chance.Slack)
+const DrawSlack = max(2*widest, chance.Slack)
 
 // Draw writes a field's marks on an area to plain rows. The area is of whole squares.
 func (b *Board) Draw(f *chance.Field, generation int64, area image.Rectangle, rows []byte, stride int) {
@@ -33,21 +33,22 @@ func (b *Board) Draw(f *chance.Field, generation int64, area image.Rectangle, ro
 
 // drawDigits draws some squares side by side, one in each 64-bit lane.
 func (b *Board) drawDigits(f *chance.Field, generation int64, first image.Point, squares int, rows []byte, stride int) {
-	lanes, streams, layers := b.vectorSize/8, (*[4 * slotSize]byte)(b.memory[slotStreams*slotSize:]), b.clearCursors()
-	for done := 0; done < squares; done += lanes {
-		for lane := range min(lanes, squares-done) {
-			s, words := f.Stream(generation, first.X+done+lane, first.Y), streams[8*(lane&7):]
-			binary.NativeEndian.PutUint64(words, s.S0)
-			binary.NativeEndian.PutUint64(words[slotSize:], s.S1)
-			binary.NativeEndian.PutUint64(words[2*slotSize:], s.S2)
-			binary.NativeEndian.PutUint64(words[3*slotSize:], s.S3)
+	streams, layers := (*[8 * slotSize]byte)(b.memory[slotStreams*slotSize:]), b.clearCursors()
+	for done := 0; done < squares; {
+		loops := &b.loops
+		if squares-done <= 2 {
+			loops = &loopsPortable // which is quicker than vectors that are nearly empty
 		}
 		for i := range layers {
 			layers[i] = &rows[i*stride+8*done]
 		}
-		loops := &b.loops
-		if squares-done == 1 {
-			loops = &loopsPortable // a vector's operations take longer to follow one another
+		for lane := range min(loops.machine.Streams(), squares-done) {
+			s, words := f.Stream(generation, first.X+done, first.Y), streams[8*(lane&15):]
+			binary.NativeEndian.PutUint64(words, s.S0)
+			binary.NativeEndian.PutUint64(words[2*slotSize:], s.S1)
+			binary.NativeEndian.PutUint64(words[4*slotSize:], s.S2)
+			binary.NativeEndian.PutUint64(words[6*slotSize:], s.S3)
+			done++
 		}
 		for i, isSet := range f.Digits {
 			draw := loops.drawAnd

@@ -65,7 +65,7 @@ func (b *Board) stepSamplePlanes() (sum uint64) {
 
 // drawSample runs the loops that serve chance, which no rule changes.
 func (k *Kernel) drawSample() uint64 {
-	const size, stride = widest, widest + DrawSlack
+	const size, stride = 2 * widest, 2*widest + DrawSlack
 	b := k.NewBoard(rule.Life)
 	defer b.Release()
 	c, _ := chance.New(5.0/16, 0, 1) // needs each loop that draws, and no table

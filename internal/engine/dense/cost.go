@@ -66,11 +66,11 @@ func (p Problem) cost(plan Plan) float64 {
 }
 
 // drawnBytes estimates the marks that a tile needs in a generation. Squares are drawn
-// whole, and a vector of them at a time, but only as far out as the halo still matters.
+// whole, and two vectors of them at a time, but only as far out as the halo still matters.
 func (p Problem) drawnBytes(plan Plan) float64 {
-	size, rows := roundUp(8*plan.TileWords, p.VectorSize), roundUp(p.Rows, chance.Side)
+	size, rows := roundUp(8*plan.TileWords, 2*p.VectorSize), roundUp(p.Rows, chance.Side)
 	if !p.spansWidth(plan) {
-		size = roundUp(p.rowSize(plan), p.VectorSize) + p.VectorSize/2
+		size = roundUp(p.rowSize(plan), 2*p.VectorSize) + p.VectorSize
 	}
 	if !p.spansHeight(plan) {
 		rows = plan.TileHeight + plan.Halo + chance.Side

@@ -1,30 +1,51 @@
 package codegen
 
-// drawRows takes eight words from the xoshiro256++ stream in each 64-bit lane, and
-// combines one with the plain row of each layer. The streams wait in the work area.
+// Streams returns how many streams the loops that draw take at once: one for each 64-bit lane
+// of two vectors. A stream is a chain of slow operations, and one vector would leave the CPU waiting.
+func (m Machine) Streams() int {
+	if m == Portable {
+		return 1
+	}
+	return 2 * m.bytes / 8
+}
+
+// drawRows takes eight words from each xoshiro256++ stream, and combines one with the
+// plain row of each layer. Between calls the streams wait in the work area.
 func (b *body) drawRows(combine func(word, row *value) *value) {
-	var carried [4]*value
-	for i := range carried {
-		carried[i] = b.carry(load(slot(slotStreams + i)))
-	}
-	s := carried
-	for y := range 8 {
-		row := layer(y)
-		row.plain = true
-		b.store(row, combine(b.add(b.rotateLeft(b.add(s[0], s[3]), 23), s[0]), load(row)))
-		shifted, oddWords := b.shiftLeft(s[1], 17), b.xor(s[3], s[1])
-		if b.ternary || b.xor3 {
-			s[1], s[2] = b.parity(s[1], s[2], s[0]), b.parity(shifted, s[2], s[0])
-		} else {
-			evenWords := b.xor(s[2], s[0])
-			s[1], s[2] = b.xor(s[1], evenWords), b.xor(shifted, evenWords)
+	stored := func(vector, word int) address { return at(work, (slotStreams+2*word)*slotSize+vector*b.bytes) }
+	streams := make([][4]*value, 8*b.Streams()/b.bytes)
+	for vector := range streams {
+		for word := range 4 {
+			streams[vector][word] = b.carry(load(stored(vector, word)))
 		}
-		s[0], s[3] = b.xor(s[0], oddWords), b.rotateLeft(oddWords, 45)
 	}
-	for i, word := range s {
-		b.store(slot(slotStreams+i), word)
-		b.update(carried[i], word)
+	for y := range 8 {
+		for vector, s := range streams {
+			row := address{cursor: firstLayer + cursor(y), offset: vector * b.bytes, plain: true}
+			b.store(row, combine(b.add(b.rotateLeft(b.add(s[0], s[3]), 23), s[0]), load(row)))
+			for word, next := range b.advance(s) {
+				b.update(s[word], next)
+			}
+		}
 	}
+	for vector, s := range streams {
+		for word := range s {
+			b.store(stored(vector, word), s[word])
+		}
+	}
+}
+
+// advance returns the next state of xoshiro256.
+func (b *body) advance(s [4]*value) (next [4]*value) {
+	shifted, oddWords := b.shiftLeft(s[1], 17), b.xor(s[3], s[1])
+	if b.ternary || b.xor3 {
+		next[1], next[2] = b.parity(s[1], s[2], s[0]), b.parity(shifted, s[2], s[0])
+	} else {
+		evenWords := b.xor(s[2], s[0])
+		next[1], next[2] = b.xor(s[1], evenWords), b.xor(shifted, evenWords)
+	}
+	next[0], next[3] = b.xor(s[0], oddWords), b.rotateLeft(oddWords, 45)
+	return next
 }
 
 func (b *body) rotateLeft(x *value, bits uint8) *value {

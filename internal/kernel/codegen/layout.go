@@ -58,12 +58,9 @@ const (
 	slotAlive
 	slotFirstTerm // the two terms that are constants
 	slotLastTerm
-	slotChanges // what stepSoups found
-	slotStreams // the four words of the streams that drawRows uses
-	_
-	_
-	_
-	slotCounters // carry-save counters of weights 1, 2, 4 and 8, then sums of weight 16
+	slotChanges                    // what stepSoups found
+	slotStreams                    // two slots for each of the four words of the streams that drawRows uses
+	slotCounters = slotStreams + 8 // carry-save counters of weights 1, 2, 4 and 8, then sums of weight 16
 	slotSpills   = slotCounters + 5
 	spillSlots   = 256 // more than the gates of any circuit
 	slotPatterns = slotSpills + spillSlots

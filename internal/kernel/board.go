@@ -37,6 +37,7 @@ import (
 	"sync"
 
 	"github.com/lifebatch/lifebatch/internal/base/memory"
+	"github.com/lifebatch/lifebatch/internal/grid/chance"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/kernel/codegen"
@@ -80,6 +81,7 @@ type Board struct {
 	rise       int  // from the lower place to the upper
 	origin     int  // of the first array's first row, in memory
 	counted    Region
+	keyed      *chance.Field      // whose subkeys are in the work area
 	rowOffsets [chunkLanes]uint32 // for loadChunk
 	_          [128]byte          // keeps the next worker's board off these cache lines
 }

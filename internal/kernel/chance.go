@@ -3,6 +3,7 @@ package kernel
 import (
 	"encoding/binary"
 	"image"
+	"unsafe"
 
 	"github.com/lifebatch/lifebatch/internal/grid/chance"
 )
@@ -34,6 +35,7 @@ func (b *Board) Draw(f *chance.Field, generation int64, area image.Rectangle, ro
 // drawDigits draws some squares side by side, one in each 64-bit lane.
 func (b *Board) drawDigits(f *chance.Field, generation int64, first image.Point, squares int, rows []byte, stride int) {
 	streams, layers := (*[8 * slotSize]byte)(b.memory[slotStreams*slotSize:]), b.clearCursors()
+	b.useKey(f)
 	for done := 0; done < squares; {
 		loops := &b.loops
 		if squares-done <= 2 {
@@ -42,14 +44,17 @@ func (b *Board) drawDigits(f *chance.Field, generation int64, first image.Point,
 		for i := range layers {
 			layers[i] = &rows[i*stride+8*done]
 		}
-		for lane := range min(loops.machine.Streams(), squares-done) {
-			s, words := f.Stream(generation, first.X+done, first.Y), streams[8*(lane&15):]
-			binary.NativeEndian.PutUint64(words, s.S0)
-			binary.NativeEndian.PutUint64(words[2*slotSize:], s.S1)
-			binary.NativeEndian.PutUint64(words[4*slotSize:], s.S2)
-			binary.NativeEndian.PutUint64(words[6*slotSize:], s.S3)
+		lanes := loops.machine.Streams()
+		for lane := range min(lanes, squares-done) {
+			counter := streams[8*(lane&15):]
+			binary.NativeEndian.PutUint64(counter, uint64(generation))
+			binary.NativeEndian.PutUint64(counter[2*slotSize:], uint64(first.X+done))
+			binary.NativeEndian.PutUint64(counter[4*slotSize:], uint64(first.Y))
+			binary.NativeEndian.PutUint64(counter[6*slotSize:], 0)
 			done++
 		}
+		b.at[atSource] = &streams[0]
+		loops.startStreams(&b.at, 8*lanes/loops.vectorSize, loops.vectorSize, 0)
 		for i, isSet := range f.Digits {
 			draw := loops.drawAnd
 			if i == 0 {
@@ -59,6 +64,17 @@ func (b *Board) drawDigits(f *chance.Field, generation int64, first image.Point,
 			}
 			draw(&b.at, chance.Side/Layers, Layers*stride, 0)
 		}
+	}
+}
+
+func (b *Board) useKey(f *chance.Field) {
+	if b.keyed == f {
+		return
+	}
+	b.keyed = f
+	for i, word := range &f.Subkeys {
+		lanes := (*[slotSize / 8]uint64)(unsafe.Pointer(&b.slot(slotSubkeys + i)[0]))
+		*lanes = [...]uint64{word, word, word, word, word, word, word, word}
 	}
 }
 

@@ -35,7 +35,7 @@ type loops struct {
 	toPlanes, toLayers, joinLayers, count              loop
 	copyLines, stepLines                               loop
 	loadChunk, storeChunk, gatherBlocks, scatterBlocks loop
-	drawFirst, drawAnd, drawOr                         loop
+	startStreams, drawFirst, drawAnd, drawOr           loop
 	takeMarked, flipMarked                             loop
 	gatherLeaves, scatterLeaves                        loop
 }

@@ -30,10 +30,11 @@ const (
 	slotLastTerm     = 6
 	slotChanges      = 7
 	slotStreams      = 8
+	slotSubkeys      = 16
 	soupColumns      = 4
-	slotCounters     = 16
-	slotPatterns     = 277
-	slotCount        = 288
+	slotCounters     = 40
+	slotPatterns     = 301
+	slotCount        = 312
 )
 
 var patterns = []uint32{0x1010101, 0xf0f0f0f, 0x33333333, 0x55555555, 0x80808080, 0xffffff0, 0xf0000f0, 0x1ffffff0, 0x1, 0x2, 0x4}

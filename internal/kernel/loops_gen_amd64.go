@@ -43,6 +43,9 @@ func joinLayersAVX2(at *cursors, vectors, step, lead int)
 func countAVX2(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func startStreamsAVX2(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func drawFirstAVX2(at *cursors, vectors, step, lead int)
 
 //go:noescape
@@ -90,6 +93,7 @@ var loopsAVX2 = loops{
 	toLayers:       toLayersAVX2,
 	joinLayers:     joinLayersAVX2,
 	count:          countAVX2,
+	startStreams:   startStreamsAVX2,
 	drawFirst:      drawFirstAVX2,
 	drawAnd:        drawAndAVX2,
 	drawOr:         drawOrAVX2,
@@ -139,6 +143,9 @@ func joinLayersAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
 func countAVX512(at *cursors, vectors, step, lead int)
+
+//go:noescape
+func startStreamsAVX512(at *cursors, vectors, step, lead int)
 
 //go:noescape
 func drawFirstAVX512(at *cursors, vectors, step, lead int)
@@ -191,6 +198,7 @@ var loopsAVX512 = loops{
 	toLayers:            toLayersAVX512,
 	joinLayers:          joinLayersAVX512,
 	count:               countAVX512,
+	startStreams:        startStreamsAVX512,
 	drawFirst:           drawFirstAVX512,
 	drawAnd:             drawAndAVX512,
 	drawOr:              drawOrAVX512,

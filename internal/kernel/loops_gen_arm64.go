@@ -43,6 +43,9 @@ func joinLayersNEON(at *cursors, vectors, step, lead int)
 func countNEON(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func startStreamsNEON(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func drawFirstNEON(at *cursors, vectors, step, lead int)
 
 //go:noescape
@@ -90,6 +93,7 @@ var loopsNEON = loops{
 	toLayers:       toLayersNEON,
 	joinLayers:     joinLayersNEON,
 	count:          countNEON,
+	startStreams:   startStreamsNEON,
 	drawFirst:      drawFirstNEON,
 	drawAnd:        drawAndNEON,
 	drawOr:         drawOrNEON,
@@ -141,6 +145,9 @@ func joinLayersSHA3(at *cursors, vectors, step, lead int)
 func countSHA3(at *cursors, vectors, step, lead int)
 
 //go:noescape
+func startStreamsSHA3(at *cursors, vectors, step, lead int)
+
+//go:noescape
 func drawFirstSHA3(at *cursors, vectors, step, lead int)
 
 //go:noescape
@@ -188,6 +195,7 @@ var loopsSHA3 = loops{
 	toLayers:       toLayersSHA3,
 	joinLayers:     joinLayersSHA3,
 	count:          countSHA3,
+	startStreams:   startStreamsSHA3,
 	drawFirst:      drawFirstSHA3,
 	drawAnd:        drawAndSHA3,
 	drawOr:         drawOrSHA3,

@@ -13,16 +13,16 @@ func TestGeneratorsGiveThePublishedWords(t *testing.T) {
 	for _, c := range []struct {
 		key     key
 		counter uint64
-		want    Stream
+		want    stream
 	}{
-		{newKey(0, 0, 0, 0), 0, Stream{0x09218ebde6c85537, 0x55941f5266d86105, 0x4bd25e16282434dc, 0xee29ec846bd2e40b}},
-		{newKey(ones, ones, ones, ones), ones, Stream{0x29c24097942bba1b, 0x0371bbfb0f6f4e11, 0x3c231ffa33f83a1c, 0xcd29113fde32d168}},
+		{newKey(0, 0, 0, 0), 0, stream{0x09218ebde6c85537, 0x55941f5266d86105, 0x4bd25e16282434dc, 0xee29ec846bd2e40b}},
+		{newKey(ones, ones, ones, ones), ones, stream{0x29c24097942bba1b, 0x0371bbfb0f6f4e11, 0x3c231ffa33f83a1c, 0xcd29113fde32d168}},
 	} {
 		if got := c.key.threefry(c.counter, c.counter, c.counter, c.counter); got != c.want {
 			t.Errorf("Threefry gives %x, want %x", got, c.want)
 		}
 	}
-	s := Stream{1, 2, 3, 4}
+	s := stream{1, 2, 3, 4}
 	for _, want := range []uint64{41943041, 58720359, 3588806011781223, 3591011842654386, 9228616714210784205, 9973669472204895162} {
 		var got uint64
 		if got, s = s.next(); got != want {

@@ -29,14 +29,17 @@ type Field struct {
 	// from the square's stream: by OR if the digit is set, and otherwise by AND.
 	Digits []bool
 
-	share     float64
-	digitsKey key
-	hits      hits
+	// Subkeys is the schedule of the Threefry key that starts the squares' streams, which the
+	// kernels run. A square's counter is the generation, its column, its row and 0.
+	Subkeys [6 * 4]uint64
+
+	share float64
+	hits  hits
 }
 
 func newField(probability float64, seed, purpose uint64) *Field {
 	const one = 1 << precision
-	f := &Field{digitsKey: newKey(seed, purpose, forDigits, 0)}
+	f := &Field{Subkeys: newKey(seed, purpose, forDigits, 0).schedule()}
 	q := uint64(math.Round(probability * one))
 	if q > one/2 {
 		f.Inverted, q = true, one-q
@@ -64,9 +67,3 @@ func cheapestDigits(q uint64) (best int) {
 
 // Share returns the probability that a cell is marked, which is at most a half.
 func (f *Field) Share() float64 { return f.share }
-
-// Stream returns the stream of a square's digits, in the step to a generation.
-// Squares are counted from the grid's top left.
-func (f *Field) Stream(generation int64, column, row int) Stream {
-	return f.digitsKey.threefry(uint64(generation), uint64(column), uint64(row), 0)
-}

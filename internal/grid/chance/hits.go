@@ -66,7 +66,7 @@ func poissonLimits(rest, of uint64, areaBits int) (limits []uint64) {
 }
 
 // start returns the number of hits on a patch, and the stream of their positions.
-func (h *hits) start(generation int64, column, row int) (count int, s Stream) {
+func (h *hits) start(generation int64, column, row int) (count int, s stream) {
 	word, s := h.key.threefry(uint64(generation), uint64(column), uint64(row), 0).next()
 	for count = int(h.guide[word>>56]); word > h.limits[count]; count++ {
 	}
@@ -74,7 +74,7 @@ func (h *hits) start(generation int64, column, row int) (count int, s Stream) {
 }
 
 // eachPatch visits the patches that overlap an area.
-func (h *hits) eachPatch(generation int64, area image.Rectangle, visit func(corner image.Point, count int, s Stream)) {
+func (h *hits) eachPatch(generation int64, area image.Rectangle, visit func(corner image.Point, count int, s stream)) {
 	if h.limits == nil || area.Empty() {
 		return
 	}
@@ -100,7 +100,7 @@ func (h *hits) positionMask() uint64 {
 // corner. A cell may be listed more than once, and is marked all the same.
 func (f *Field) AppendHits(list []image.Point, generation int64, area image.Rectangle) []image.Point {
 	mask, width, height := f.hits.positionMask(), uint(area.Dx()), uint(area.Dy())
-	f.hits.eachPatch(generation, area, func(corner image.Point, count int, s Stream) {
+	f.hits.eachPatch(generation, area, func(corner image.Point, count int, s stream) {
 		var word uint64
 		for i := range count {
 			if word >>= 32; i&1 == 0 {
@@ -126,7 +126,7 @@ const Slack = 32
 func (f *Field) MarkHits(rows []byte, stride int, generation int64, area image.Rectangle) {
 	h, size := &f.hits, area.Size()
 	mask, patch := h.positionMask(), image.Pt(1<<h.widthBits, 1<<h.heightBits)
-	h.eachPatch(generation, area, func(corner image.Point, count int, s Stream) {
+	h.eachPatch(generation, area, func(corner image.Point, count int, s stream) {
 		if end := corner.Add(patch); min(corner.X, corner.Y) >= 0 && end.X <= size.X+8*Slack && end.Y <= size.Y {
 			markWhole(rows[corner.Y*stride+corner.X/8:], uint64(stride), mask, count, s)
 		} else {
@@ -138,7 +138,7 @@ func (f *Field) MarkHits(rows []byte, stride int, generation int64, area image.R
 // bitOf spares a shift by a variable, which on x86 ties up a register.
 var bitOf = [8]byte{1, 2, 4, 8, 16, 32, 64, 128}
 
-func markWhole(rows []byte, stride, mask uint64, count int, s Stream) {
+func markWhole(rows []byte, stride, mask uint64, count int, s stream) {
 	var word uint64
 	for ; count > 0; count -= 2 {
 		word, s = s.next()
@@ -151,7 +151,7 @@ func markWhole(rows []byte, stride, mask uint64, count int, s Stream) {
 }
 
 // markPart has no branch on where a hit falls, since none could be predicted.
-func markPart(rows []byte, stride int, size, corner image.Point, mask uint64, count int, s Stream) {
+func markPart(rows []byte, stride int, size, corner image.Point, mask uint64, count int, s stream) {
 	var word uint64
 	for i := range count {
 		if word >>= 32; i&1 == 0 {

@@ -5,14 +5,14 @@ import "math/bits"
 // The generators are written out here because their every bit is promised, and
 // because the kernels run them in vectors.
 
-// A Stream is the state of a xoshiro256++ generator (Blackman and Vigna, 2021).
+// A stream is the state of a xoshiro256++ generator (Blackman and Vigna, 2021).
 // It is passed by value, so that it stays in registers.
-type Stream struct{ S0, S1, S2, S3 uint64 }
+type stream struct{ s0, s1, s2, s3 uint64 }
 
 // next returns a random word, and the stream after it.
-func (s Stream) next() (uint64, Stream) {
-	a, b := s.S2^s.S0, s.S3^s.S1
-	return bits.RotateLeft64(s.S0+s.S3, 23) + s.S0, Stream{s.S0 ^ b, s.S1 ^ a, a ^ s.S1<<17, bits.RotateLeft64(b, 45)}
+func (s stream) next() (uint64, stream) {
+	a, b := s.s2^s.s0, s.s3^s.s1
+	return bits.RotateLeft64(s.s0+s.s3, 23) + s.s0, stream{s.s0 ^ b, s.s1 ^ a, a ^ s.s1<<17, bits.RotateLeft64(b, 45)}
 }
 
 // A key is one of Threefry's, followed by the parity word of its schedule.
@@ -20,8 +20,18 @@ type key [5]uint64
 
 func newKey(a, b, c, d uint64) key { return key{a, b, c, d, a ^ b ^ c ^ d ^ 0x1BD11BDAA9FC1A22} }
 
+// schedule lists what the key adds to each word before every four rounds, and after the last.
+func (k key) schedule() (subkeys [6 * 4]uint64) {
+	for i := range subkeys {
+		if subkeys[i] = k[(i/4+i%4)%len(k)]; i%4 == 3 {
+			subkeys[i] += uint64(i / 4)
+		}
+	}
+	return subkeys
+}
+
 // threefry is Threefry-4x64-20 (Salmon, Moraes, Dror and Shaw, 2011).
-func (k *key) threefry(a, b, c, d uint64) Stream {
+func (k *key) threefry(a, b, c, d uint64) stream {
 	a, b, c, d = a+k[0], b+k[1], c+k[2], d+k[3]
 	for done := uint64(0); ; done += 2 { // groups of four rounds
 		a, b, c, d = round(a, b, c, d, 14, 16)
@@ -34,7 +44,7 @@ func (k *key) threefry(a, b, c, d uint64) Stream {
 		case 2:
 			a, b, c, d = a+k[3], b+k[4], c+k[0], d+k[1]+3
 		default:
-			return Stream{a + k[0], b + k[1], c + k[2], d + k[3] + 5}
+			return stream{a + k[0], b + k[1], c + k[2], d + k[3] + 5}
 		}
 		a, b, c, d = round(a, b, c, d, 25, 33)
 		a, d, c, b = round(a, d, c, b, 46, 12)

@@ -9,6 +9,32 @@ func (m Machine) Streams() int {
 	return 2 * m.bytes / 8
 }
 
+// startStreams turns the counters at source into the states of streams, by Threefry-4x64-20.
+// The work area has what the key adds to each word before every four rounds, and after the last.
+func (b *body) startStreams() {
+	rotations := [8][2]uint8{{14, 16}, {52, 57}, {23, 40}, {5, 37}, {25, 33}, {46, 12}, {58, 22}, {32, 32}}
+	var words [4]*value
+	addSubkey := func(subkey int) {
+		for i := range words {
+			words[i] = b.add(words[i], load(slot(slotSubkeys+4*subkey+i)))
+		}
+	}
+	for i := range words {
+		words[i] = load(at(source, 2*i*slotSize))
+	}
+	for round := range 20 {
+		if round%4 == 0 {
+			addSubkey(round / 4)
+		}
+		first, second, by := b.add(words[0], words[1]), b.add(words[2], words[3]), rotations[round%8]
+		words = [4]*value{first, b.xor(b.rotateLeft(words[3], by[1]), second), second, b.xor(b.rotateLeft(words[1], by[0]), first)}
+	}
+	addSubkey(5)
+	for i, word := range words {
+		b.store(at(source, 2*i*slotSize), word)
+	}
+}
+
 // drawRows takes eight words from each xoshiro256++ stream, and combines one with the
 // plain row of each layer. Between calls the streams wait in the work area.
 func (b *body) drawRows(combine func(word, row *value) *value) {

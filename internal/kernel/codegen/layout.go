@@ -58,9 +58,10 @@ const (
 	slotAlive
 	slotFirstTerm // the two terms that are constants
 	slotLastTerm
-	slotChanges                    // what stepSoups found
-	slotStreams                    // two slots for each of the four words of the streams that drawRows uses
-	slotCounters = slotStreams + 8 // carry-save counters of weights 1, 2, 4 and 8, then sums of weight 16
+	slotChanges                     // what stepSoups found
+	slotStreams                     // two slots for each of the four words of the streams that drawRows uses
+	slotSubkeys  = slotStreams + 8  // six of four words, for startStreams
+	slotCounters = slotSubkeys + 24 // carry-save counters of weights 1, 2, 4 and 8, then sums of weight 16
 	slotSpills   = slotCounters + 5
 	spillSlots   = 256 // more than the gates of any circuit
 	slotPatterns = slotSpills + spillSlots
@@ -80,7 +81,7 @@ func layoutConstants() string {
 		{"slotSize", slotSize}, {"slotNibbleCounts", slotNibbleCounts},
 		{"slotDead", slotDead}, {"slotCell", slotCell}, {"slotNotCell", slotNotCell}, {"slotAlive", slotAlive},
 		{"slotFirstTerm", slotFirstTerm}, {"slotLastTerm", slotLastTerm},
-		{"slotChanges", slotChanges}, {"slotStreams", slotStreams}, {"soupColumns", soupColumns}, {"slotCounters", slotCounters}, {"slotPatterns", slotPatterns}, {"slotCount", slotPatterns + len(patterns)},
+		{"slotChanges", slotChanges}, {"slotStreams", slotStreams}, {"slotSubkeys", slotSubkeys}, {"soupColumns", soupColumns}, {"slotCounters", slotCounters}, {"slotPatterns", slotPatterns}, {"slotCount", slotPatterns + len(patterns)},
 	} {
 		out += fmt.Sprintf("%s = %d\n", constant.name, constant.value)
 	}

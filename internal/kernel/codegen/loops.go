@@ -15,6 +15,7 @@ func otherLoops(m Machine) []*body {
 		m.describe("toLayers", (*body).toLayers),
 		m.describe("joinLayers", (*body).joinLayers),
 		m.describe("count", (*body).count),
+		m.describe("startStreams", (*body).startStreams),
 		m.describe("drawFirst", func(b *body) { b.drawRows(func(word, _ *value) *value { return word }) }),
 		m.describe("drawAnd", func(b *body) { b.drawRows(b.and) }),
 		m.describe("drawOr", func(b *body) { b.drawRows(b.or) }),

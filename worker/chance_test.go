@@ -159,7 +159,7 @@ func TestWhatChanceRefuses(t *testing.T) {
 }
 
 func BenchmarkChance(b *testing.B) {
-	for _, side := range []int{64, 128, 512, 4096} {
+	for _, side := range []int{64, 256, 512, 4096} {
 		for _, kernel := range worker.Kernels() {
 			for _, odds := range [][2]float64{{1, 0}, {0.9, 0}, {0.5, 0}, {1, 1e-6}, {1, 0.01}} {
 				b.Run(fmt.Sprintf("%d/%s/rate=%v,noise=%v", side, kernel, odds[0], odds[1]), func(b *testing.B) {

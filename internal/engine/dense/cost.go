@@ -68,7 +68,10 @@ func (p Problem) cost(plan Plan) float64 {
 // drawnBytes estimates the marks that a tile needs in a generation. Squares are drawn
 // whole, and two vectors of them at a time, but only as far out as the halo still matters.
 func (p Problem) drawnBytes(plan Plan) float64 {
-	size, rows := roundUp(8*plan.TileWords, 2*p.VectorSize), roundUp(p.Rows, chance.Side)
+	size, rows := 8*plan.TileWords, roundUp(p.Rows, chance.Side)
+	if size > p.VectorSize {
+		size = roundUp(size, 2*p.VectorSize)
+	}
 	if !p.spansWidth(plan) {
 		size = roundUp(p.rowSize(plan), 2*p.VectorSize) + p.VectorSize
 	}

@@ -3,7 +3,7 @@ package codegen
 // Streams returns how many streams the loops that draw take at once: one for each 64-bit lane
 // of two vectors. A stream is a chain of slow operations, and one vector would leave the CPU waiting.
 func (m Machine) Streams() int {
-	if m == Portable {
+	if m.bytes == 8 {
 		return 1
 	}
 	return 2 * m.bytes / 8

@@ -83,8 +83,8 @@ func (a *app) chooseSnapshots(args []string, f *renderFlags) ([]rundir.KeptSnaps
 	if len(args) == 0 {
 		return nil, exit.Inputf("--snapshots takes a run's folder, not a soup")
 	}
-	if s := a.fileSource(args[0], &f.source); s.Size != (units.Size{}) || s.Rule != nil || s.Edges != "" || s.Invert || s.Variable != "" {
-		return nil, exit.Inputf("--snapshots draws a run's snapshots as they are; leave out --size, --rule, --edges, --invert and --variable")
+	if s := a.fileSource(args[0], &f.source); s.Size != (units.Size{}) || s.Rule != nil || s.Edges != "" || s.Invert || s.Variable != "" || s.Chance.IsGiven() {
+		return nil, exit.Inputf("--snapshots draws a run's snapshots as they are; leave out --size, --rule, --edges, --update-rate, --noise, --invert and --variable")
 	}
 	if err := checkFolder("--snapshots", args[0]); err != nil {
 		return nil, err

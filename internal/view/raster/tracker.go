@@ -13,7 +13,7 @@ import (
 // that depends on them and not on the torus.
 //
 // It cuts the torus into sectors, and keeps the box round the live cells of each.
-// Unless the rule has B0, life spreads by at most a cell a generation, so only
+// Without B0 or noise, life spreads by at most a cell a generation, so only
 // the sectors within that reach of a box are read again. The torus may be
 // stepped between calls, but not edited.
 type Tracker struct {
@@ -104,7 +104,7 @@ func (tr *Tracker) withinReach() (corners []image.Point) {
 // to read every sector.
 func (tr *Tracker) markReach(reached []bool) bool {
 	whole, elapsed := Whole(tr.torus), tr.torus.Generation()-tr.generation
-	if tr.generation < 0 || elapsed < 0 || tr.torus.Rule().Next(false, 0) {
+	if tr.generation < 0 || elapsed < 0 || tr.torus.Rule().Next(false, 0) || (*cells.Grid)(tr.torus).Chance().Noise() > 0 {
 		return false
 	}
 	reach := int(min(elapsed, cells.MaxSide))

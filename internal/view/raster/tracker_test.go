@@ -46,6 +46,18 @@ func TestTrackingEqualsLookingAfresh(t *testing.T) {
 	}
 }
 
+func TestTrackingSeesWhatNoiseBringsToLife(t *testing.T) {
+	torus := tiletest.Soup(2100, 300, 0, 1)
+	tracker := Track(tiletest.Must(torus, torus.SetChance(1, 1e-4, 1)))
+	tracker.update()
+	if err := worker.Run(t.Context(), torus, 1, worker.Options{}); err != nil {
+		t.Fatal(err)
+	}
+	if got := tracker.Population(); got != torus.Population() || got == 0 {
+		t.Errorf("it sees %d of %d cells", got, torus.Population())
+	}
+}
+
 func TestOnlySectorsNearLifeAreRead(t *testing.T) {
 	torus := tiletest.Glider(8192, 8192, 100, 20)
 	torus.Set(8191, 8191, true)

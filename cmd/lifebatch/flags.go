@@ -101,8 +101,8 @@ func (s *sourceFlags) gridSize() units.Size { return cmp.Or(s.size, s.rule.suffi
 // addSoupFlags declares the flags that draw on the seed: a soup in place of a file, and chance.
 func (s *sourceFlags) addSoupFlags(flags *pflag.FlagSet) {
 	flags.Var(optional(&s.soup, units.ParseDensity), "soup", "start from random cells, each alive with probability `P` (0.5 or 50%)")
-	flags.Var(optional(&s.chance.Rate, units.ParseDensity), "update-rate", "let each cell take its next state with probability `A`, and otherwise stay (default: a snapshot's, else 1)")
-	flags.Var(optional(&s.chance.Noise, units.ParseDensity), "noise", "then flip each cell with probability `P` (default: a snapshot's, else 0)")
+	flags.Var(optional(&s.chance.Rate, units.ParseProbability), "update-rate", "let each cell take its next state with probability `A`, and otherwise stay (default: a snapshot's, else 1)")
+	flags.Var(optional(&s.chance.Noise, units.ParseProbability), "noise", "then flip each cell with probability `P` (default: a snapshot's, else 0)")
 	flags.Var(optional(&s.chance.Seed, units.ParseSeed), "seed", "the seed of the soup, the update rate and the noise, a number `S` (default: a snapshot's, else 1)")
 }
 

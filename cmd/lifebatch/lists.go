@@ -27,7 +27,7 @@ func listOf[T any](target *[]T, parse func(string) (T, error)) pflag.Value {
 		items := strings.Split(text, ",")
 		for i, item := range items {
 			if i > 0 && thousands.MatchString(item) {
-				return errors.New("commas separate the items of this list, so write 1000 or 1_000, not 1,000")
+				return errors.New("commas separate the items of this list, so write 1000 or 1_000, not 1,000, and 0.001, not 0,001")
 			}
 			values, err := parseItem(strings.TrimSpace(item), parse)
 			if err != nil && len(items) > 1 {

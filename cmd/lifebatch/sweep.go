@@ -86,8 +86,8 @@ file by the folder FILE.sweep beside it.`,
 	f.rule.add(flags, "")
 	flags.Var(offering(ruleList(&f.plan.Rules, &f.ruleFiles), append([]string{"all"}, commonRules...)...), "rules",
 		"a `LIST` of rules, @FILE with one on each line, or all for the 262,144 B/S rules; adds the column rule")
-	flags.Var(listOf(&f.plan.UpdateRates, units.ParseDensity), "update-rate", "a `LIST` of probabilities that a cell takes its next state (default 1); adds the column update_rate")
-	flags.Var(listOf(&f.plan.Noises, units.ParseDensity), "noise", "a `LIST` of probabilities that a cell then flips (default 0); adds the column noise")
+	flags.Var(listOf(&f.plan.UpdateRates, units.ParseProbability), "update-rate", "a `LIST` of probabilities that a cell takes its next state (default 1); adds the column update_rate")
+	flags.Var(listOf(&f.plan.Noises, units.ParseProbability), "noise", "a `LIST` of probabilities that a cell then flips (default 0); adds the column noise")
 	flags.Var(parsed(&f.plan.To, units.ParseCount), "to", "the generation `GEN` to reach, or the limit with --until-stable")
 	flags.BoolVar(&f.plan.UntilStable, "until-stable", false, "end each soup at the first generation that later recurs")
 	flags.StringVarP(&f.out, "out", "o", "", "the CSV `FILE` to write or continue; - is standard output")

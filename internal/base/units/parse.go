@@ -110,6 +110,27 @@ var fraction = regexp.MustCompile(`^(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?$`)
 // ParseDensity reads a probability: "0.5" or "50%". Both forms of one value
 // give the same float, and so the same soup.
 func ParseDensity(text string) (float64, error) {
+	density, _, err := parseFraction(text)
+	return density, err
+}
+
+// leadingZero matches what is left of "0,01" once it is split as a list, and would be read as 1.
+var leadingZero = regexp.MustCompile(`^\s*0\d`)
+
+// ParseProbability is [ParseDensity] for an event that may come in any generation. It
+// refuses what would round to 0 or 1, since that would leave nothing to chance.
+func ParseProbability(text string) (float64, error) {
+	if leadingZero.MatchString(text) {
+		return 0, errors.New("write a probability with a decimal point, as in 0.01, and not with a comma")
+	}
+	p, isExact, err := parseFraction(text)
+	if err == nil && !isExact && (p == 0 || p == 1) {
+		return 0, fmt.Errorf("it is too close to %v to be told from it; write %[1]v, or stay at least 1e-15 away", p)
+	}
+	return p, err
+}
+
+func parseFraction(text string) (nearest float64, isExact bool, err error) {
 	number, percent := strings.CutSuffix(strings.TrimSpace(text), "%")
 	if number = strings.TrimSpace(number); fraction.MatchString(number) {
 		value, _ := new(big.Rat).SetString(number)
@@ -117,11 +138,11 @@ func ParseDensity(text string) (float64, error) {
 			value.Quo(value, big.NewRat(100, 1))
 		}
 		if value.Cmp(big.NewRat(1, 1)) <= 0 {
-			density, _ := value.Float64()
-			return density, nil
+			nearest, isExact = value.Float64()
+			return nearest, isExact, nil
 		}
 	}
-	return 0, errors.New("write a probability from 0 to 1, such as 0.35, or a percentage, such as 35%")
+	return 0, false, errors.New("write a probability from 0 to 1, such as 0.35, or a percentage, such as 35%")
 }
 
 var leadingDays = regexp.MustCompile(`^(\d{1,4}(?:\.\d+)?)d(\d.*)?$`)

@@ -41,6 +41,11 @@ func TestDensities(t *testing.T) {
 		"", "%", "50", "101%", "-0.1", "0,5", "NaN", "1/2")
 }
 
+func TestProbabilitiesDoNotRoundToCertainty(t *testing.T) {
+	check(t, ParseProbability, map[string]float64{"0": 0, "0e-400": 0, "100%": 1, "1e-15": 1e-15, "0.999999999999999": 0.999999999999999},
+		"1e-400", "1e-323%", "0.99999999999999999", "01", "0001", "NaN", "-0.1")
+}
+
 func TestDurations(t *testing.T) {
 	check(t, ParseDuration, map[string]time.Duration{"90s": 90 * time.Second, "23h 50m": 1430 * time.Minute, "2d12h": 60 * time.Hour, "0.5d": 12 * time.Hour},
 		"", "90", "0s", "-1m", "1:30:00", "1d5")

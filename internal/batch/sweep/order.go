@@ -43,6 +43,9 @@ func newOrder(plan Plan) (*order, error) {
 	o := &order{Plan: plan}
 	o.Seeds = joinAdjacent(plan.Seeds)
 	mostSeeds := mostSoups / choices(plan.Sizes) / choices(plan.Rules) / choices(plan.UpdateRates) / choices(plan.Noises) / choices(plan.Densities)
+	if mostSeeds == 0 {
+		return nil, exit.Inputf("too many soups: the lists have over 2^60 combinations; shorten them")
+	}
 	for _, r := range o.Seeds {
 		if r.Last-r.First >= uint64(mostSeeds-o.seeds) {
 			return nil, exit.Inputf("too many soups: use at most %d seeds", mostSeeds)

@@ -18,6 +18,7 @@ func (s Source) applyChance(grid Grid, facts *Facts) (err error) {
 	if facts.Unsteppable = facts.Chance.CheckPlane(); s.Stepped || s.Chance.IsGiven() {
 		return facts.Unsteppable
 	}
+	s.notef("the infinite plane takes only the cells, and not the %v", facts.Chance)
 	facts.Chance = chance.None
 	return nil
 }

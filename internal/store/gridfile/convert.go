@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/chance"
 	"github.com/lifebatch/lifebatch/internal/grid/frame"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
@@ -38,8 +39,14 @@ func Convert(source Source, target Target, edit Edit) error {
 	if facts.Format == Snapshot && out.format == pattern.RLE && !source.asksForPlane() && !edit.crops() {
 		grid.Frame = withoutMargins(grid.Frame) // as a run writes it
 	}
-	if err := out.convert(grid); err != nil || keepsRule(out.format) {
+	if err := out.convert(grid); err != nil {
 		return err
+	}
+	if facts.Chance != chance.None && out.format != Snapshot {
+		source.notef("the %s format does not keep the %v; only a snapshot does", out.format, facts.Chance)
+	}
+	if keepsRule(out.format) {
+		return nil
 	}
 	if edit.Generation != nil {
 		source.notef("warning: the %s format does not keep the generation, so --generation has no effect", out.format)

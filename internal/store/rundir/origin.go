@@ -3,6 +3,7 @@ package rundir
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
@@ -87,8 +88,9 @@ func (o Origin) Source() string {
 // Differences lists what makes other another run, as in "seed 1, not 2".
 func (o Origin) Differences(other Origin) (list []string) {
 	compare := func(name, own, theirs string) {
-		if own != theirs {
-			list = append(list, fmt.Sprintf("%s %s, not %s", name, own, theirs))
+		// A soup and its chance share a seed, which is named once.
+		if difference := fmt.Sprintf("%s %s, not %s", name, own, theirs); own != theirs && !slices.Contains(list, difference) {
+			list = append(list, difference)
 		}
 	}
 	if o.IsPlane() != other.IsPlane() {
@@ -104,8 +106,11 @@ func (o Origin) Differences(other Origin) (list []string) {
 	if o.Topology != other.Topology {
 		compare("edges", o.suffix(), other.suffix())
 	}
-	if own, theirs := o.Chance.Describe(), other.Chance.Describe(); own != theirs {
-		list = append(list, fmt.Sprintf("%s, not %s", own, theirs))
+	own, theirs := cmp.Or(o.Chance, &chance.Values{UpdateRate: 1}), cmp.Or(other.Chance, &chance.Values{UpdateRate: 1})
+	compare("update rate", fmt.Sprint(own.UpdateRate), fmt.Sprint(theirs.UpdateRate))
+	compare("noise", fmt.Sprint(own.Noise), fmt.Sprint(theirs.Noise))
+	if o.Chance != nil && other.Chance != nil {
+		compare("seed", fmt.Sprint(own.Seed), fmt.Sprint(theirs.Seed))
 	}
 	switch {
 	case o.Soup != nil && other.Soup != nil:

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 
@@ -23,7 +24,7 @@ func ruleList(target *[]tile.Rule, files *[]string) pflag.Value {
 		var rules []tile.Rule
 		switch {
 		case isFile:
-			rules, err = readRules(path)
+			rules, err = loadRules(path)
 			*files = append(*files, path)
 		case strings.EqualFold(strings.TrimSpace(text), "all"):
 			rules = sweep.AllRules()
@@ -42,15 +43,19 @@ func parseListedRule(text string) (tile.Rule, error) {
 	return tile.ParseRule(text)
 }
 
-// readRules takes rules separated by commas or line ends. A # starts a comment.
-func readRules(path string) (rules []tile.Rule, err error) {
-	const mostRules = 1 << 22
+func loadRules(path string) ([]tile.Rule, error) {
 	file, err := disk.OpenFile(path, os.O_RDONLY)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", path, vfs.Cause(err))
 	}
 	defer file.Close()
-	lines := bufio.NewScanner(anytext.Reader(bufio.NewReader(file)))
+	return readRules(file, path)
+}
+
+// readRules takes rules separated by commas or line ends. A # starts a comment.
+func readRules(in io.Reader, path string) (rules []tile.Rule, err error) {
+	const mostRules = 1 << 22
+	lines := bufio.NewScanner(anytext.Reader(bufio.NewReader(in)))
 	lines.Buffer(nil, 16<<20) // all B/S rules fit on one line
 	for number := 1; lines.Scan(); number++ {
 		line, _, _ := strings.Cut(lines.Text(), "#")

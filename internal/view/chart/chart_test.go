@@ -278,6 +278,8 @@ var oddTables = []string{
 	"workers,speedup,baseline\n1,1,naive\n",
 	"workers,speedup,halo,weak,width,height\n1,1,8,1,4,4\n1,2,9,0,4,4\n",
 	"width,height,soup,seed,population,settled_at\n8,8,7%,1,9,5\n8,8,7%,2,0,\n",
+	scanCSV,
+	decayCSV,
 }
 
 func TestOddTablesAreDrawn(t *testing.T) {
@@ -293,11 +295,13 @@ func TestOddTablesAreDrawn(t *testing.T) {
 // would make each try many times slower.
 func FuzzChart(f *testing.F) {
 	for _, text := range oddTables {
-		f.Add(text, false, false)
-		f.Add(text, true, true)
+		f.Add(text, "", false, false)
+		f.Add(text, "", true, true)
+		f.Add(text, "population", false, true)
+		f.Add(text, "generation", true, false)
 	}
-	f.Fuzz(func(t *testing.T, text string, logX, logY bool) {
-		c, err := Read(strings.NewReader(text), Options{LogX: logX, LogY: logY})
+	f.Fuzz(func(t *testing.T, text, histogram string, logX, logY bool) {
+		c, err := Read(strings.NewReader(text), Options{Histogram: histogram, LogX: logX, LogY: logY})
 		if err != nil {
 			if !errors.Is(err, exit.ErrInput) {
 				t.Errorf("got %v", err)

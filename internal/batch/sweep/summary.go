@@ -80,7 +80,7 @@ func (s *Sample) add(value float64) {
 	s.Count++
 	step := value - s.mean
 	s.mean += step / float64(s.Count)
-	s.squares += step * (value - s.mean)
+	s.squares += float64(step * (value - s.mean)) // rounded here, or some CPUs would fuse it with the sum
 }
 
 // Mean is NaN if there are no values.

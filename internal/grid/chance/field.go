@@ -49,12 +49,14 @@ func newField(probability float64, seed, purpose uint64) *Field {
 	for i := range digits {
 		f.Digits = append(f.Digits, q>>(precision-digits+i)&1 == 1)
 	}
+	// Hits matter only on the cells that the digits leave, so the rest is a share of those.
 	rest := q % (one >> digits)
 	f.hits = newHits(newKey(seed, purpose, forHits, 0), rest, one-(q-rest))
 	return f
 }
 
-// cheapestDigits weighs a digit as much as a hit on every 256th cell.
+// cheapestDigits returns how many digits to draw. It weighs one as much as a hit on every
+// 256th cell. The choice decides the cells, so it cannot be tuned.
 func cheapestDigits(q uint64) (best int) {
 	cost := func(digits int) uint64 { return uint64(digits)<<(precision-8) + q%(1<<(precision-digits)) }
 	for digits := 1; digits <= 8; digits++ {

@@ -17,8 +17,8 @@ type hits struct {
 	guide                 [256]uint16 // the least number, by the word's top byte
 }
 
-// newHits returns hits that mark a cell with probability rest/of.
-func newHits(k key, rest, of uint64) hits {
+// newHits returns hits that mark a cell with probability rest/outOf.
+func newHits(k key, rest, outOf uint64) hits {
 	if rest == 0 {
 		return hits{}
 	}
@@ -26,7 +26,7 @@ func newHits(k key, rest, of uint64) hits {
 	for areaBits < 32 && rest < 1<<(precision+5-areaBits) { // until 32 hits are expected
 		areaBits++
 	}
-	h := hits{key: k, widthBits: (areaBits + 1) / 2, heightBits: areaBits / 2, limits: poissonLimits(rest, of, areaBits)}
+	h := hits{key: k, widthBits: (areaBits + 1) / 2, heightBits: areaBits / 2, limits: poissonLimits(rest, outOf, areaBits)}
 	count := 0
 	for top := range h.guide {
 		for h.limits[count]>>56 < uint64(top) {
@@ -39,19 +39,19 @@ func newHits(k key, rest, of uint64) hits {
 
 // poissonLimits returns 2^64 times the distribution function of the hits on 2^areaBits
 // cells. Package big gives the same digits on every machine, which package math does not.
-func poissonLimits(rest, of uint64, areaBits int) (limits []uint64) {
-	const bits = 192
-	number := func(n uint64) *big.Float { return new(big.Float).SetPrec(bits).SetUint64(n) }
-	r := number(0).Quo(number(rest), number(of))
+func poissonLimits(rest, outOf uint64, areaBits int) (limits []uint64) {
+	const mantissaBits = 192
+	number := func(n uint64) *big.Float { return new(big.Float).SetPrec(mantissaBits).SetUint64(n) }
+	r := number(0).Quo(number(rest), number(outOf))
 
 	mean := number(0) // -ln(1-r) for each cell
-	for i, power := uint64(1), number(0).Set(r); power.MantExp(nil) > r.MantExp(nil)-bits; i++ {
+	for i, power := uint64(1), number(0).Set(r); power.MantExp(nil) > r.MantExp(nil)-mantissaBits; i++ {
 		mean.Add(mean, number(0).Quo(power, number(i)))
 		power.Mul(power, r)
 	}
 	mean.SetMantExp(mean, areaBits)
 
-	term := number(0).Sub(number(1), r)
+	term := number(0).Sub(number(1), r) // squared until it is the probability of no hit at all
 	for range areaBits {
 		term.Mul(term, term)
 	}
@@ -138,6 +138,7 @@ func (f *Field) MarkHits(rows []byte, stride int, generation int64, area image.R
 // bitOf spares a shift by a variable, which on x86 ties up a register.
 var bitOf = [8]byte{1, 2, 4, 8, 16, 32, 64, 128}
 
+// markWhole places the hits of a patch that lies within the rows and their slack.
 func markWhole(rows []byte, stride, mask uint64, count int, s stream) {
 	var word uint64
 	for ; count > 0; count -= 2 {
@@ -150,7 +151,8 @@ func markWhole(rows []byte, stride, mask uint64, count int, s stream) {
 	}
 }
 
-// markPart has no branch on where a hit falls, since none could be predicted.
+// markPart is for a patch that sticks out. It has no branch on where a hit falls, since
+// none could be predicted: a hit outside adds no bit to the first byte.
 func markPart(rows []byte, stride int, size, corner image.Point, mask uint64, count int, s stream) {
 	var word uint64
 	for i := range count {
@@ -159,7 +161,7 @@ func markPart(rows []byte, stride int, size, corner image.Point, mask uint64, co
 			word &= mask
 		}
 		x, y := corner.X+int(uint16(word)), corner.Y+int(uint16(word>>16))
-		inside := (^(x | y) & (x - size.X) & (y - size.Y)) >> (bits.UintSize - 1)
+		inside := (^(x | y) & (x - size.X) & (y - size.Y)) >> (bits.UintSize - 1) // all ones, or 0
 		rows[(y*stride+x>>3)&inside] |= bitOf[x&7] & byte(inside)
 	}
 }

@@ -17,6 +17,7 @@ type statistics struct {
 	stats.Schedule
 	ranks  comm.Comm
 	stop   context.CancelCauseFunc
+	notef  func(format string, args ...any)
 	dest   outfile.Dest
 	writer *stats.Writer // nil on every rank but the first
 
@@ -33,7 +34,7 @@ func newStatistics(stop context.CancelCauseFunc, env Env, plan rundir.Plan) *sta
 		return nil
 	}
 	spacing := stats.Spacing{Every: plan.StatsEvery, PerDecade: plan.StatsPerDecade}
-	return &statistics{Schedule: spacing.Schedule(), ranks: env.Comm, stop: stop, dest: env.dest(plan.Stats),
+	return &statistics{Schedule: spacing.Schedule(), ranks: env.Comm, stop: stop, notef: env.Line.Notef, dest: env.dest(plan.Stats),
 		columns: stats.Columns(plan.StatsColumns), target: plan.Target()}
 }
 
@@ -144,6 +145,9 @@ func (s *statistics) end(w world, status Status) error {
 		if status == Stable {
 			if err := s.writer.TakeBack(row.Generation); err != nil {
 				return err
+			}
+			if s.columns != "" && row.Extra == "" && !s.writer.Reaches(row.Generation) {
+				s.notef("%v has no row for generation %d, since the grid was found to have settled there only after that step; a new run with --to %[2]d would have one", s.dest, row.Generation)
 			}
 		}
 		return s.writer.End(row)

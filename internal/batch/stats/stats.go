@@ -130,6 +130,9 @@ func Open(fsys vfs.FS, path string, run Run, notef func(format string, args ...a
 // writer, which are never cut. It is 0 if there are none.
 func (w *Writer) Shared() int64 { return w.shared }
 
+// Reaches reports whether there is a row of a generation, or of a later one.
+func (w *Writer) Reaches(generation int64) bool { return w.last >= generation }
+
 // Add appends a row. It fails only if the writer can keep no more.
 func (w *Writer) Add(row Row) error {
 	w.append(row)
@@ -144,7 +147,7 @@ func (w *Writer) Add(row Row) error {
 
 // append skips a row that the file reaches already, or that lacks columns.
 func (w *Writer) append(row Row) {
-	if row.Generation <= w.last || row.Extra == "" && w.run.Columns != "" {
+	if w.Reaches(row.Generation) || row.Extra == "" && w.run.Columns != "" {
 		return
 	}
 	w.pending, w.last = row.appendTo(w.pending, w.run.Cells), row.Generation

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -122,8 +121,8 @@ func TestKernelCodeIsNeverWritableAndExecutable(t *testing.T) {
 	board := available[0].NewBoard(rule.FromCounts(1<<3, 1<<3))
 	defer board.Release()
 	mappings, err := os.ReadFile("/proc/self/maps")
-	if runtime.GOOS != "linux" {
-		t.Skip("only Linux lists its mappings")
+	if err != nil && os.Getenv("CI") != "true" {
+		t.Skip("only Linux lists its mappings, and only with /proc")
 	} else if err != nil || strings.Contains(string(mappings), " rwx") {
 		t.Errorf("error %v, mappings:\n%s", err, mappings)
 	}

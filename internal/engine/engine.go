@@ -150,7 +150,7 @@ func (e *Engine) Grid() *cells.Grid { return e.grid }
 // Begin starts a series of passes under a context, which [Engine.End] must end.
 // It reports whether nothing but this engine has changed the grid since the last.
 func (e *Engine) Begin(ctx context.Context) (unchanged bool) {
-	e.gauge.start()
+	e.gauge.stepping.Start()
 	sums := e.newSums(ctx, 0)
 	sums[sumChanged] = count(!e.grid.Claim(e.id))
 	e.meet(sums)
@@ -160,7 +160,7 @@ func (e *Engine) Begin(ctx context.Context) (unchanged bool) {
 // End brings the grid up to date, and returns any worker's failure, or else err.
 // After a failure the cells belong to no one generation.
 func (e *Engine) End(err error) error {
-	defer e.gauge.stop()
+	defer e.gauge.stepping.Stop()
 	e.Sync()
 	e.Publish()
 	return cmp.Or(e.agreeOnError(e.pool.Err()), err)

@@ -3,6 +3,8 @@ package engine
 import (
 	"sync"
 	"time"
+
+	"github.com/lifebatch/lifebatch/internal/base/progress"
 )
 
 // Status is worker.Status, which describes its fields.
@@ -19,9 +21,9 @@ type Status struct {
 
 // A gauge is the status as other goroutines see it.
 type gauge struct {
-	mu     sync.Mutex
-	status Status
-	since  time.Time // when the series of passes under way began, if there is one
+	mu       sync.Mutex
+	status   Status
+	stepping progress.Stopwatch
 
 	hashlifeWorkers int // or 0, unless Hashlife was the last to step
 }
@@ -35,9 +37,7 @@ func (e *Engine) Status() Status {
 	if e.gauge.hashlifeWorkers > 0 {
 		status.Workers, status.Halo = e.gauge.hashlifeWorkers, 0
 	}
-	if !e.gauge.since.IsZero() {
-		status.Stepping += time.Since(e.gauge.since)
-	}
+	status.Stepping = e.gauge.stepping.Elapsed()
 	return status
 }
 
@@ -70,17 +70,4 @@ func (g *gauge) setHalo(halo int) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.status.Halo = halo
-}
-
-func (g *gauge) start() {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.since = time.Now()
-}
-
-func (g *gauge) stop() {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.status.Stepping += time.Since(g.since)
-	g.since = time.Time{}
 }

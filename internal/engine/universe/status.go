@@ -3,6 +3,8 @@ package universe
 import (
 	"sync"
 	"time"
+
+	"github.com/lifebatch/lifebatch/internal/base/progress"
 )
 
 // Status describes a universe and how far it has come.
@@ -17,9 +19,9 @@ type Status struct {
 
 // A gauge is the status as other goroutines see it.
 type gauge struct {
-	mu     sync.Mutex
-	status Status
-	since  time.Time // when the call under way began, if there is one
+	mu       sync.Mutex
+	status   Status
+	stepping progress.Stopwatch
 }
 
 // Status may be called at any time, from any goroutine.
@@ -27,9 +29,7 @@ func (u *Universe) Status() Status {
 	u.gauge.mu.Lock()
 	defer u.gauge.mu.Unlock()
 	status := u.gauge.status
-	if !u.gauge.since.IsZero() {
-		status.Stepping += time.Since(u.gauge.since)
-	}
+	status.Stepping = u.gauge.stepping.Elapsed()
 	return status
 }
 
@@ -39,17 +39,4 @@ func (u *Universe) publish() {
 	defer u.gauge.mu.Unlock()
 	s := &u.gauge.status
 	s.Engine, s.Workers, s.Bytes, s.Generation = engine, workers, bytes, u.Generation()
-}
-
-func (g *gauge) start() {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.since = time.Now()
-}
-
-func (g *gauge) stop() {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.status.Stepping += time.Since(g.since)
-	g.since = time.Time{}
 }

@@ -92,8 +92,8 @@ func (u *Universe) Advance(ctx context.Context, to int64, slice time.Duration) e
 	if to < u.Generation() {
 		return exit.Input(fmt.Errorf("%w: cannot go back from generation %d to %d", ErrOption, u.Generation(), to))
 	}
-	u.gauge.start()
-	defer u.gauge.stop()
+	u.gauge.stepping.Start()
+	defer u.gauge.stepping.Stop()
 	defer u.publish()
 	if u.options.Engine != Auto {
 		return u.current.Advance(ctx, to, slice, u.options.Census)

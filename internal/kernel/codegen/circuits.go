@@ -125,16 +125,12 @@ func life(b *body, near, far sum) func(flank, neighbourhood) *value {
 			return b.table(0x0B, v, t, cells(0, 0))
 		}
 	}
-	x := b.xor(near.ones, far.ones)
+	ones := b.tallyOf(near.ones, far.ones)
 	y := b.xor(near.twos, far.twos)
 	z := b.and(near.twos, far.twos)
 	w := b.xor(near.ones, y)
 	return func(outer flank, cells neighbourhood) *value {
-		t := b.xor(outer.ones, x)
-		if outer.before { // which lets go of outer.ones sooner
-			t = b.xor(outer.change.ones, far.ones)
-		}
-		m := b.or(outer.change.ones, x)
+		t, m := ones(outer.ones, outer.change.ones, outer.before)
 		alive := b.and(b.or(t, cells(0, 0)), b.xor(b.or(m, w), z))
 		return b.andNot(alive, b.parity(m, y, outer.twos))
 	}

@@ -46,12 +46,17 @@ func Any(ranks Comm, condition bool) bool {
 	if ranks.Size() == 1 {
 		return condition
 	}
-	var votes [1]uint64
-	if condition {
-		votes[0] = 1
-	}
+	votes := [1]uint64{Vote(condition)}
 	ranks.Sum(votes[:])
 	return votes[0] > 0
+}
+
+// Vote is a rank's part of a sum that counts the ranks on which a condition holds.
+func Vote(condition bool) uint64 {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 // Broadcast returns the message that rank 0 passed.

@@ -73,7 +73,7 @@ func (c *chooser) addSparse(workers *pool.Pool, boards []*kernel.Board, counting
 	s := sparse.New(grid, workers, boards, counting)
 	size := max(c.dense.ScratchSize(), s.ScratchSize())
 	needed := int64(len(grid.Lines(0, grid.Rows()))) + int64(size) + s.Footprint()
-	sums := []uint64{count(needed > memory.Limit()), uint64(denseCost), uint64(s.SurveyCost())}
+	sums := []uint64{comm.Vote(needed > memory.Limit()), uint64(denseCost), uint64(s.SurveyCost())}
 	if grid.Comm().Sum(sums); sums[0] > 0 {
 		return c.dense.ScratchSize()
 	}

@@ -152,7 +152,7 @@ func (e *Engine) Grid() *cells.Grid { return e.grid }
 func (e *Engine) Begin(ctx context.Context) (unchanged bool) {
 	e.gauge.stepping.Start()
 	sums := e.newSums(ctx, 0)
-	sums[sumChanged] = count(!e.grid.Claim(e.id))
+	sums[sumChanged] = comm.Vote(!e.grid.Claim(e.id))
 	e.meet(sums)
 	return sums[sumChanged] == 0
 }

@@ -68,7 +68,7 @@ func (e *Engine) Pass(ctx context.Context, request Request) (Outcome, error) {
 	}
 
 	sums := e.newSums(ctx, len(populations))
-	sums[sumChanged], sums[sumFingerprint] = count(!report.Idle), outcome.Fingerprint
+	sums[sumChanged], sums[sumFingerprint] = comm.Vote(!report.Idle), outcome.Fingerprint
 	sums[sumActive] = uint64(math.Round(report.Active * float64(e.grid.Width()) * float64(e.grid.Rows())))
 	sums[sumExcess] = uint64(int64(report.Cost - e.dense.Cost(length)))
 	if e.meet(sums); sums[sumFailed] > 0 {
@@ -132,7 +132,7 @@ func (e *Engine) record(ctx context.Context, census Census, start int64, populat
 // gives them all the first one's error, and lets them hear of a stop.
 func (e *Engine) Agree(ctx context.Context, err error) error {
 	sums := e.newSums(ctx, 0)
-	sums[sumFailed] = count(err != nil)
+	sums[sumFailed] = comm.Vote(err != nil)
 	if e.meet(sums); sums[sumFailed] > 0 {
 		return e.firstError(err)
 	}
@@ -143,7 +143,7 @@ func (e *Engine) Agree(ctx context.Context, err error) error {
 func (e *Engine) newSums(ctx context.Context, populations int) []uint64 {
 	sums := e.sums[:sumPopulations+populations]
 	clear(sums[:sumPopulations])
-	sums[sumStopping], sums[sumFailed] = count(ctx.Err() != nil), count(e.pool.Err() != nil)
+	sums[sumStopping], sums[sumFailed] = comm.Vote(ctx.Err() != nil), comm.Vote(e.pool.Err() != nil)
 	return sums
 }
 
@@ -161,11 +161,4 @@ func (e *Engine) agreeOnError(err error) error {
 
 func (e *Engine) firstError(err error) error {
 	return comm.FirstError(e.grid.Comm(), err, context.Canceled, context.DeadlineExceeded)
-}
-
-func count(condition bool) uint64 {
-	if condition {
-		return 1
-	}
-	return 0
 }

@@ -33,7 +33,7 @@ func Hold(ctx context.Context, ranks comm.Comm, interval time.Duration, work fun
 			}
 		}
 		err = cmp.Or(err, meet())
-		votes := []uint64{count(busy), count(err != nil || ctx.Err() != nil)}
+		votes := []uint64{comm.Vote(busy), comm.Vote(err != nil || ctx.Err() != nil)}
 		ranks.Sum(votes)
 		if votes[0] == 0 {
 			return context.Cause(ctx), err
@@ -44,11 +44,4 @@ func Hold(ctx context.Context, ranks comm.Comm, interval time.Duration, work fun
 		// Waits are timed from the meeting, so that the ranks stay in step.
 		meetings.Reset(interval)
 	}
-}
-
-func count(condition bool) uint64 {
-	if condition {
-		return 1
-	}
-	return 0
 }

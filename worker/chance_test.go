@@ -60,7 +60,7 @@ func TestChanceMatchesNaiveOnAnyTilesAndMayChangeBetweenRuns(t *testing.T) {
 			if random.IntN(3) > 0 {
 				options.Tile = image.Pt(1+random.IntN(400), 10+random.IntN(100))
 			}
-			runner, err := cycle.New((*cells.Grid)(torus), cycle.Options{Engine: options, Census: got})
+			runner, err := cycle.New((*cells.Grid)(torus), cycle.Options{Engine: options, Recorder: got})
 			check(t, err)
 			defer runner.Close()
 			for range 2 {

@@ -42,7 +42,7 @@ func NewPlanePool(p *tile.Plane, options Options) (*PlanePool, error) {
 		pool.options.Engine = universe.Hashlife
 	}
 	if options.Census != nil {
-		pool.options.Census = planeCensus{options.Census}
+		pool.options.Recorder = planeRecorder{options.Census}
 	}
 	if err := pool.catchUp(); err != nil {
 		return nil, err
@@ -114,9 +114,9 @@ func RunPlane(ctx context.Context, p *tile.Plane, to int64, options Options) err
 	return pool.Run(ctx, to)
 }
 
-type planeCensus struct{ Census }
+type planeRecorder struct{ Census }
 
-func (c planeCensus) Record(generation int64, population plane.Count) error {
+func (c planeRecorder) Record(generation int64, population plane.Count) error {
 	count, fits := population.Int64()
 	if !fits {
 		return fmt.Errorf("%w: a Census cannot take the %v cells of generation %d; use Plane.Population", ErrOption, population, generation)

@@ -27,8 +27,8 @@ func New(t *tile.Torus, options Options) (*Pool, error) {
 		return nil, fmt.Errorf("%w: the torus must come from tile.New", ErrOption)
 	}
 	internal := cycle.Options{
-		Engine: engine.Options{Workers: options.Workers, Dense: options.Dense, Hashlife: options.Hashlife, Memory: options.Memory, Kernel: options.Kernel, Halo: options.Halo},
-		Census: options.Census, UntilStable: options.UntilStable,
+		Engine:   engine.Options{Workers: options.Workers, Dense: options.Dense, Hashlife: options.Hashlife, Memory: options.Memory, Kernel: options.Kernel, Halo: options.Halo},
+		Recorder: options.Census, UntilStable: options.UntilStable,
 	}
 	if options.Rewind != nil {
 		internal.Archive = rewindArchive{t, options.Rewind}

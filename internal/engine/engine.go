@@ -38,7 +38,7 @@ type Options struct {
 	Halo     int
 
 	Tile        image.Point // the cells of a dense tile, which are rounded to what can be; zero to have them tuned
-	Counting    bool        // passes may be given a census
+	Counting    bool        // passes may be given a recorder
 	Checkpoints int         // the most that will be held at once
 }
 
@@ -57,7 +57,7 @@ type Engine struct {
 	id       uint64 // tells this engine's changes to the grid from others'
 	stopping bool   // some rank's context had ended when the ranks last met
 
-	wanted []int // the generations of this pass that the census asks for
+	wanted []int // the generations of this pass that the recorder asks for
 	sums   []uint64
 }
 

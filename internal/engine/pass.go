@@ -7,16 +7,16 @@ import (
 	"github.com/lifebatch/lifebatch/internal/comm"
 )
 
-// A Census takes populations as passes go by. It is worker.Census.
-type Census interface {
+// A Recorder takes populations as passes go by. It is worker.Census.
+type Recorder interface {
 	Next(after int64) int64
 	Record(generation, population int64) error
 }
 
 // A Request says how far a pass may go, and what is wanted of it.
 type Request struct {
-	Most   int64  // generations; at least 1
-	Census Census // or nil
+	Most     int64    // generations; at least 1
+	Recorder Recorder // or nil
 
 	// FingerprintAfter, if not 0, is the generations after which a fingerprint is
 	// wanted. A dense pass ends there, and a sparse one may go a little further.
@@ -36,7 +36,7 @@ type Outcome struct {
 // The ranks add up all that they need to share in one all-reduce.
 const (
 	sumStopping = iota // ranks whose context has ended
-	sumFailed          // ranks on which a worker or the census has failed
+	sumFailed          // ranks on which a worker or the recorder has failed
 	sumChanged         // ranks whose cells may have changed
 	sumFingerprint
 	sumActive      // cells that were computed
@@ -55,7 +55,7 @@ func (e *Engine) Pass(ctx context.Context, request Request) (Outcome, error) {
 		most = min(most, request.FingerprintAfter)
 	}
 	length := e.passLength(most)
-	e.ask(request.Census, length)
+	e.ask(request.Recorder, length)
 
 	populations := e.sums[sumPopulations:][:len(e.wanted)]
 	clear(populations)
@@ -76,13 +76,13 @@ func (e *Engine) Pass(ctx context.Context, request Request) (Outcome, error) {
 	}
 	outcome.Idle, outcome.Fingerprint = sums[sumChanged] == 0, sums[sumFingerprint]
 	e.review(length, float64(sums[sumActive])/(float64(e.grid.Width())*float64(e.grid.Height())), int64(sums[sumExcess]))
-	return outcome, e.record(ctx, request.Census, start, populations)
+	return outcome, e.record(ctx, request.Recorder, start, populations)
 }
 
 // Advance takes passes up to a generation, and shows them in the status.
-func (e *Engine) Advance(ctx context.Context, to int64, census Census) error {
+func (e *Engine) Advance(ctx context.Context, to int64, recorder Recorder) error {
 	for e.grid.Generation() < to {
-		if _, err := e.Pass(ctx, Request{Most: to - e.grid.Generation(), Census: census}); err != nil {
+		if _, err := e.Pass(ctx, Request{Most: to - e.grid.Generation(), Recorder: recorder}); err != nil {
 			return err
 		}
 		e.Publish()
@@ -101,15 +101,15 @@ func (e *Engine) Stopped(ctx context.Context) error {
 	return nil
 }
 
-// ask lists the generations of the coming pass that the census wants.
-func (e *Engine) ask(census Census, length int) {
+// ask lists the generations of the coming pass that the recorder wants.
+func (e *Engine) ask(recorder Recorder, length int) {
 	e.wanted = e.wanted[:0]
-	if census == nil {
+	if recorder == nil {
 		return
 	}
 	start := e.grid.Generation()
 	for last := start; last-start < int64(length); {
-		next := census.Next(last)
+		next := recorder.Next(last)
 		if next <= last || next-start > int64(length) {
 			return
 		}
@@ -117,18 +117,18 @@ func (e *Engine) ask(census Census, length int) {
 	}
 }
 
-func (e *Engine) record(ctx context.Context, census Census, start int64, populations []uint64) (err error) {
+func (e *Engine) record(ctx context.Context, recorder Recorder, start int64, populations []uint64) (err error) {
 	if len(e.wanted) == 0 {
 		return nil
 	}
-	e.Sync() // the census may look at the torus
+	e.Sync() // the recorder may look at the torus
 	for i := 0; i < len(e.wanted) && err == nil; i++ {
-		err = census.Record(start+int64(e.wanted[i]), int64(populations[i]))
+		err = recorder.Record(start+int64(e.wanted[i]), int64(populations[i]))
 	}
 	return e.Agree(ctx, err)
 }
 
-// Agree follows work that only some ranks may fail at, such as a census's. It
+// Agree follows work that only some ranks may fail at, such as a recorder's. It
 // gives them all the first one's error, and lets them hear of a stop.
 func (e *Engine) Agree(ctx context.Context, err error) error {
 	sums := e.newSums(ctx, 0)

@@ -123,7 +123,7 @@ func (w *planeWorld) newMotor(o motorOptions) (m motor, err error) {
 		options.Engine = universe.Hashlife
 	}
 	if o.statistics != nil {
-		options.Census = o.statistics
+		options.Recorder = o.statistics
 	}
 	// A pattern that is too large from the start ends as one that grows so: saved.
 	if w.universe, err = universe.New(w.latest, options); errors.Is(err, plane.ErrMemory) {

@@ -90,7 +90,7 @@ func rowOf(w world) stats.Row {
 	return stats.Row{Generation: w.Generation(), Population: w.population()}
 }
 
-// Record implements [universe.Census]. It ends the run through its context
+// Record implements [universe.Recorder]. It ends the run through its context
 // rather than with an error, which the other ranks would not hear of.
 func (s *statistics) Record(generation int64, population plane.Count) error {
 	s.add(stats.Row{Generation: generation, Population: population})

@@ -42,15 +42,15 @@ type stepper struct {
 
 func newStepper(env Env, tuning worker.Options, plan rundir.Plan, start start, statistics *statistics, recorder *recorder, history history) (*stepper, error) {
 	var compare comparer
-	census := statistics
+	counted := statistics
 	if plan.StatsColumns != "" {
 		var err error
 		if compare, err = start.world.newComparer(); err != nil {
 			return nil, err
 		}
-		census = nil
+		counted = nil
 	}
-	motor, err := start.world.newMotor(motorOptions{tuning, plan, census, archive{history, start, plan.Target()}, env.Line.Notef})
+	motor, err := start.world.newMotor(motorOptions{tuning, plan, counted, archive{history, start, plan.Target()}, env.Line.Notef})
 	if err != nil {
 		return nil, err
 	}

@@ -84,7 +84,7 @@ func (w torusWorld) newMotor(o motorOptions) (motor, error) {
 		},
 	}
 	if o.statistics != nil {
-		options.Census = torusCensus{o.statistics}
+		options.Recorder = torusRecorder{o.statistics}
 	}
 	runner, err := cycle.New(w.grid(), options)
 	if err != nil {
@@ -93,9 +93,9 @@ func (w torusWorld) newMotor(o motorOptions) (motor, error) {
 	return torusMotor{runner, w.torus, o.plan.Dense}, nil
 }
 
-type torusCensus struct{ *statistics }
+type torusRecorder struct{ *statistics }
 
-func (c torusCensus) Record(generation, population int64) error {
+func (c torusRecorder) Record(generation, population int64) error {
 	return c.statistics.Record(generation, plane.CountOf(population))
 }
 

@@ -33,7 +33,7 @@ func newRunner(t *testing.T, grid *cells.Grid, options Options) *Runner {
 	return r
 }
 
-// tripling is a census of generations 1, 4, 13 and so on. It calls a function
+// tripling is a recorder of generations 1, 4, 13 and so on. It calls a function
 // whenever it is asked.
 type tripling struct {
 	records [][2]int64
@@ -57,7 +57,7 @@ func (c *tripling) Record(generation, population int64) error {
 
 // A period that is too long to table must still be stepped only once, however
 // many populations are wanted, and however often the run is paused.
-func TestCensusThroughJumpsOverALongPeriod(t *testing.T) {
+func TestRecorderThroughJumpsOverALongPeriod(t *testing.T) {
 	defer func(usual int64) { mostTabled = usual }(mostTabled)
 	for _, mostTabled = range []int64{1 << 21, 100, 14} {
 		grid := gridWith(1001, 20, 5, 5, lightweight)
@@ -69,12 +69,12 @@ func TestCensusThroughJumpsOverALongPeriod(t *testing.T) {
 		}
 		var pause func()
 		questions := 0
-		census := &tripling{asked: func() {
+		recorder := &tripling{asked: func() {
 			if questions++; questions%7 == 0 {
 				pause()
 			}
 		}}
-		r := newRunner(t, grid, Options{Census: census})
+		r := newRunner(t, grid, Options{Recorder: recorder})
 		for grid.Generation() < 1e18 {
 			var ctx context.Context
 			ctx, pause = context.WithCancel(t.Context())
@@ -83,12 +83,12 @@ func TestCensusThroughJumpsOverALongPeriod(t *testing.T) {
 			}
 			pause()
 		}
-		if len(census.records) != 38 {
-			t.Errorf("table of %d: %d populations", mostTabled, len(census.records))
+		if len(recorder.records) != 38 {
+			t.Errorf("table of %d: %d populations", mostTabled, len(recorder.records))
 		}
-		for i, g := 0, int64(1); i < len(census.records); i, g = i+1, 3*g+1 {
-			if want := [2]int64{g, populations[g%4]}; census.records[i] != want {
-				t.Errorf("table of %d: got %v, want %v", mostTabled, census.records[i], want)
+		for i, g := 0, int64(1); i < len(recorder.records); i, g = i+1, 3*g+1 {
+			if want := [2]int64{g, populations[g%4]}; recorder.records[i] != want {
+				t.Errorf("table of %d: got %v, want %v", mostTabled, recorder.records[i], want)
 			}
 		}
 	}

@@ -82,9 +82,9 @@ func (d *detector) longestPass(now, to int64) int64 {
 }
 
 // pass takes one pass toward a generation, and looks for a repeat after it.
-func (d *detector) pass(ctx context.Context, to int64, census engine.Census) error {
+func (d *detector) pass(ctx context.Context, to int64, recorder engine.Recorder) error {
 	now := d.engine.Grid().Generation()
-	outcome, err := d.engine.Pass(ctx, engine.Request{Most: d.longestPass(now, to), Census: census, FingerprintAfter: d.untilLook(now)})
+	outcome, err := d.engine.Pass(ctx, engine.Request{Most: d.longestPass(now, to), Recorder: recorder, FingerprintAfter: d.untilLook(now)})
 	last := d.lastSkipping
 	if d.lastSkipping = 0; d.engine.Skipping() {
 		d.lastSkipping = outcome.Generations

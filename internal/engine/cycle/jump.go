@@ -10,10 +10,10 @@ import (
 )
 
 // jump takes a torus that is in a cycle to a generation, passing over whole
-// periods. If the census wants populations on the way, it steps through one
+// periods. If the recorder wants populations on the way, it steps through one
 // period to learn them.
 func (r *Runner) jump(ctx context.Context, to int64) (err error) {
-	period, census, table := r.detector.period, r.options.Census, &r.table
+	period, recorder, table := r.detector.period, r.options.Recorder, &r.table
 	for err == nil && r.grid.Generation() < to {
 		if table.isFilling(r.grid.Generation()) {
 			err = r.fillTable(ctx, to)
@@ -22,21 +22,21 @@ func (r *Runner) jump(ctx context.Context, to int64) (err error) {
 		now := r.passOverUnwanted(to)
 		switch {
 		case to-now < period:
-			err = r.engine.Advance(ctx, to, census)
+			err = r.engine.Advance(ctx, to, recorder)
 		case table.answers(now + period):
 			err = r.replayPopulations(ctx)
 		default:
-			*table = newPopulationTable(census, now, period)
+			*table = newPopulationTable(recorder, now, period)
 		}
 	}
 	return err
 }
 
-// passOverUnwanted goes ahead by as many periods as hold nothing for the census.
+// passOverUnwanted goes ahead by as many periods as hold nothing for the recorder.
 func (r *Runner) passOverUnwanted(to int64) int64 {
 	now, period := r.grid.Generation(), r.detector.period
-	if census := r.options.Census; census != nil {
-		if next := census.Next(now); next > now && next <= to {
+	if recorder := r.options.Recorder; recorder != nil {
+		if next := recorder.Next(now); next > now && next <= to {
 			to = next - 1
 		}
 	}
@@ -56,7 +56,7 @@ func (r *Runner) fillTable(ctx context.Context, to int64) error {
 	return err
 }
 
-// replayPopulations passes over one period, answering the census from the table.
+// replayPopulations passes over one period, answering the recorder from the table.
 func (r *Runner) replayPopulations(ctx context.Context) (err error) {
 	if err := r.engine.Stopped(ctx); err != nil {
 		return err
@@ -64,11 +64,11 @@ func (r *Runner) replayPopulations(ctx context.Context) (err error) {
 	table, last := &r.table, r.grid.Generation()
 	end := last + table.period
 	for last < end && err == nil {
-		next := table.census.Next(last)
+		next := table.recorder.Next(last)
 		if next <= last || next > end {
 			break
 		}
-		err, last = table.census.Record(next, table.populationAt(next)), next
+		err, last = table.recorder.Record(next, table.populationAt(next)), next
 	}
 	r.grid.SteppedTo(end)
 	r.engine.Publish()
@@ -81,25 +81,25 @@ var mostTabled int64 = 1 << 21
 
 // A populationTable holds the population at every phase of a cycle or, if those
 // are too many, at the phases of the next generations that are wanted. While it
-// is being filled it stands in for the user's census, and passes on what that wants.
+// is being filled it stands in for the user's recorder, and passes on what that wants.
 type populationTable struct {
-	census        engine.Census
+	recorder      engine.Recorder
 	start, period int64
 	phases        []int64 // rising, from 1 to period; nil for all
 	through       int64   // the last generation whose phase was considered
 	populations   []int64
 	reached       int64 // the generation up to which it is filled
-	failed        bool  // the user's census has
+	failed        bool  // the user's recorder has
 }
 
-func newPopulationTable(census engine.Census, start, period int64) populationTable {
-	t := populationTable{census: census, start: start, period: period, reached: start, through: math.MaxInt64}
+func newPopulationTable(recorder engine.Recorder, start, period int64) populationTable {
+	t := populationTable{recorder: recorder, start: start, period: period, reached: start, through: math.MaxInt64}
 	if period <= mostTabled {
 		t.populations = make([]int64, 0, period)
 		return t
 	}
 	for last := start; ; {
-		next := census.Next(last)
+		next := recorder.Next(last)
 		if next <= last {
 			break
 		} else if int64(len(t.phases)) == mostTabled/2 {
@@ -138,7 +138,7 @@ func (t *populationTable) Next(after int64) int64 {
 	if t.phases == nil {
 		return after + 1
 	}
-	next := t.census.Next(after)
+	next := t.recorder.Next(after)
 	if i, _ := slices.BinarySearch(t.phases, after-t.start+1); i < len(t.phases) && (next <= after || t.start+t.phases[i] < next) {
 		return t.start + t.phases[i]
 	}
@@ -149,8 +149,8 @@ func (t *populationTable) Record(generation, population int64) (err error) {
 	if filled := len(t.populations); t.phases == nil || filled < len(t.phases) && t.phases[filled] == generation-t.start {
 		t.populations = append(t.populations, population)
 	}
-	if t.census.Next(generation-1) == generation {
-		err = t.census.Record(generation, population)
+	if t.recorder.Next(generation-1) == generation {
+		err = t.recorder.Record(generation, population)
 	}
 	t.failed = t.failed || err != nil
 	return err

@@ -23,9 +23,9 @@ import (
 type leaper struct {
 	engine   *engine.Engine
 	options  hashlife.Options
-	census   hashlife.Census  // or nil
-	hashlife *hashlife.Engine // nil while it is not in use
-	book     wager.Book       // if it is not asked for, and must earn its turn
+	recorder hashlife.Recorder // or nil
+	hashlife *hashlife.Engine  // nil while it is not in use
+	book     wager.Book        // if it is not asked for, and must earn its turn
 }
 
 // checkHashlife refuses options that ask for Hashlife where it cannot run.
@@ -66,18 +66,18 @@ func newLeaper(e *engine.Engine, options Options) *leaper {
 	}
 	spare := max((memory.Limit()-cells.Footprint(grid.Width(), grid.Rows()))/2, hashlife.LeastMemory)
 	l := &leaper{engine: e, options: hashlife.Options{Workers: o.Workers, Kernel: o.Kernel, Memory: cmp.Or(o.Memory, spare)}}
-	if options.Census != nil {
-		l.census = torusCensus{options.Census}
+	if options.Recorder != nil {
+		l.recorder = torusRecorder{options.Recorder}
 	}
 	l.book.Open(0, false) // looksRegular keeps soups out
 	return l
 }
 
-// A torusCensus takes populations that fit in 64 bits.
-type torusCensus struct{ engine.Census }
+// A torusRecorder takes populations that fit in 64 bits.
+type torusRecorder struct{ engine.Recorder }
 
-func (c torusCensus) Record(generation int64, population plane.Count) error {
-	return c.Census.Record(generation, int64(population.Low))
+func (c torusRecorder) Record(generation int64, population plane.Count) error {
+	return c.Recorder.Record(generation, int64(population.Low))
 }
 
 // load gives Hashlife the grid, unless it has it.
@@ -118,7 +118,7 @@ func (l *leaper) run(ctx context.Context, to int64) error {
 const longestSlice = time.Second
 
 func (l *leaper) advance(ctx context.Context, to int64, slice time.Duration) error {
-	err := l.hashlife.AdvanceCounting(ctx, to, slice, l.census)
+	err := l.hashlife.AdvanceCounting(ctx, to, slice, l.recorder)
 	l.engine.PublishAhead(l.hashlife.Generation(), l.hashlife.Counters().Workers)
 	return err
 }

@@ -19,11 +19,11 @@ import (
 	"github.com/lifebatch/lifebatch/tile"
 )
 
-// everyNth is a census of a torus.
-type everyNth struct{ planetest.Census }
+// everyNth is a recorder of a torus.
+type everyNth struct{ planetest.Recorder }
 
 func (c *everyNth) Record(generation, population int64) error {
-	return c.Census.Record(generation, plane.Count{Low: uint64(population)})
+	return c.Recorder.Record(generation, plane.Count{Low: uint64(population)})
 }
 
 func soupOf(width, height int, seed uint64, r rule.Rule) *cells.Grid {
@@ -39,7 +39,7 @@ func gunOn(side int) *cells.Grid {
 // meddle makes a runner start a trial, or lose the one that it is in.
 func meddle(t *testing.T, r *Runner) {
 	if r.leaper == nil {
-		r.leaper = newLeaper(r.engine, Options{Engine: engine.Options{Hashlife: true}, Census: r.options.Census})
+		r.leaper = newLeaper(r.engine, Options{Engine: engine.Options{Hashlife: true}, Recorder: r.options.Recorder})
 	}
 	l := r.leaper
 	if l.hashlife != nil {
@@ -56,8 +56,8 @@ func TestHashlifeOnATorusMatchesTheNaiveStepper(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		width, height, r := 1<<random.IntN(9), 1<<random.IntN(9), planetest.RandomRule(random)
 		got, want, isForced := soupOf(width, height, seed, r), soupOf(width, height, seed, r), seed%2 == 0
-		census := &everyNth{planetest.Census{Every: []int64{1, 7, 100, 1 << 40}[random.IntN(4)]}}
-		runner := newRunner(t, got, Options{Engine: engine.Options{Hashlife: isForced, Workers: 1 + random.IntN(3)}, Census: census})
+		recorder := &everyNth{planetest.Recorder{Every: []int64{1, 7, 100, 1 << 40}[random.IntN(4)]}}
+		runner := newRunner(t, got, Options{Engine: engine.Options{Hashlife: isForced, Workers: 1 + random.IntN(3)}, Recorder: recorder})
 		var populations []int64
 		for leg := range 5 {
 			board := naive.From((*tile.Torus)(want))
@@ -80,8 +80,8 @@ func TestHashlifeOnATorusMatchesTheNaiveStepper(t *testing.T) {
 				want.Set(0, 0, got.Alive(0, 0))
 			}
 		}
-		if !census.Matches(0, populations) {
-			t.Fatalf("seed %d: got %v, want %v", seed, census, populations)
+		if !recorder.Matches(0, populations) {
+			t.Fatalf("seed %d: got %v, want %v", seed, recorder, populations)
 		}
 	}
 }
@@ -98,9 +98,9 @@ func TestTheStatusIsOfHashlifeWhileThatSteps(t *testing.T) {
 
 func TestAutoGivesARegularTorusToHashlife(t *testing.T) {
 	const to = 1 << 20
-	census, wanted := &everyNth{planetest.Census{Every: to / 4}}, &everyNth{planetest.Census{Every: to / 4}}
+	recorder, wanted := &everyNth{planetest.Recorder{Every: to / 4}}, &everyNth{planetest.Recorder{Every: to / 4}}
 	got, want := gunOn(2048), gunOn(2048)
-	auto, stepped := newRunner(t, got, Options{Census: census}), newRunner(t, want, Options{Census: wanted, NeedsRepeats: true})
+	auto, stepped := newRunner(t, got, Options{Recorder: recorder}), newRunner(t, want, Options{Recorder: wanted, NeedsRepeats: true})
 	if err := auto.Run(t.Context(), 100); err != nil {
 		t.Fatal(err)
 	}
@@ -112,8 +112,8 @@ func TestAutoGivesARegularTorusToHashlife(t *testing.T) {
 	if err := errors.Join(auto.Run(t.Context(), to), stepped.Run(t.Context(), to)); err != nil {
 		t.Fatal(err)
 	}
-	if got.Tally() != want.Tally() || !slices.Equal(census.Populations, wanted.Populations) || stepped.leaper != nil {
-		t.Errorf("got %v, want %v", census.Populations, wanted.Populations)
+	if got.Tally() != want.Tally() || !slices.Equal(recorder.Populations, wanted.Populations) || stepped.leaper != nil {
+		t.Errorf("got %v, want %v", recorder.Populations, wanted.Populations)
 	}
 }
 
@@ -132,13 +132,13 @@ func TestSoupsAndAshDoNotLookRegular(t *testing.T) {
 func TestAStopLeavesHashlifeAtAWholeGeneration(t *testing.T) {
 	got, want := soupOf(256, 256, 1, rule.Life), soupOf(256, 256, 1, rule.Life)
 	ctx, cancel := context.WithCancel(t.Context())
-	census := &tripling{}
-	census.asked = func() {
-		if len(census.records) == 5 {
+	recorder := &tripling{}
+	recorder.asked = func() {
+		if len(recorder.records) == 5 {
 			cancel()
 		}
 	}
-	r := newRunner(t, got, Options{Engine: engine.Options{Hashlife: true}, Census: census})
+	r := newRunner(t, got, Options{Engine: engine.Options{Hashlife: true}, Recorder: recorder})
 	if err := r.Run(ctx, 1e9); !errors.Is(err, context.Canceled) || got.Generation() != 121 {
 		t.Fatalf("got %v at generation %d", err, got.Generation())
 	}

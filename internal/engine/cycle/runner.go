@@ -20,8 +20,8 @@ import (
 
 // Options says what a runner is for.
 type Options struct {
-	Engine engine.Options // the runner sets Counting and Checkpoints
-	Census engine.Census  // or nil
+	Engine   engine.Options  // the runner sets Counting and Checkpoints
+	Recorder engine.Recorder // or nil
 
 	// UntilStable makes Run end at a repeat rather than jump, and allows Settle.
 	UntilStable bool
@@ -67,7 +67,7 @@ func New(grid *cells.Grid, options Options) (*Runner, error) {
 	if err := checkOptions(grid, options); err != nil {
 		return nil, err
 	}
-	options.Engine.Counting, options.Engine.Checkpoints = options.Census != nil, 1
+	options.Engine.Counting, options.Engine.Checkpoints = options.Recorder != nil, 1
 	if options.UntilStable {
 		options.Engine.Checkpoints = 3 // the start, the present, and one on the way between
 	}
@@ -112,11 +112,11 @@ func (r *Runner) Run(ctx context.Context, to int64) error {
 		case r.options.Engine.Hashlife:
 			return r.leaper.run(ctx, to)
 		case r.detector == nil:
-			return r.engine.Advance(ctx, to, r.options.Census)
+			return r.engine.Advance(ctx, to, r.options.Recorder)
 		case r.leaper != nil:
 			err = r.watchOrLeap(ctx, to)
 		default:
-			err = r.watch(ctx, to, r.options.Census)
+			err = r.watch(ctx, to, r.options.Recorder)
 		}
 		if err != nil || !r.repeats() || r.options.UntilStable {
 			return err
@@ -165,9 +165,9 @@ func (r *Runner) start(ctx context.Context) (err error) {
 }
 
 // watch steps to a generation, or until the torus is known to repeat.
-func (r *Runner) watch(ctx context.Context, to int64, census engine.Census) error {
+func (r *Runner) watch(ctx context.Context, to int64, recorder engine.Recorder) error {
 	for !r.repeats() && r.grid.Generation() < to {
-		if err := r.detector.pass(ctx, to, census); err != nil {
+		if err := r.detector.pass(ctx, to, recorder); err != nil {
 			return err
 		}
 		if r.rewinder != nil {

@@ -196,7 +196,7 @@ func (s *search) goBack(ctx context.Context, generation int64) error {
 	return err
 }
 
-// retrace steps to some generations ahead of a given one, unseen by the census
+// retrace steps to some generations ahead of a given one, unseen by the recorder
 // and the status.
 func (s *search) retrace(ctx context.Context, generation, ahead int64) error {
 	if ahead > math.MaxInt64-generation {

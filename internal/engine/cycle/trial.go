@@ -21,7 +21,7 @@ func (r *Runner) watchOrLeap(ctx context.Context, to int64) (err error) {
 		}
 		from, began := r.grid.Generation(), time.Now()
 		for turn := l.book.Turn(); err == nil && !r.repeats() && r.grid.Generation() < to && time.Since(began) < turn; {
-			err = r.detector.pass(ctx, to, r.options.Census)
+			err = r.detector.pass(ctx, to, r.options.Recorder)
 			r.engine.Publish()
 		}
 		l.book.Record(time.Since(began), r.grid.Generation()-from)
@@ -51,16 +51,16 @@ func (l *leaper) consider(to int64) {
 	}
 }
 
-// isCountedOften reports whether the census wants very many populations. A torus that
+// isCountedOften reports whether the recorder wants very many populations. A torus that
 // is found to repeat gives those from a table, which Hashlife cannot match.
 func (l *leaper) isCountedOften(to int64) bool {
 	const most = 1 << 18
-	if l.census == nil {
+	if l.recorder == nil {
 		return false
 	}
 	last := l.engine.Grid().Generation()
 	for range most {
-		next := l.census.Next(last)
+		next := l.recorder.Next(last)
 		if next <= last || next > to {
 			return false
 		}

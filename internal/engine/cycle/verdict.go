@@ -22,7 +22,7 @@ func (v Verdict) Exact() bool { return v.Period > 0 && v.SettledAt > v.Since }
 
 // Settle decides whether the torus has repeated by its present generation. If so,
 // it takes the torus back to the first generation that recurs. If not, or if there
-// is an error, the torus stays as it was. The census is not called.
+// is an error, the torus stays as it was. The recorder is not called.
 //
 // It examines the generations since the runner was made, and then, while that
 // leaves doubt, those since ever earlier generations of the archive. With an error

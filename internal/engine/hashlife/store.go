@@ -18,7 +18,7 @@ type store struct {
 	populations memory.Array[uint32]
 	reused      bitmap // near the limit: the old problems that have come up since the last collection
 	roots       []id   // what the engine holds; a collection renumbers them
-	aligned     state  // an earlier generation that a census goes on from, or zero
+	aligned     state  // an earlier generation that a recorder goes on from, or zero
 
 	limit       int64 // on the tables' bytes
 	batchSize   int   // the most problems that are solved together

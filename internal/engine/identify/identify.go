@@ -70,7 +70,7 @@ type Options struct {
 	To        *int64           // the limit, or nil for the usual one
 	MostCells int64            // if not 0, a larger population ends the work with [ErrTooManyCells]
 	Hasty     bool             // for one of many soups: look less hard for long periods
-	Engine    universe.Options // but for its Census
+	Engine    universe.Options // but for its Recorder
 	Looked    func(Fate)       // if not nil, is told what is known after each look that does not end the work
 }
 
@@ -96,7 +96,7 @@ func Identify(ctx context.Context, start plane.Plane, options Options) (Fate, er
 	}
 	q := &inquiry{finder: finder, stepper: object.NewStepper(start.Rule.Table()), looks: []plane.Plane{start}, hasty: options.Hasty}
 	q.series.mostCells = options.MostCells
-	options.Engine.Census = &q.series
+	options.Engine.Recorder = &q.series
 	if q.universe, err = universe.New(start, options.Engine); err != nil {
 		return Fate{}, err
 	}

@@ -21,8 +21,8 @@ const (
 	haloBlocks = (LongestPass + side - 1) / side
 )
 
-// A Census takes populations as passes go by.
-type Census interface {
+// A Recorder takes populations as passes go by.
+type Recorder interface {
 	// Next returns the first generation after the given one whose population is
 	// wanted, or a negative number if there is none. It may be asked the same twice.
 	Next(after int64) int64
@@ -35,27 +35,27 @@ type Census interface {
 type pass struct {
 	stop        <-chan struct{}
 	generations int
-	wanted      []int // the generations of it, counted from 1, that the census asks for
+	wanted      []int // the generations of it, counted from 1, that the recorder asks for
 	counting    bool  // blocks are counted in every generation
 	fresh       bool  // every block near live cells counts as awake
 }
 
 // Advance takes passes until it reaches a generation or has used a slice of time,
-// and at least one. The census may be nil.
-func (e *Engine) Advance(ctx context.Context, to int64, slice time.Duration, census Census) error {
+// and at least one. The recorder may be nil.
+func (e *Engine) Advance(ctx context.Context, to int64, slice time.Duration, recorder Recorder) error {
 	for began := time.Now(); e.generation < to; {
-		if err := e.takePass(ctx, to, census); err != nil || time.Since(began) >= slice {
+		if err := e.takePass(ctx, to, recorder); err != nil || time.Since(began) >= slice {
 			return err
 		}
 	}
 	return nil
 }
 
-func (e *Engine) takePass(ctx context.Context, to int64, census Census) error {
-	e.plan(ctx, to, census)
+func (e *Engine) takePass(ctx context.Context, to int64, recorder Recorder) error {
+	e.plan(ctx, to, recorder)
 	e.listDue()
 	if len(e.due) == 0 && len(e.pass.wanted) == 0 && e.pass.generations >= step {
-		e.sleepUntil(to, census)
+		e.sleepUntil(to, recorder)
 		return ctx.Err()
 	}
 	var before plane.Count
@@ -76,7 +76,7 @@ func (e *Engine) takePass(ctx context.Context, to int64, census Census) error {
 		if !e.pass.counting {
 			population = e.Population()
 		}
-		if err := census.Record(start+int64(generation), population); err != nil {
+		if err := recorder.Record(start+int64(generation), population); err != nil {
 			return err
 		}
 	}
@@ -84,13 +84,13 @@ func (e *Engine) takePass(ctx context.Context, to int64, census Census) error {
 }
 
 // plan chooses the next pass.
-func (e *Engine) plan(ctx context.Context, to int64, census Census) {
+func (e *Engine) plan(ctx context.Context, to int64, recorder Recorder) {
 	p := pass{stop: ctx.Done(), generations: int(min(to-e.generation, LongestPass)), wanted: e.pass.wanted[:0]}
 	if p.generations > step {
 		p.generations -= p.generations % step
 	}
-	for last := e.generation; census != nil && last-e.generation < int64(p.generations); {
-		next := census.Next(last)
+	for last := e.generation; recorder != nil && last-e.generation < int64(p.generations); {
+		next := recorder.Next(last)
 		if next <= last || next-e.generation > int64(p.generations) {
 			break
 		}
@@ -107,9 +107,9 @@ func (e *Engine) plan(ctx context.Context, to int64, census Census) {
 }
 
 // sleepUntil passes over whole steps of a pattern in which nothing is awake.
-func (e *Engine) sleepUntil(to int64, census Census) {
-	if census != nil {
-		if next := census.Next(e.generation); next > e.generation {
+func (e *Engine) sleepUntil(to int64, recorder Recorder) {
+	if recorder != nil {
+		if next := recorder.Next(e.generation); next > e.generation {
 			to = min(to, next-1)
 		}
 	}

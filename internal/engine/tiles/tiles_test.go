@@ -43,9 +43,9 @@ func randomEngine(t *testing.T, random *rand.Rand, p plane.Plane) *Engine {
 	return e
 }
 
-func run(t *testing.T, e *Engine, to int64, census Census) {
+func run(t *testing.T, e *Engine, to int64, recorder Recorder) {
 	t.Helper()
-	if err := e.Advance(t.Context(), to, time.Hour, census); err != nil {
+	if err := e.Advance(t.Context(), to, time.Hour, recorder); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -78,12 +78,12 @@ func TestTilesMatchTheNaiveStepper(t *testing.T) {
 		want.Generation = random.Int64N(1000)
 		e := randomEngine(t, random, want)
 		for range 3 {
-			from, census := want.Generation, &planetest.Census{Every: []int64{1, 7, 40, 1 << 40}[random.IntN(4)]}
+			from, recorder := want.Generation, &planetest.Recorder{Every: []int64{1, 7, 40, 1 << 40}[random.IntN(4)]}
 			var populations []int64
 			want, populations = planetest.Step(want, random.Int64N(140)>>(3*random.IntN(2)))
-			run(t, e, want.Generation, census)
-			if checkPlane(t, e, want); !census.Matches(from, populations) {
-				t.Fatalf("seed %d: from generation %d got %+v, want %v", seed, from, census, populations)
+			run(t, e, want.Generation, recorder)
+			if checkPlane(t, e, want); !recorder.Matches(from, populations) {
+				t.Fatalf("seed %d: from generation %d got %+v, want %v", seed, from, recorder, populations)
 			}
 		}
 		if slices.ContainsFunc(e.workers, func(w *workspace) bool { return w != nil && w.plain != nil }) {
@@ -106,11 +106,11 @@ func TestASoupSettlesAsItDoesNaively(t *testing.T) {
 	}
 	for seed := range trials(16) {
 		random := rand.New(rand.NewPCG(seed, 2))
-		e, census := randomEngine(t, random, start), &planetest.Census{Every: []int64{1, 10, 100, 301}[seed%4]}
+		e, recorder := randomEngine(t, random, start), &planetest.Recorder{Every: []int64{1, 10, 100, 301}[seed%4]}
 		for e.Generation() < want.Generation {
-			run(t, e, min(want.Generation, e.Generation()+random.Int64N(900)>>random.IntN(8)), census)
+			run(t, e, min(want.Generation, e.Generation()+random.Int64N(900)>>random.IntN(8)), recorder)
 		}
-		if checkPlane(t, e, want); !census.Matches(0, populations) {
+		if checkPlane(t, e, want); !recorder.Matches(0, populations) {
 			t.Fatalf("seed %d: the populations differ", seed)
 		}
 	}
@@ -121,12 +121,12 @@ func TestTheLargestTileBoils(t *testing.T) {
 		t.Skip("it has one worker, and so no races")
 	}
 	start := planetest.Soup(plane.Rect{Width: longestSide * side, Height: longestSide * side}, 0.4, 1, rule.Life)
-	e, census := tiletest.Must(New(start, optionsOf(1, ""))), &planetest.Census{Every: 3}
+	e, recorder := tiletest.Must(New(start, optionsOf(1, ""))), &planetest.Recorder{Every: 3}
 	defer e.Close()
 	want, populations := planetest.Step(start, LongestPass+leastBoil)
-	run(t, e, want.Generation, census)
-	if checkPlane(t, e, want); !census.Matches(0, populations) || e.height != longestSide || e.workers[0].plain == nil {
-		t.Errorf("with %+v got %v, want %v", e.layout, census.Populations, populations)
+	run(t, e, want.Generation, recorder)
+	if checkPlane(t, e, want); !recorder.Matches(0, populations) || e.height != longestSide || e.workers[0].plain == nil {
+		t.Errorf("with %+v got %v, want %v", e.layout, recorder.Populations, populations)
 	}
 }
 
@@ -149,12 +149,12 @@ func TestAshCostsNothing(t *testing.T) {
 	const far = 1e18 + 1
 	e := tiletest.Must(New(planetest.Drawn("/ooo", plane.Point{}), optionsOf(1, "")))
 	defer e.Close()
-	census := &planetest.Census{Every: 3e17 + 1}
-	run(t, e, far, census)
+	recorder := &planetest.Recorder{Every: 3e17 + 1}
+	run(t, e, far, recorder)
 	want := planetest.Drawn(".o/.o/.o", plane.Point{})
 	want.Generation = far
-	if checkPlane(t, e, want); len(census.Populations) != 3 || census.Populations[2] != 3 {
-		t.Errorf("got %+v", census)
+	if checkPlane(t, e, want); len(recorder.Populations) != 3 || recorder.Populations[2] != 3 {
+		t.Errorf("got %+v", recorder)
 	}
 }
 

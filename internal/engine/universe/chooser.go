@@ -50,7 +50,7 @@ func (u *Universe) takeTurn(ctx context.Context, to int64, slice time.Duration) 
 		return err
 	}
 	c, from, began := &u.chooser, u.Generation(), time.Now()
-	err := u.current.Advance(ctx, to, min(slice, c.Turn()), u.options.Census)
+	err := u.current.Advance(ctx, to, min(slice, c.Turn()), u.options.Recorder)
 	c.Record(time.Since(began), u.Generation()-from)
 	c.outgrown = c.outgrown && u.Generation() == from
 	if !errors.Is(err, plane.ErrMemory) || c.outgrown {
@@ -176,11 +176,11 @@ func (u *Universe) challenge(ctx context.Context, to int64) (hasMoved bool) {
 		u.chooser.Revise(cost)
 	}
 	isConfirmed := err == nil && u.chooser.IsLost()
-	if isConfirmed && u.options.Census == nil {
+	if isConfirmed && u.options.Recorder == nil {
 		u.use(rival)
 		return true
 	}
-	// A census has heard nothing of the generations that were timed, so they are taken again.
+	// A recorder has heard nothing of the generations that were timed, so they are taken again.
 	rival.Close()
 	return isConfirmed && u.start(Dense, p) == nil
 }
@@ -188,14 +188,14 @@ func (u *Universe) challenge(ctx context.Context, to int64) (hasMoved bool) {
 // timeTiles returns the nanoseconds that a generation takes. The first passes are
 // dearer, as they sort ash from what moves.
 func (u *Universe) timeTiles(ctx context.Context, s stepper, to int64) (cost float64, err error) {
-	var census Census
-	if u.options.Census != nil {
-		census = deaf{u.options.Census}
+	var recorder Recorder
+	if u.options.Recorder != nil {
+		recorder = deaf{u.options.Recorder}
 	}
 	const passes = 3
 	for pass := 0; pass < passes && s.Generation() < to && err == nil; pass++ {
 		from, began := s.Generation(), time.Now()
-		err = s.Advance(ctx, to, 0, census)
+		err = s.Advance(ctx, to, 0, recorder)
 		if latest := float64(time.Since(began)) / float64(s.Generation()-from); pass == 0 || latest < cost {
 			cost = latest
 		}
@@ -203,7 +203,7 @@ func (u *Universe) timeTiles(ctx context.Context, s stepper, to int64) (cost flo
 	return cost, err
 }
 
-// A deaf census asks for the same populations as another, and ignores them.
-type deaf struct{ Census }
+// A deaf recorder asks for the same populations as another, and ignores them.
+type deaf struct{ Recorder }
 
 func (deaf) Record(int64, plane.Count) error { return nil }

@@ -28,19 +28,19 @@ const (
 
 // Options change the speed, and never the cells. The zero value suits most runs.
 type Options struct {
-	Engine  Engine // by default Auto
-	Workers int    // the most that step at once; by default GOMAXPROCS
-	Kernel  string // as for [kernel.Choose]
-	Memory  int64  // the most bytes that the engines hold; by default half of what the process may use
-	Census  Census // or nil
+	Engine   Engine   // by default Auto
+	Workers  int      // the most that step at once; by default GOMAXPROCS
+	Kernel   string   // as for [kernel.Choose]
+	Memory   int64    // the most bytes that the engines hold; by default half of what the process may use
+	Recorder Recorder // or nil
 }
 
-// A Census takes the population as a run goes on. It costs far less than stopping
+// A Recorder takes the population as a run goes on. It costs far less than stopping
 // the run to count. Its methods must not call the universe's, except Status.
 //
 // Next(after) returns the first generation after that one whose population is wanted,
 // or a negative number. Record receives each in order, and its error ends the run.
-type Census = tiles.Census
+type Recorder = tiles.Recorder
 
 // settle checks the options, fills in the defaults, and returns the kernel that they name.
 func (o *Options) settle(r rule.Rule) (*kernel.Kernel, error) {

@@ -12,7 +12,7 @@ import (
 
 // A stepper is an engine with a pattern in it. The methods are those of [Universe].
 type stepper interface {
-	Advance(ctx context.Context, to int64, slice time.Duration, census Census) error
+	Advance(ctx context.Context, to int64, slice time.Duration, recorder Recorder) error
 	Generation() int64
 	Population() plane.Count
 	Plane() (plane.Plane, error)
@@ -91,8 +91,8 @@ func (s hashlifeStepper) describe() (Engine, int, int64) {
 	return Hashlife, counters.Workers, counters.Bytes
 }
 
-func (s hashlifeStepper) Advance(ctx context.Context, to int64, slice time.Duration, census Census) error {
-	return s.AdvanceCounting(ctx, to, slice, census)
+func (s hashlifeStepper) Advance(ctx context.Context, to int64, slice time.Duration, recorder Recorder) error {
+	return s.AdvanceCounting(ctx, to, slice, recorder)
 }
 
 // An unstarted pattern has no engine yet, since the choice depends on how far it is to go.
@@ -104,4 +104,4 @@ func (s unstarted) Plane() (plane.Plane, error)    { return s.start, nil }
 func (s unstarted) Close()                         {}
 func (s unstarted) describe() (Engine, int, int64) { return Auto, 1, 0 }
 
-func (s unstarted) Advance(context.Context, int64, time.Duration, Census) error { return nil }
+func (s unstarted) Advance(context.Context, int64, time.Duration, Recorder) error { return nil }

@@ -76,7 +76,7 @@ func (u *Universe) Load(p plane.Plane) error {
 }
 
 // Run steps the pattern to a generation. If the context ends first, it returns the
-// context's error within a fraction of a second. Its other errors are the census's,
+// context's error within a fraction of a second. Its other errors are the recorder's,
 // or match [ErrOption], [plane.ErrMemory] or [plane.ErrRange].
 func (u *Universe) Run(ctx context.Context, to int64) error {
 	for {
@@ -96,7 +96,7 @@ func (u *Universe) Advance(ctx context.Context, to int64, slice time.Duration) e
 	defer u.gauge.stepping.Stop()
 	defer u.publish()
 	if u.options.Engine != Auto {
-		return u.current.Advance(ctx, to, slice, u.options.Census)
+		return u.current.Advance(ctx, to, slice, u.options.Recorder)
 	}
 	for began := time.Now(); u.Generation() < to; u.publish() {
 		if err := u.takeTurn(ctx, to, slice); err != nil || time.Since(began) > slice/2 {

@@ -73,9 +73,9 @@ func TestEveryEngineMatchesTheNaiveStepper(t *testing.T) {
 		want := planetest.Soup(area, 0.1+0.5*random.Float64(), seed, planetest.RandomRule(random))
 		want.Generation = random.Int64N(1000)
 		options := Options{Engine: []Engine{Auto, Dense, Auto, Hashlife}[seed%4], Workers: 1 + random.IntN(4)}
-		census := &planetest.Census{Every: []int64{1, 7, 40, 1 << 40}[random.IntN(4)]}
+		recorder := &planetest.Recorder{Every: []int64{1, 7, 40, 1 << 40}[random.IntN(4)]}
 		if seed%3 != 0 {
-			options.Census = census
+			options.Recorder = recorder
 		}
 		u, from, populations := start(t, want, options), want.Generation, []int64(nil)
 		for range 5 {
@@ -86,21 +86,21 @@ func TestEveryEngineMatchesTheNaiveStepper(t *testing.T) {
 				meddle(u, random)
 			}
 		}
-		if options.Census != nil && !census.Matches(from, populations) {
-			t.Fatalf("seed %d: from generation %d got %+v, want %v", seed, from, census, populations)
+		if options.Recorder != nil && !recorder.Matches(from, populations) {
+			t.Fatalf("seed %d: from generation %d got %+v, want %v", seed, from, recorder, populations)
 		}
 	}
 }
 
 func TestLongRunsAgreeHoweverTheyAreMade(t *testing.T) {
 	const to = 12_007
-	soup, wanted := planetest.Soup(plane.Rect{X: -77, Y: 13, Width: 400, Height: 300}, 0.4, 5, rule.Life), &planetest.Census{Every: 250}
-	u := start(t, soup, Options{Engine: Hashlife, Workers: 1, Census: wanted})
+	soup, wanted := planetest.Soup(plane.Rect{X: -77, Y: 13, Width: 400, Height: 300}, 0.4, 5, rule.Life), &planetest.Recorder{Every: 250}
+	u := start(t, soup, Options{Engine: Hashlife, Workers: 1, Recorder: wanted})
 	run(t, u, to)
 	want := tiletest.Must(u.Plane())
 	for seed := range trials(6) {
-		random, census := rand.New(rand.NewPCG(seed, 2)), &planetest.Census{Every: wanted.Every}
-		u := start(t, soup, Options{Engine: []Engine{Auto, Auto, Dense}[seed%3], Workers: 1 + random.IntN(4), Census: census})
+		random, recorder := rand.New(rand.NewPCG(seed, 2)), &planetest.Recorder{Every: wanted.Every}
+		u := start(t, soup, Options{Engine: []Engine{Auto, Auto, Dense}[seed%3], Workers: 1 + random.IntN(4), Recorder: recorder})
 		for u.Generation() < to {
 			if err := u.Advance(t.Context(), min(to, u.Generation()+random.Int64N(to/2)), time.Duration(random.IntN(5e6))); err != nil {
 				t.Fatal(err)
@@ -109,8 +109,8 @@ func TestLongRunsAgreeHoweverTheyAreMade(t *testing.T) {
 				meddle(u, random)
 			}
 		}
-		if checkPlane(t, u, want); fmt.Sprint(census) != fmt.Sprint(wanted) {
-			t.Fatalf("seed %d: got %v, want %v", seed, census, wanted)
+		if checkPlane(t, u, want); fmt.Sprint(recorder) != fmt.Sprint(wanted) {
+			t.Fatalf("seed %d: got %v, want %v", seed, recorder, wanted)
 		}
 	}
 }
@@ -176,9 +176,9 @@ func TestAutoLeavesTilesThatOutgrowMemory(t *testing.T) {
 	}
 }
 
-type failingCensus struct{ *planetest.Census }
+type failingRecorder struct{ *planetest.Recorder }
 
-func (failingCensus) Record(int64, plane.Count) error { return errors.ErrUnsupported }
+func (failingRecorder) Record(int64, plane.Count) error { return errors.ErrUnsupported }
 
 func TestTheCostOfTilesIsNotScaledUpFromAFewCells(t *testing.T) {
 	seeds := planetest.Drawn("oo/o", plane.Point{})
@@ -217,7 +217,7 @@ func TestAStoppedRunGoesOn(t *testing.T) {
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
 	for _, engine := range engines {
-		u := start(t, acorn, Options{Engine: engine, Census: failingCensus{&planetest.Census{Every: 5000}}})
+		u := start(t, acorn, Options{Engine: engine, Recorder: failingRecorder{&planetest.Recorder{Every: 5000}}})
 		if err := u.Run(cancelled, 5206); !errors.Is(err, context.Canceled) {
 			t.Errorf("%s: got %v", engine, err)
 		}

@@ -87,24 +87,24 @@ func planeOf(grid *cells.Grid, corner plane.Point) plane.Plane {
 	return p
 }
 
-// A Census wants the population in every Nth generation, and keeps them.
-type Census struct {
+// A Recorder wants the population in every Nth generation, and keeps them.
+type Recorder struct {
 	Every       int64
 	Generations []int64
 	Populations []int64
 }
 
-func (c *Census) Next(after int64) int64 { return after - after%c.Every + c.Every }
+func (c *Recorder) Next(after int64) int64 { return after - after%c.Every + c.Every }
 
-func (c *Census) Record(generation int64, population plane.Count) error {
+func (c *Recorder) Record(generation int64, population plane.Count) error {
 	count, _ := population.Int64()
 	c.Generations, c.Populations = append(c.Generations, generation), append(c.Populations, count)
 	return nil
 }
 
-// Matches reports whether the census has exactly its share of some populations, the
+// Matches reports whether the recorder has exactly its share of some populations, the
 // first of which follows a generation.
-func (c *Census) Matches(after int64, populations []int64) bool {
+func (c *Recorder) Matches(after int64, populations []int64) bool {
 	i := 0
 	for generation := c.Next(after); generation <= after+int64(len(populations)); generation, i = c.Next(generation), i+1 {
 		if i == len(c.Generations) || c.Generations[i] != generation || c.Populations[i] != populations[generation-after-1] {

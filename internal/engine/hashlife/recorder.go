@@ -9,27 +9,27 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 )
 
-// A Census takes populations as steps go by. It is universe.Census.
-type Census interface {
+// A Recorder takes populations as steps go by. It is universe.Recorder.
+type Recorder interface {
 	Next(after int64) int64
 	Record(generation int64, population plane.Count) error
 }
 
 // AdvanceCounting is [Engine.Advance], but stops to count at each generation that a
-// census wants. The census may be nil.
-func (e *Engine) AdvanceCounting(ctx context.Context, to int64, slice time.Duration, census Census) error {
-	err := e.advanceCounting(ctx, to, slice, census)
+// recorder wants. The recorder may be nil.
+func (e *Engine) AdvanceCounting(ctx context.Context, to int64, slice time.Duration, recorder Recorder) error {
+	err := e.advanceCounting(ctx, to, slice, recorder)
 	if errors.Is(err, plane.ErrMemory) && e.aligned.level != 0 {
 		e.aligned, e.isCramped, err = state{}, true, nil
 	}
 	return err
 }
 
-func (e *Engine) advanceCounting(ctx context.Context, to int64, slice time.Duration, census Census) error {
+func (e *Engine) advanceCounting(ctx context.Context, to int64, slice time.Duration, recorder Recorder) error {
 	for began := time.Now(); e.generation < to; {
 		stop, wanted := to, int64(-1)
-		if census != nil {
-			wanted = census.Next(e.generation)
+		if recorder != nil {
+			wanted = recorder.Next(e.generation)
 		}
 		if wanted > e.generation {
 			stop = min(stop, wanted)
@@ -43,7 +43,7 @@ func (e *Engine) advanceCounting(ctx context.Context, to int64, slice time.Durat
 			return err
 		}
 		if stop == wanted {
-			if err := census.Record(stop, e.Population()); err != nil {
+			if err := recorder.Record(stop, e.Population()); err != nil {
 				return err
 			}
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
-	"github.com/lifebatch/lifebatch/internal/grid/chance"
 	"github.com/lifebatch/lifebatch/internal/grid/frame"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
@@ -14,7 +13,7 @@ import (
 // allows, and keeps its position. Invert is satisfied by a picture at either end,
 // and Variable by a MAT file.
 func Convert(source Source, target Target, edit Edit) error {
-	target.Inputs, target.Comm, target.Note = source.Paths(), source.Comm, source.Note
+	target.Inputs, target.Comm, target.Note, target.Remark = source.Paths(), source.Comm, source.Note, source.Note
 	out, err := NewOutput(target)
 	if err != nil {
 		return err
@@ -42,19 +41,8 @@ func Convert(source Source, target Target, edit Edit) error {
 	if err := out.convert(grid); err != nil {
 		return err
 	}
-	if facts.Chance != chance.None && out.format != Snapshot {
-		source.notef("the %s format does not keep the %v; only a snapshot does", out.format, facts.Chance)
-	}
-	if keepsRule(out.format) {
-		return nil
-	}
-	if edit.Generation != nil {
+	if edit.Generation != nil && !keepsRule(out.format) {
 		source.notef("warning: the %s format does not keep the generation, so --generation has no effect", out.format)
-	}
-	if facts.Edges != "" {
-		source.notef("the %s format does not keep the rule or the edges; give --rule '%v:%s' when you run the file", out.format, facts.Rule, facts.Edges)
-	} else if facts.Rule != tile.Life() {
-		source.notef("the %s format does not keep the rule; give --rule %v when you run the file", out.format, facts.Rule)
 	}
 	return nil
 }

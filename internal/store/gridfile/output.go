@@ -32,7 +32,8 @@ type Target struct {
 	Comm   comm.Comm // comm.Solo if nil
 	FS     vfs.FS    // vfs.OS if nil
 
-	Note func(message string) // told if Golly would misread the file; may be nil
+	Note   func(message string) // told if Golly would misread the file; may be nil
+	Remark func(message string) // told what the format leaves out that a run from the file would need; may be nil
 }
 
 // An Output is a target that has been found usable.
@@ -89,6 +90,7 @@ func (out *Output) IsStream() bool { return out.dest.IsStream() }
 // generation, so that no result is refused once it has been computed.
 func (out *Output) Check(t *tile.Torus) error {
 	out.warnOfB0(t.Rule(), (*cells.Grid)(t).Topology())
+	out.noteTorusLosses(t)
 	if err := out.checkMAT(int64(t.Width()), int64(t.Height())); err != nil || out.target.Force {
 		return err
 	}

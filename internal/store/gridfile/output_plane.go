@@ -27,6 +27,7 @@ func (out *Output) CheckPlane(p plane.Plane, preferred plane.Rect) error {
 		return err
 	}
 	out.warnOfB0(rule, edge.Plain)
+	out.notePlaneLosses(rule)
 	within := frame.Of(p, preferred)
 	// A frame that could be a torus may be written as one could.
 	if frame.Fits(within) && out.format != pattern.MAT && (out.target.Force || textSize(out.format, int(within.Width), int(within.Height), p.Population().Float64) <= maxText) {

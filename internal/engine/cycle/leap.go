@@ -11,7 +11,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/engine"
 	"github.com/lifebatch/lifebatch/internal/engine/hashlife"
-	"github.com/lifebatch/lifebatch/internal/engine/wager"
+	"github.com/lifebatch/lifebatch/internal/engine/trial"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/chance"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
@@ -25,7 +25,7 @@ type leaper struct {
 	options  hashlife.Options
 	recorder hashlife.Recorder // or nil
 	hashlife *hashlife.Engine  // nil while it is not in use
-	book     wager.Book        // if it is not asked for, and must earn its turn
+	budget   trial.Budget      // if it is not asked for, and must earn its turn
 }
 
 // checkHashlife refuses options that ask for Hashlife where it cannot run.
@@ -69,7 +69,7 @@ func newLeaper(e *engine.Engine, options Options) *leaper {
 	if options.Recorder != nil {
 		l.recorder = torusRecorder{options.Recorder}
 	}
-	l.book.Open(0, false) // looksRegular keeps soups out
+	l.budget.Reset(0, false) // looksRegular keeps soups out
 	return l
 }
 
@@ -130,25 +130,25 @@ func (l *leaper) updateGrid() {
 	}
 }
 
-// play steps until Hashlife arrives, or has lost its stake and is dropped.
+// play steps until Hashlife arrives, or has used up its allowance and is dropped.
 func (l *leaper) play(ctx context.Context, to int64) (err error) {
 	isLost := false
 	for err == nil && !isLost && l.hashlife.Generation() < to {
 		from, began := l.hashlife.Generation(), time.Now()
-		err = l.advance(ctx, to, min(l.book.Turn(), longestSlice))
-		l.book.Record(time.Since(began), l.hashlife.Generation()-from)
+		err = l.advance(ctx, to, min(l.budget.Turn(), longestSlice))
+		l.budget.Record(time.Since(began), l.hashlife.Generation()-from)
 		if errors.Is(err, plane.ErrMemory) {
 			isLost, err = true, nil
-		} else if isLost = l.book.IsDue() && l.book.IsLost(); l.book.IsDue() && !isLost {
-			l.book.Renew(0)
+		} else if isLost = l.budget.IsRoundOver() && l.budget.IsUsedUp(); l.budget.IsRoundOver() && !isLost {
+			l.budget.NextRound(0)
 		}
 	}
 	began := time.Now()
 	if l.updateGrid(); isLost {
 		l.drop()
-		l.book.Lose(time.Since(began))
+		l.budget.EndTrial(time.Since(began))
 	} else {
-		l.book.Record(time.Since(began), 0) // which is much of the cost, if calls are short
+		l.budget.Record(time.Since(began), 0) // which is much of the cost, if calls are short
 	}
 	return err
 }

@@ -43,12 +43,12 @@ func meddle(t *testing.T, r *Runner) {
 	}
 	l := r.leaper
 	if l.hashlife != nil {
-		l.book.Revise(0)
+		l.budget.SetCost(0)
 	} else if err := l.load(); err != nil {
 		t.Fatal(err)
 	}
-	l.book.Stake(0)
-	l.book.Record(time.Millisecond, 0)
+	l.budget.Allow(0)
+	l.budget.Record(time.Millisecond, 0)
 }
 
 func TestHashlifeOnATorusMatchesTheNaiveStepper(t *testing.T) {
@@ -104,8 +104,8 @@ func TestAutoGivesARegularTorusToHashlife(t *testing.T) {
 	if err := auto.Run(t.Context(), 100); err != nil {
 		t.Fatal(err)
 	}
-	auto.leaper.book.Record(time.Hour, 10_000) // as if it had been slow for long
-	auto.leaper.book.Record(time.Hour, 10_000)
+	auto.leaper.budget.Record(time.Hour, 10_000) // as if it had been slow for long
+	auto.leaper.budget.Record(time.Hour, 10_000)
 	if auto.leaper.consider(to); auto.leaper.hashlife == nil {
 		t.Fatal("there was no trial")
 	}

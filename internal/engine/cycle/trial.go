@@ -20,11 +20,11 @@ func (r *Runner) watchOrLeap(ctx context.Context, to int64) (err error) {
 			continue
 		}
 		from, began := r.grid.Generation(), time.Now()
-		for turn := l.book.Turn(); err == nil && !r.repeats() && r.grid.Generation() < to && time.Since(began) < turn; {
+		for turn := l.budget.Turn(); err == nil && !r.repeats() && r.grid.Generation() < to && time.Since(began) < turn; {
 			err = r.detector.pass(ctx, to, r.options.Recorder)
 			r.engine.Publish()
 		}
-		l.book.Record(time.Since(began), r.grid.Generation()-from)
+		l.budget.Record(time.Since(began), r.grid.Generation()-from)
 		if err == nil && !r.repeats() {
 			l.consider(to)
 		}
@@ -40,14 +40,14 @@ func (l *leaper) consider(to int64) {
 		costOfByte     = 1   // of the grid, on its way to Hashlife
 	)
 	grid := l.engine.Grid()
-	if !l.book.ShouldTry(to-grid.Generation(), costOfStarting+costOfByte*float64(grid.Rows())*float64(grid.LineSize())) {
+	if !l.budget.ShouldTry(to-grid.Generation(), costOfStarting+costOfByte*float64(grid.Rows())*float64(grid.LineSize())) {
 		return
 	}
 	began := time.Now()
 	l.engine.Sync()
 	isLoaded := looksRegular(grid) && !l.isCountedOften(to) && l.load() == nil
-	if l.book.Try(time.Since(began)); !isLoaded {
-		l.book.Lose(0)
+	if l.budget.StartTrial(time.Since(began)); !isLoaded {
+		l.budget.EndTrial(0)
 	}
 }
 

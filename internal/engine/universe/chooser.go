@@ -7,15 +7,15 @@ import (
 	"time"
 
 	"github.com/lifebatch/lifebatch/internal/engine/tiles"
-	"github.com/lifebatch/lifebatch/internal/engine/wager"
+	"github.com/lifebatch/lifebatch/internal/engine/trial"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 )
 
 // A chooser is what Auto has measured. The cost of tiles is steady, and a pass or two
-// tell it. That of Hashlife falls as it learns, so it is given a stake of time that
-// it may lose to them. Package wager sets the stakes so that little of a run is lost.
+// tell it. That of Hashlife falls as it learns, so it is allowed to fall behind them
+// for a while. Package trial sets the allowances so that little of a run is wasted.
 type chooser struct {
-	wager.Book
+	trial.Budget
 	measured measure
 	outgrown bool // an engine has run out of memory, and nothing has been stepped since
 }
@@ -74,7 +74,7 @@ func (u *Universe) choose(ctx context.Context, to int64) error {
 			u.tryHashlife(ctx)
 		}
 	case hashlifeStepper:
-		if c.IsDue() {
+		if c.IsRoundOver() {
 			u.reviewHashlife(ctx, to)
 		}
 	}
@@ -89,7 +89,7 @@ func (u *Universe) chooseFirst(p plane.Plane, remaining int64) error {
 	const fewSquares, leastDensity = 16, 0.08
 	box := p.Box()
 	isSoup := distinct > max(fewSquares, live/2) && c.measured.population > leastDensity*float64(box.Width)*float64(box.Height)
-	c.Open(c.measured.cost, isSoup)
+	c.Reset(c.measured.cost, isSoup)
 
 	flattening := costOfFlattening * live
 	first, second := Hashlife, Dense
@@ -101,7 +101,7 @@ func (u *Universe) chooseFirst(p plane.Plane, remaining int64) error {
 		first, err = second, u.start(second, p)
 	}
 	if err == nil && first == Hashlife {
-		c.Stake(max(c.FirstStake(remaining), flattening))
+		c.Allow(max(c.FirstAllowance(remaining), flattening))
 	}
 	return err
 }
@@ -111,8 +111,8 @@ func (u *Universe) tryHashlife(ctx context.Context) bool {
 	c, began := &u.chooser, time.Now()
 	c.measured = measure{c.Cost(), u.Population().Float64()}
 	err := u.moveTo(ctx, Hashlife)
-	if c.Try(time.Since(began)); err != nil {
-		c.Lose(0)
+	if c.StartTrial(time.Since(began)); err != nil {
+		c.EndTrial(0)
 	}
 	return err == nil
 }
@@ -122,11 +122,11 @@ func (u *Universe) returnToTiles(ctx context.Context) bool {
 	if u.moveTo(ctx, Dense) != nil {
 		return false
 	}
-	u.chooser.Lose(time.Since(began))
+	u.chooser.EndTrial(time.Since(began))
 	return true
 }
 
-// reviewHashlife follows a round. If the stake seems to be lost, tiles get a chance.
+// reviewHashlife follows a round. If the allowance seems used up, tiles get a chance.
 func (u *Universe) reviewHashlife(ctx context.Context, to int64) {
 	c, began := &u.chooser, time.Now()
 	population := u.Population().Float64()
@@ -139,20 +139,20 @@ func (u *Universe) reviewHashlife(ctx context.Context, to int64) {
 			c.measured = guess(p, live)
 		}
 	}
-	switch c.Revise(c.measured.costAt(population)); {
-	case !c.IsLost():
-		c.Renew(0)
-	case u.challenge(ctx, to):
-		c.Lose(time.Since(began))
+	switch c.SetCost(c.measured.costAt(population)); {
+	case !c.IsUsedUp():
+		c.NextRound(0)
+	case u.compareWithTiles(ctx, to):
+		c.EndTrial(time.Since(began))
 	default:
-		c.Renew(time.Since(began))
+		c.NextRound(time.Since(began))
 	}
 }
 
-// challenge times tiles on a copy of the pattern, and moves to them if that confirms
-// Hashlife's loss. A pattern that is dear to flatten is left alone. If there is not
-// room for both engines, it moves without that proof.
-func (u *Universe) challenge(ctx context.Context, to int64) (hasMoved bool) {
+// compareWithTiles times tiles on a copy of the pattern, and moves to them if they are
+// faster. A pattern that is costly to flatten is left alone. If there is not room
+// for both engines, it moves without that proof.
+func (u *Universe) compareWithTiles(ctx context.Context, to int64) (hasMoved bool) {
 	const bytesOfSquare = 1500 // in tiles, at most about; half of that if it is asleep
 	p, err := u.current.Plane()
 	if err != nil {
@@ -166,27 +166,27 @@ func (u *Universe) challenge(ctx context.Context, to int64) (hasMoved bool) {
 	case needed > max(limit-float64(held), limit/4):
 		return u.moveTo(ctx, Dense) == nil
 	}
-	rival, err := u.newStepper(Dense, p)
+	tiled, err := u.newStepper(Dense, p)
 	if err != nil {
 		return false
 	}
-	cost, err := u.timeTiles(ctx, rival, to)
+	cost, err := u.timeTiles(ctx, tiled, to)
 	if err == nil {
 		u.chooser.measured = measure{cost, p.Population().Float64()}
-		u.chooser.Revise(cost)
+		u.chooser.SetCost(cost)
 	}
-	isConfirmed := err == nil && u.chooser.IsLost()
+	isConfirmed := err == nil && u.chooser.IsUsedUp()
 	if isConfirmed && u.options.Recorder == nil {
-		u.use(rival)
+		u.use(tiled)
 		return true
 	}
 	// A recorder has heard nothing of the generations that were timed, so they are taken again.
-	rival.Close()
+	tiled.Close()
 	return isConfirmed && u.start(Dense, p) == nil
 }
 
 // timeTiles returns the nanoseconds that a generation takes. The first passes are
-// dearer, as they sort ash from what moves.
+// slower, as they sort ash from what moves.
 func (u *Universe) timeTiles(ctx context.Context, s stepper, to int64) (cost float64, err error) {
 	var recorder Recorder
 	if u.options.Recorder != nil {

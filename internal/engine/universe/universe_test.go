@@ -60,7 +60,7 @@ func meddle(u *Universe, random *rand.Rand) {
 		if random.IntN(2) == 0 {
 			u.returnToTiles(context.Background())
 		} else {
-			u.chooser.Stake(0)
+			u.chooser.Allow(0)
 			u.chooser.Record(time.Second, 0)
 		}
 	}
@@ -170,7 +170,7 @@ func TestAutoLeavesTilesThatOutgrowMemory(t *testing.T) {
 	u := start(t, planetest.Drawn(planetest.Gun, plane.Point{}), Options{Memory: 512 << 10})
 	run(t, u, 30)
 	u.returnToTiles(context.Background())
-	u.chooser.Lose(time.Hour) // so that no trial is earned
+	u.chooser.EndTrial(time.Hour) // so that no trial is earned
 	if run(t, u, 30*periods); u.Population().Low != 36+5*periods {
 		t.Errorf("got %v cells", u.Population())
 	}
@@ -187,7 +187,7 @@ func TestTheCostOfTilesIsNotScaledUpFromAFewCells(t *testing.T) {
 	if err := u.chooseFirst(seeds, 1e9); err != nil {
 		t.Fatal(err)
 	}
-	u.chooser.Stake(float64(time.Hour))
+	u.chooser.Allow(float64(time.Hour))
 	run(t, u, 400)
 	u.reviewHashlife(t.Context(), 1e9)
 	const mostSquares = (2*400/plane.SquareSide + 2) * (2*400/plane.SquareSide + 2)

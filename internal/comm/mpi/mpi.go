@@ -71,6 +71,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/lifebatch/lifebatch/internal/base/integer"
 	"github.com/lifebatch/lifebatch/internal/comm"
 )
 
@@ -112,7 +113,7 @@ func (w *world) Post(h comm.Halos) {
 	const upward, downward = 1, 2
 	const mostBytes = 1 << 30 // a count is a C int
 	above, below := C.int(h.Above), C.int(h.Below)
-	pieces := (len(h.ToAbove)-1)/mostBytes + 1
+	pieces := integer.CeilDiv(len(h.ToAbove), mostBytes)
 	w.requests = slices.Grow(w.requests[:0], 4*pieces)[:4*pieces]
 	w.pinned.Pin(&w.requests[0])
 	for i := range pieces {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/lifebatch/lifebatch/internal/base/integer"
 	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/engine/pool"
@@ -113,7 +114,7 @@ func (s *Store) Restore(c *Checkpoint) {
 
 func (s *Store) band() []byte { return s.grid.Lines(0, s.grid.Rows()) }
 
-func (s *Store) pieces() int { return (len(s.band())-1)/pieceSize + 1 }
+func (s *Store) pieces() int { return integer.CeilDiv(len(s.band()), pieceSize) }
 
 func (s *Store) piece(i int) []byte {
 	rest := s.band()[i*pieceSize:]

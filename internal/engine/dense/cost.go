@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 
+	"github.com/lifebatch/lifebatch/internal/base/integer"
 	"github.com/lifebatch/lifebatch/internal/engine/stepper"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/chance"
@@ -68,12 +69,12 @@ func (p Problem) cost(plan Plan) float64 {
 // drawnBytes estimates the marks that a tile needs in a generation. Squares are drawn
 // whole, and two vectors of them at a time, but only as far out as the halo still matters.
 func (p Problem) drawnBytes(plan Plan) float64 {
-	size, rows := 8*plan.TileWords, roundUp(p.Rows, chance.Side)
+	size, rows := 8*plan.TileWords, integer.RoundUp(p.Rows, chance.Side)
 	if size > p.VectorSize {
-		size = roundUp(size, 2*p.VectorSize)
+		size = integer.RoundUp(size, 2*p.VectorSize)
 	}
 	if !p.spansWidth(plan) {
-		size = roundUp(p.rowSize(plan), 2*p.VectorSize) + p.VectorSize
+		size = integer.RoundUp(p.rowSize(plan), 2*p.VectorSize) + p.VectorSize
 	}
 	if !p.spansHeight(plan) {
 		rows = plan.TileHeight + plan.Halo + chance.Side

@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/lifebatch/lifebatch/internal/base/integer"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/comm/commtest"
 	"github.com/lifebatch/lifebatch/internal/engine/pool"
@@ -53,7 +54,7 @@ func drawSoup(t *rapid.T) *public.Torus {
 	side := func(most int) int { return 1 + random.IntN([]int{20, most, most, most}[random.IntN(4)]) }
 	width, height := side(1100), side(150)
 	if random.IntN(4) == 0 {
-		width, height = roundUp(width, 64), roundUp(height, kernel.RowMultiple)
+		width, height = integer.RoundUp(width, 64), integer.RoundUp(height, kernel.RowMultiple)
 	}
 	return tiletest.Soup(width, height, 0.4, 1)
 }

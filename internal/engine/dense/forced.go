@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lifebatch/lifebatch/internal/base/integer"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 )
 
@@ -18,7 +19,7 @@ func (s *Stepper) Tile() image.Point {
 // must fit a board, but need not fit the cache.
 func (p Problem) force() Plan {
 	p.CacheSize = math.MaxInt
-	asked := Plan{Workers: 1, TileWords: p.widthNear(ceilDiv(p.Tile.X, 64)), TileHeight: min(p.Tile.Y, p.Rows)}
+	asked := Plan{Workers: 1, TileWords: p.widthNear(integer.CeilDiv(p.Tile.X, 64)), TileHeight: min(p.Tile.Y, p.Rows)}
 	if asked.TileHeight == p.Rows && p.spansWidth(asked) && p.fitsWithoutHalo(asked) && p.rowSize(asked) <= widestRow {
 		asked.Halo = min(cmp.Or(p.Halo, longPass), longPass)
 		return asked

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"image"
 
+	"github.com/lifebatch/lifebatch/internal/base/integer"
 	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/grid/chance"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
@@ -38,7 +39,7 @@ func (s span) rows() int { return s.end - s.top }
 // draw returns a field's marks on a tile and its margin.
 func (m *marks) draw(t *Tile, board *kernel.Board, f *chance.Field, generation int64, margin int) kernel.Strip {
 	around, width := t.surroundings(margin), t.grid.Width()
-	left, right := max(around.Min.X, 0)&^63, roundUp(min(around.Max.X, width), 64)
+	left, right := max(around.Min.X, 0)&^63, integer.RoundUp(min(around.Max.X, width), 64)
 	m.layOut(t, around, (right-left)/8)
 	size, rows := (right-left)/8, m.rows
 	for _, s := range m.spans {
@@ -58,7 +59,7 @@ func (m *marks) draw(t *Tile, board *kernel.Board, f *chance.Field, generation i
 			m.joinEast(own, lead+size-8, width%64)
 		}
 		if around.Min.X < 0 {
-			drawColumns((width-64)&^63, roundUp(width, 64), 0)
+			drawColumns((width-64)&^63, integer.RoundUp(width, 64), 0)
 			m.joinWest(own, width%64)
 		}
 		rows = rows[len(own):]
@@ -79,14 +80,14 @@ func (m *marks) layOut(t *Tile, around image.Rectangle, size int) {
 	m.top, m.end = around.Min.Y-m.corner, around.Max.Y-m.corner
 	top := edge.Wrap(around.Min.Y, m.height)
 	end := top + around.Dy()
-	m.spans = [2]span{{top &^ (chance.Side - 1), roundUp(min(end, m.height), chance.Side)}}
+	m.spans = [2]span{{top &^ (chance.Side - 1), integer.RoundUp(min(end, m.height), chance.Side)}}
 	if end > m.height {
-		m.spans[1].end = roundUp(end-m.height, chance.Side)
+		m.spans[1].end = integer.RoundUp(end-m.height, chance.Side)
 	}
 	if m.spans[1].end >= m.spans[0].top && end > m.height {
 		m.spans = [2]span{{0, m.spans[0].end}}
 	}
-	m.stride = (ceilDiv(lead+size+kernel.DrawSlack, memory.CacheLine) | 1) * memory.CacheLine // odd, to spread over the cache's sets
+	m.stride = (integer.CeilDiv(lead+size+kernel.DrawSlack, memory.CacheLine) | 1) * memory.CacheLine // odd, to spread over the cache's sets
 	bytes := (m.spans[0].rows() + m.spans[1].rows() + 1) * m.stride
 	if cap(m.rows) < bytes {
 		m.rows, m.runAt = memory.Allocate(bytes), m.run

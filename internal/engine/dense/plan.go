@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lifebatch/lifebatch/internal/base/integer"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/kernel"
@@ -109,7 +110,7 @@ func (p Problem) widths() (widths []int) {
 	words := p.words()
 	widths = append(widths, words)
 	for aligned := 6; aligned < words && 8*aligned <= widestRow; aligned += 8 {
-		widths = append(widths, p.widthNear(aligned), p.widthNear(ceilDiv(words, ceilDiv(words, aligned))))
+		widths = append(widths, p.widthNear(aligned), p.widthNear(integer.CeilDiv(words, integer.CeilDiv(words, aligned))))
 	}
 	return slices.DeleteFunc(widths, func(width int) bool { return 8*width > widestRow })
 }
@@ -135,13 +136,13 @@ func (p Problem) eachHeight(plan Plan, consider func(Plan)) {
 	if tallest < 1 {
 		return
 	}
-	columns, fewest := ceilDiv(p.words(), plan.TileWords), ceilDiv(p.Rows, tallest)
+	columns, fewest := integer.CeilDiv(p.words(), plan.TileWords), integer.CeilDiv(p.Rows, tallest)
 	try := func(rows int) {
-		plan.TileHeight = min(p.Rows, roundUp(ceilDiv(p.Rows, rows)+2*plan.Halo, kernel.RowMultiple)-2*plan.Halo)
+		plan.TileHeight = min(p.Rows, integer.RoundUp(integer.CeilDiv(p.Rows, rows)+2*plan.Halo, kernel.RowMultiple)-2*plan.Halo)
 		consider(plan)
 	}
 	try(fewest)
-	rounds := ceilDiv(fewest*columns, plan.Workers)
+	rounds := integer.CeilDiv(fewest*columns, plan.Workers)
 	for _, rounds := range []int{rounds, rounds + 1, 2 * rounds} {
 		try(max(fewest, rounds*plan.Workers/columns))
 	}

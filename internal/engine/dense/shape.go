@@ -1,16 +1,17 @@
 package dense
 
 import (
+	"github.com/lifebatch/lifebatch/internal/base/integer"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
 // This file says what board a plan's tiles need.
 
-func (p Problem) words() int { return ceilDiv(p.Width, 64) }
+func (p Problem) words() int { return integer.CeilDiv(p.Width, 64) }
 
 func (p Problem) shape(plan Plan) (columns, rows int) {
-	return ceilDiv(p.words(), plan.TileWords), ceilDiv(p.Rows, plan.TileHeight)
+	return integer.CeilDiv(p.words(), plan.TileWords), integer.CeilDiv(p.Rows, plan.TileHeight)
 }
 
 // spansWidth reports whether a board holds whole rows, and so needs no halo at the sides.
@@ -48,9 +49,9 @@ func (p Problem) boardRows(plan Plan, height int) int {
 	if p.fillsBoard(plan) {
 		return height
 	} else if p.hasDeadEnds(plan) {
-		return roundUp(height+2, kernel.RowMultiple)
+		return integer.RoundUp(height+2, kernel.RowMultiple)
 	}
-	return roundUp(height+2*plan.Halo, kernel.RowMultiple)
+	return integer.RoundUp(height+2*plan.Halo, kernel.RowMultiple)
 }
 
 func (p Problem) mostRows(rowSize int) int {
@@ -60,7 +61,3 @@ func (p Problem) mostRows(rowSize int) int {
 	}
 	return min(most, p.CacheSize/copies/rowSize/kernel.RowMultiple*kernel.RowMultiple)
 }
-
-func ceilDiv(a, b int) int { return (a-1)/b + 1 }
-
-func roundUp(a, multiple int) int { return ceilDiv(a, multiple) * multiple }

@@ -3,6 +3,7 @@ package dense
 import (
 	"image"
 
+	"github.com/lifebatch/lifebatch/internal/base/integer"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/kernel"
@@ -37,7 +38,7 @@ type strip struct {
 }
 
 // heldSize is whole pairs of cache lines, which no two workers should share.
-func (s *strip) heldSize() int { return (2*s.rimRows*s.size + 127) &^ 127 }
+func (s *strip) heldSize() int { return integer.RoundUp(2*s.rimRows*s.size, 128) }
 
 // NewTile returns the tile of an area, for passes of at most halo generations.
 // Its sides must lie between words or at the grid's edges, and at least four
@@ -55,7 +56,7 @@ func NewTile(grid *cells.Grid, area image.Rectangle, halo int) *Tile {
 	} else if !p.fillsBoard(plan) {
 		t.region.Top, t.below = halo, halo
 	}
-	t.rowSize, t.boardRows = p.rowSize(plan), roundUp(t.loadedRows(), kernel.RowMultiple)
+	t.rowSize, t.boardRows = p.rowSize(plan), integer.RoundUp(t.loadedRows(), kernel.RowMultiple)
 
 	rows, west, east := Rim(grid, area, halo)
 	middle := strip{left: 8 * west, size: t.size - 8*(west+east), rimRows: rows}
@@ -71,7 +72,7 @@ func NewTile(grid *cells.Grid, area image.Rectangle, halo int) *Tile {
 // planOf returns a plan whose tiles are like an area.
 func planOf(grid *cells.Grid, area image.Rectangle, halo int) (Problem, Plan) {
 	return Problem{Width: grid.Width(), Rows: grid.Rows(), Edges: grid.Topology(), Ghosts: grid.Ghosts()},
-		Plan{Halo: halo, TileWords: ceilDiv(area.Dx(), 64), TileHeight: area.Dy()}
+		Plan{Halo: halo, TileWords: integer.CeilDiv(area.Dx(), 64), TileHeight: area.Dy()}
 }
 
 // Rim returns the part of an area that other tiles read: so many rows at the top

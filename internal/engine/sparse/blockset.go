@@ -4,6 +4,7 @@ import (
 	"image"
 	"math/bits"
 
+	"github.com/lifebatch/lifebatch/internal/base/integer"
 	"github.com/lifebatch/lifebatch/internal/engine/blockstep"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
@@ -15,7 +16,7 @@ type blockSet struct {
 }
 
 func newBlockSet(area image.Rectangle) blockSet {
-	return blockSet{words: make([]uint64, ceilDiv(area.Dy(), side))}
+	return blockSet{words: make([]uint64, integer.CeilDiv(area.Dy(), side))}
 }
 
 func (s *blockSet) clear() {

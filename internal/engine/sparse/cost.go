@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"unsafe"
 
+	"github.com/lifebatch/lifebatch/internal/base/integer"
 	"github.com/lifebatch/lifebatch/internal/engine/dense"
 	"github.com/lifebatch/lifebatch/internal/engine/stepper"
 	"github.com/lifebatch/lifebatch/internal/kernel"
@@ -53,7 +54,7 @@ func (w *workspace) sampleAwake(ifLive bool) int {
 	w.begin(w.area)
 	var random rand.PCG
 	random.Seed(uint64(w.grid.Generation()), uint64(w.area.Min.X)<<32+uint64(w.area.Min.Y))
-	columns, rows := ceilDiv(w.area.Dx(), side), ceilDiv(w.area.Dy(), side)
+	columns, rows := integer.CeilDiv(w.area.Dx(), side), integer.CeilDiv(w.area.Dy(), side)
 	for run := range runs {
 		x := int(random.Uint64() % uint64(max(columns-runLength, 0)+1))
 		y := (run*rows + int(random.Uint64()%uint64(rows))) / runs
@@ -73,7 +74,7 @@ const mostSurveyed = 16
 
 // SurveyCost estimates the time that a Survey takes.
 func (s *Stepper) SurveyCost() stepper.Cost {
-	return stepper.Cost(ceilDiv(min(s.ownTiles(), mostSurveyed), len(s.workers))) * 1.5e6
+	return stepper.Cost(integer.CeilDiv(min(s.ownTiles(), mostSurveyed), len(s.workers))) * 1.5e6
 }
 
 // Survey samples the grid, and estimates what a pass of some length would cost.

@@ -3,6 +3,7 @@ package sparse
 import (
 	"image"
 
+	"github.com/lifebatch/lifebatch/internal/base/integer"
 	"github.com/lifebatch/lifebatch/internal/engine/blockstep"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
@@ -79,7 +80,7 @@ func (w *workspace) countBatch(c *blockCounts, batch []kernel.Place, generations
 		if x < 0 || y < 0 || width <= 0 || height <= 0 {
 			continue
 		}
-		counts := &c.blocks[y*ceilDiv(size.X, side)+x]
+		counts := &c.blocks[y*integer.CeilDiv(size.X, side)+x]
 		for phase := range generations {
 			count := w.Board.CountBlock(lane, phase+1, 1<<width-1, height)
 			c.totals[phase] += uint64(count) - uint64(counts[phase])

@@ -3,11 +3,13 @@ package sparse
 import (
 	"bytes"
 	"image"
+
+	"github.com/lifebatch/lifebatch/internal/base/integer"
 )
 
 func (t *tile) initGhost(area image.Rectangle) {
 	t.area, t.now = area, activity{occupied: newBlockSet(area), unknown: true}
-	t.ghostRows = make([]byte, 8*ceilDiv(area.Dx(), 64)*area.Dy())
+	t.ghostRows = make([]byte, 8*integer.CeilDiv(area.Dx(), 64)*area.Dy())
 }
 
 // exchange fetches the neighbouring ranks' rows.

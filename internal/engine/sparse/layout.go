@@ -3,6 +3,7 @@ package sparse
 import (
 	"image"
 
+	"github.com/lifebatch/lifebatch/internal/base/integer"
 	"github.com/lifebatch/lifebatch/internal/engine/blockstep"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/kernel"
@@ -78,8 +79,8 @@ func (l *layout) rowAt(y int) int {
 type cut struct{ length, unit, units, parts int }
 
 func cutOf(length, unit, longest int) cut {
-	units := ceilDiv(length, unit)
-	return cut{length, unit, units, ceilDiv(units, longest/unit)}
+	units := integer.CeilDiv(length, unit)
+	return cut{length, unit, units, integer.CeilDiv(units, longest/unit)}
 }
 
 func (c *cut) start(part int) int {
@@ -89,5 +90,3 @@ func (c *cut) start(part int) int {
 func (c *cut) partAt(at int) int {
 	return int((int64(at/c.unit+1)*int64(c.parts) - 1) / int64(c.units))
 }
-
-func ceilDiv(a, b int) int { return (a-1)/b + 1 }

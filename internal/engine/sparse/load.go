@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"image"
 
+	"github.com/lifebatch/lifebatch/internal/base/integer"
 	"github.com/lifebatch/lifebatch/internal/engine/blockstep"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/kernel"
@@ -22,7 +23,7 @@ func (w *workspace) load(y int, blocks uint64) {
 		whole := grid.Paving().Whole()
 		inOrder = inOrder && top >= whole.Min.Y && top+side <= whole.Max.Y
 	}
-	end := min(grid.Width()/64, ceilDiv(w.area.Max.X, 64)+1) // of the words that can be read as they are
+	end := min(grid.Width()/64, integer.CeilDiv(w.area.Max.X, 64)+1) // of the words that can be read as they are
 	for blocks != 0 {
 		x := (blockstep.Lowest(blocks)+ring)&^(kernel.ChunkBlocks-1) - ring
 		if word := w.area.Min.X/64 + (x-ring)/kernel.ChunkBlocks*chunkWords; inOrder && x >= ring && word+kernel.ChunkReads/8 <= end {
@@ -48,7 +49,7 @@ func (w *workspace) gatherChunk(first, top int) {
 		grid.Gather(w.chunk[:], kernel.ChunkReads, chunk.Min, chunk.Intersect(w.area.Inset(-w.halo)))
 		return
 	}
-	from, to := max(first, w.area.Min.X/64-1), min(first+chunkWords, ceilDiv(w.area.Max.X, 64)+1)
+	from, to := max(first, w.area.Min.X/64-1), min(first+chunkWords, integer.CeilDiv(w.area.Max.X, 64)+1)
 	last := grid.LineSize()/8 - 1
 	for y, end := max(top, w.area.Min.Y-w.halo), min(top+side, w.area.Max.Y+w.halo); y < end; {
 		lines, rows := grid.HaloLines(y)

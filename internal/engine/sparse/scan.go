@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"image"
 
+	"github.com/lifebatch/lifebatch/internal/base/integer"
 	"github.com/lifebatch/lifebatch/internal/engine/fingerprint"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 )
@@ -47,7 +48,7 @@ func (s *Stepper) scanTask(_, task int) error {
 }
 
 func isEmpty(grid *cells.Grid, area image.Rectangle) bool {
-	empty := emptyRow[:8*ceilDiv(area.Dx(), 64)]
+	empty := emptyRow[:8*integer.CeilDiv(area.Dx(), 64)]
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		if !bytes.Equal(grid.Line(y)[area.Min.X/8:][:len(empty)], empty) {
 			return false
@@ -84,14 +85,14 @@ func (s *Stepper) hashTask(worker, task int) error {
 // findLive makes s the blocks of an area that have live cells.
 func (s *blockSet) findLive(grid *cells.Grid, area image.Rectangle) {
 	s.clear()
-	first, size, stride := area.Min.X/8, 8*ceilDiv(area.Dx(), 64), grid.Stride()
+	first, size, stride := area.Min.X/8, 8*integer.CeilDiv(area.Dx(), 64), grid.Stride()
 	for row := range s.words {
 		top := area.Min.Y + row*side
 		lines := grid.Lines(top, min(top+side, area.Max.Y))
 		var columns [longestSide/8 + 8]byte
 		findColumns(columns[:size], lines[first:], stride)
 		var blocks uint64
-		for x := range ceilDiv(area.Dx(), side) {
+		for x := range integer.CeilDiv(area.Dx(), side) {
 			if binary.LittleEndian.Uint32(columns[x*side/8:])<<(32-side) != 0 {
 				blocks |= 1 << x
 			}

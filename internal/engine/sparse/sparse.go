@@ -19,6 +19,7 @@ package sparse
 import (
 	"image"
 
+	"github.com/lifebatch/lifebatch/internal/base/integer"
 	"github.com/lifebatch/lifebatch/internal/engine/pool"
 	"github.com/lifebatch/lifebatch/internal/engine/stepper"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
@@ -159,7 +160,7 @@ func (s *Stepper) rouseTiles() {
 	case s.pass.fresh:
 		s.list = s.inhabited.drain(s.list)
 	}
-	s.pool.Each((len(s.list)+tilesInRouse-1)/tilesInRouse, s.rouse)
+	s.pool.Each(integer.CeilDiv(len(s.list), tilesInRouse), s.rouse)
 	for i := s.ownTiles(); i < len(s.tiles); i++ {
 		s.makeDueNear(s.tiles[i].area)
 	}

@@ -5,6 +5,7 @@ import (
 	"image"
 	"math/bits"
 
+	"github.com/lifebatch/lifebatch/internal/base/integer"
 	"github.com/lifebatch/lifebatch/internal/engine/blockstep"
 	"github.com/lifebatch/lifebatch/internal/engine/dense"
 	"github.com/lifebatch/lifebatch/internal/engine/fingerprint"
@@ -19,7 +20,7 @@ import (
 func (w *workspace) store(t *tile) {
 	t.changed = image.Rectangle{}
 	t.next.occupied.clear()
-	words := ceilDiv(t.area.Dx(), 64)
+	words := integer.CeilDiv(t.area.Dx(), 64)
 	for row, occupied := range t.now.occupied.words {
 		altered := w.Altered.Words[(row+ring)&63] & w.own.Columns >> ring
 		occupied &^= altered
@@ -113,7 +114,7 @@ type rim struct {
 }
 
 func (l *layout) rimOf(area image.Rectangle) rim {
-	r := rim{words: ceilDiv(area.Dx(), 64), height: area.Dy()}
+	r := rim{words: integer.CeilDiv(area.Dx(), 64), height: area.Dy()}
 	r.rows, r.west, r.east = dense.Rim(l.grid, area, l.halo)
 	return r
 }
@@ -130,8 +131,8 @@ func (r *rim) rowsIn(word, top int) uint64 {
 // scratchSize is enough for a change to every word of the rim, stepped either way.
 func (r *rim) scratchSize() int {
 	sides := r.west + r.east
-	words := sides*(r.height+ceilDiv(r.height, side)) + (r.words-sides)*2*(r.rows+ceilDiv(r.rows+side, side))
-	return (8*words + dense.ScratchSlack + 127) &^ 127
+	words := sides*(r.height+integer.CeilDiv(r.height, side)) + (r.words-sides)*2*(r.rows+integer.CeilDiv(r.rows+side, side))
+	return integer.RoundUp(8*words+dense.ScratchSlack, 128)
 }
 
 // ScratchSize returns the bytes that wait for the end of each pass.

@@ -3,6 +3,7 @@ package sparse
 import (
 	"image"
 
+	"github.com/lifebatch/lifebatch/internal/base/integer"
 	"github.com/lifebatch/lifebatch/internal/engine/dense"
 )
 
@@ -33,7 +34,7 @@ type activity struct {
 // initOwn takes the tile's scratch from the start of a buffer, and returns the rest.
 func (t *tile) initOwn(l *layout, area image.Rectangle, scratch []byte) []byte {
 	t.area, t.rim = area, l.rimOf(area)
-	rows := ceilDiv(area.Dy(), side)
+	rows := integer.CeilDiv(area.Dy(), side)
 	words := make([]uint64, 4*rows)
 	for i, s := range [...]*blockSet{&t.now.occupied, &t.now.awake, &t.next.occupied, &t.next.awake} {
 		s.words = words[i*rows:][:rows]

@@ -3,6 +3,7 @@ package sparse
 import (
 	"image"
 
+	"github.com/lifebatch/lifebatch/internal/base/integer"
 	"github.com/lifebatch/lifebatch/internal/engine/blockstep"
 	"github.com/lifebatch/lifebatch/internal/engine/dense"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
@@ -118,7 +119,7 @@ func (w *workspace) stepSparsely(t *tile) {
 	}
 	t.next.awake.addBitmap(&w.Awake, w.own)
 	w.store(t)
-	blocks = ceilDiv(blocks, ceilDiv(total, Step))
+	blocks = integer.CeilDiv(blocks, integer.CeilDiv(total, Step))
 	w.tally.charge(min(blocks*side*side, t.area.Dx()*t.area.Dy()), w.costOfPass(blocks, total))
 }
 

@@ -3,6 +3,7 @@ package tiles
 import (
 	"unsafe"
 
+	"github.com/lifebatch/lifebatch/internal/base/integer"
 	"github.com/lifebatch/lifebatch/internal/engine/blockstep"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
@@ -94,7 +95,7 @@ func (w *workspace) blocksToDense() {
 		}
 	}
 	strip := w.strip()
-	w.board.Shape(strip.Size, roundUp((w.height+2*haloBlocks)*side, kernel.RowMultiple))
+	w.board.Shape(strip.Size, integer.RoundUp((w.height+2*haloBlocks)*side, kernel.RowMultiple))
 	w.board.Load(strip)
 }
 
@@ -111,7 +112,7 @@ func (w *workspace) denseToBlocks(f blockstep.Frame) {
 }
 
 func (w *workspace) strip() kernel.Strip {
-	return kernel.Strip{Size: roundUp((w.width+2*haloBlocks)*side/8, 8), RunAt: func(y int) kernel.Run {
+	return kernel.Strip{Size: integer.RoundUp((w.width+2*haloBlocks)*side/8, 8), RunAt: func(y int) kernel.Run {
 		return kernel.RunOf(w.plainFrom(y), plainStride, len(w.plain)*side-y)
 	}}
 }
@@ -120,5 +121,3 @@ func (w *workspace) strip() kernel.Strip {
 func (w *workspace) plainFrom(y int) []byte {
 	return unsafe.Slice(&w.plain[0][0][0], len(w.plain)*side*plainStride)[y*plainStride:]
 }
-
-func roundUp(a, multiple int) int { return (a + multiple - 1) / multiple * multiple }

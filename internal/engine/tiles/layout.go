@@ -4,6 +4,7 @@ import (
 	"image"
 	"math/bits"
 
+	"github.com/lifebatch/lifebatch/internal/base/integer"
 	"github.com/lifebatch/lifebatch/internal/engine/blockstep"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/kernel"
@@ -30,15 +31,15 @@ const (
 // layoutFor fits tiles to the box of the first generation. If that is a soup, it then
 // fills the tiles that are stepped densely, and what escapes from it lies in others.
 func layoutFor(box plane.Rect, workers int) layout {
-	columns, rows := ceilDiv(box.Width, side), ceilDiv(box.Height, side)
+	columns, rows := integer.CeilDiv(max(box.Width, 1), side), integer.CeilDiv(max(box.Height, 1), side)
 	var across, down int64
 	for longest := int64(longestSide); longest >= shortestSide; longest -= 4 {
-		across, down = ceilDiv(columns, longest), ceilDiv(rows, longest)
+		across, down = integer.CeilDiv(columns, longest), integer.CeilDiv(rows, longest)
 		if workers == 1 || float64(across)*float64(down) >= float64(2*workers) {
 			break
 		}
 	}
-	width, height := max(ceilDiv(columns, across), shortestSide), max(ceilDiv(rows, down), shortestSide)
+	width, height := max(integer.CeilDiv(columns, across), shortestSide), max(integer.CeilDiv(rows, down), shortestSide)
 	origin := plane.Point{X: box.X - (across*width*side-box.Width)/2, Y: box.Y - (down*height*side-box.Height)/2}
 	return layout{origin, int(width), int(height)}
 }
@@ -87,9 +88,6 @@ func (l *layout) onBoard(blocks uint64, column int) uint64 {
 	}
 	return blocks % (1 << ring) << (l.width + ring)
 }
-
-// ceilDiv is at least 1.
-func ceilDiv(a, b int64) int64 { return max(a-1, 0)/b + 1 }
 
 // floorDiv rounds down, so that the remainder is never negative.
 func floorDiv(a int64, b int) (quotient int64, remainder int) {

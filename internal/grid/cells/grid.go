@@ -16,6 +16,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/base/integer"
 	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/comm"
@@ -75,7 +76,7 @@ func CheckSize(width, height, ranks int) error {
 	if ranks > height {
 		return fmt.Errorf("%w %dx%d: each of %d ranks needs a row; use at most %d", ErrSize, width, height, ranks, height)
 	}
-	rows := (height-1)/ranks + 1 + 2*ghostsOf(height, ranks)
+	rows := integer.CeilDiv(height, ranks) + 2*ghostsOf(height, ranks)
 	if need, have := Footprint(width, rows), memory.Limit(); need > have {
 		return fmt.Errorf("%w %dx%d: it needs %s of memory and this process may use %s; choose a smaller grid, or spread it over more machines with MPI",
 			ErrSize, width, height, humanize.IBytes(uint64(need)), humanize.IBytes(uint64(have)))
@@ -114,7 +115,7 @@ func ghostsOf(height, ranks int) int {
 	return min(MaxHalo, height/ranks)
 }
 
-func lineSizeOf(width int) int { return ((width-1)/64 + 1) * 8 }
+func lineSizeOf(width int) int { return integer.CeilDiv(width, 64) * 8 }
 
 // strideOf makes a long row an odd number of cache lines, so that a column of
 // cells spreads over all of the cache's sets whatever the width.
@@ -123,7 +124,7 @@ func strideOf(width int) int {
 	if bytes < 8*memory.CacheLine {
 		return bytes
 	}
-	return ((bytes+memory.CacheLine-1)/memory.CacheLine | 1) * memory.CacheLine
+	return (integer.CeilDiv(bytes, memory.CacheLine) | 1) * memory.CacheLine
 }
 
 func (g *Grid) Width() int      { return g.width }

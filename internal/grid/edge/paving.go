@@ -3,6 +3,7 @@ package edge
 import (
 	"image"
 
+	"github.com/lifebatch/lifebatch/internal/base/integer"
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
 )
 
@@ -67,11 +68,11 @@ func (t Topology) pieceAt(area, grid image.Rectangle) Piece {
 		return copies * t.shift
 	}
 	if t.sides {
-		at.Y += shift(floorDiv(at.X, size.X))
+		at.Y += shift(integer.FloorDiv(at.X, size.X))
 	} else {
-		at.X += shift(floorDiv(at.Y, size.Y))
+		at.X += shift(integer.FloorDiv(at.Y, size.Y))
 	}
-	column, row := floorDiv(at.X, size.X), floorDiv(at.Y, size.Y)
+	column, row := integer.FloorDiv(at.X, size.X), integer.FloorDiv(at.Y, size.Y)
 	at = at.Sub(image.Pt(column*size.X, row*size.Y))
 
 	o := t.orientations()[row&1][column&1]
@@ -118,11 +119,4 @@ func (o orientation) keeps(table rule.Table) bool {
 		}
 		return table.Next(turned)
 	})
-}
-
-func floorDiv(a, b int) int {
-	if a < 0 {
-		return (a+1)/b - 1
-	}
-	return a / b
 }

@@ -3,6 +3,7 @@ package snapfile
 import (
 	"io"
 
+	"github.com/lifebatch/lifebatch/internal/base/integer"
 	"github.com/lifebatch/lifebatch/internal/comm"
 )
 
@@ -70,4 +71,4 @@ func (w *partWriter) ownsPageAt(offset int64) bool {
 	return w.firstPage <= offset && offset < roundUpToPage(w.end)
 }
 
-func roundUpToPage(offset int64) int64 { return (offset + pageSize - 1) / pageSize * pageSize }
+func roundUpToPage(offset int64) int64 { return integer.RoundUp(offset, pageSize) }

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/base/integer"
 )
 
 const (
@@ -48,9 +49,9 @@ func Animation(now int64, from, to *int64, every int64) (Timeline, error) {
 	}
 	span := line.To - line.From
 	if every == 0 {
-		line.Every = max(divideUp(span, autoSteps), 1)
+		line.Every = max(integer.CeilDiv(span, autoSteps), 1)
 	}
-	if least := divideUp(span, maxSteps); line.Every < least {
+	if least := integer.CeilDiv(span, maxSteps); line.Every < least {
 		return Timeline{}, exit.Inputf("%d generations make too many frames for a GIF; use --every %d or more", span, least)
 	}
 	return line, nil
@@ -63,9 +64,7 @@ func checkAhead(flag string, generation, now int64) error {
 	return nil
 }
 
-func divideUp(a, b int64) int64 { return a/b + min(a%b, 1) }
-
-func (t Timeline) frames() int64 { return divideUp(t.To-t.From, t.Every) + 1 }
+func (t Timeline) frames() int64 { return integer.CeilDiv(t.To-t.From, t.Every) + 1 }
 
 func (t Timeline) generations() iter.Seq[int64] {
 	return func(yield func(int64) bool) {

@@ -35,8 +35,9 @@ by its content. OUT's extension picks the format: .rle, .mc, .cells, .lif,
 .txt, .csv, .npy, .mat, .pbm, .pgm, .png or .life.zst. Add .gz or .zst to compress
 it. Either may be - for standard input or output.
 
-Pastes come first, then toggles, then the crop, all in the coordinates that
-render --region has for IN. With --paste, leave IN out to start from an empty grid.`,
+Pastes come first, then toggles, then the crop. On a grid, X,Y is the column and
+row of IN, from 0,0 at the top left. On the plane it is as in Golly, and as in
+the box that info gives. With --paste, leave IN out to start from an empty grid.`,
 		Args: func(command *cobra.Command, args []string) error {
 			if err := f.source.checkPasteInput(args); err != nil || len(args) == 1 && len(f.source.pastes) > 0 {
 				return err
@@ -54,7 +55,7 @@ render --region has for IN. With --paste, leave IN out to start from an empty gr
 	f.source.addFileFlags(flags)
 	f.source.addPasteFlag(flags)
 	flags.Var(repeated(&f.edit.Toggles, gridfile.ParseCell), "toggle", "make the cell `X,Y` alive if it is dead, and dead if it is alive; may be repeated")
-	flags.Var(offering(parsed(&f.region, parseRegion), "live"), "region", "keep only the cells `X,Y,WxH`, counted from the top left, or with --plane in its coordinates; or live, for the box round the live cells")
+	flags.Var(offering(parsed(&f.region, parseRegion), "live"), "region", "keep only the cells `X,Y,WxH`; or live, for the box round the live cells")
 	flags.Var(optional(&f.edit.Generation, units.ParseCount), "generation", "call the cells generation `N`, without stepping them (default: the input's)")
 	command.Flag("force").Usage += "; with no IN, replace OUT"
 	command.Flag("invert").Usage = "swap alive and dead, if IN or OUT is a picture"

@@ -45,7 +45,7 @@ func (f *jobFlags) add(flags *pflag.FlagSet) {
 	flags.Var(offering(optional(&r.Columns, parseColumns), "births,deaths", "births", "deaths", off), "stats-columns", "add the columns in `LIST`: births and deaths, the cells that came alive or died in the step to each row; or off")
 	flags.Var(parsed(&r.Frames, parsePath), "frames", "write the grid at each generation to `FILE`: one 3-D .npy, numbered files such as f%04d.png, - for a stream that ffmpeg reads, or off")
 	flags.Var(parsed(&r.FramesEvery, units.ParsePositive), "frames-every", "a frame at the start, the end, and every multiple of `N` (default 1)")
-	flags.Var(parsed(&r.Region, parseFixedRegion), "region", "crop the frames to `X,Y,WxH`, counted from the top left, or with --plane in its coordinates")
+	flags.Var(parsed(&r.Region, parseFixedRegion), "region", "crop the frames to `X,Y,WxH`, counted from the top left of a grid, or on the plane as in the box that info gives")
 	f.engine.addWithHashlife(flags)
 	flags.BoolVar(&f.json, "json", false, "print the summary as one JSON object")
 	flags.BoolVar(&f.quiet, "quiet", false, "print no progress, and no summary but that of --json; warnings and errors remain")

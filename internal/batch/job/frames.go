@@ -103,7 +103,7 @@ func (r *recorder) check(env Env, plan *rundir.Plan, s start, isTimed bool) (err
 	case f.Region != old.Frames.Region:
 		return exit.Inputf("%s was begun with other cells than this --region; %s", f.Path, frames.WayOut)
 	default:
-		return exit.Inputf("the pattern's frame depends on --to, and %s was begun for another; %s. Only a run begun with --plane and --region keeps its rectangle for any --to", f.Path, frames.WayOut)
+		return exit.Inputf("the pattern's frame depends on --to, and %s was begun for another; %s. Only a run begun with --region keeps its rectangle for any --to", f.Path, frames.WayOut)
 	}
 	if run.IsDone {
 		f.End = &s.generation
@@ -121,16 +121,14 @@ func (r *recorder) check(env Env, plan *rundir.Plan, s start, isTimed bool) (err
 	return nil
 }
 
-// placeOnPlane returns the cells of the plane that --region names, as render counts it.
-// The frame is zero if the run has none.
-func (o *origin) placeOnPlane(region image.Rectangle, within plane.Rect) (plane.Rect, error) {
+// placeOnPlane returns the cells of the plane that --region names, or else the run's frame,
+// which is zero if it has none.
+func placeOnPlane(region image.Rectangle, within plane.Rect) (plane.Rect, error) {
 	switch {
 	case region.Empty() && within.IsEmpty():
 		return within, exit.Inputf("on the plane --frames needs a fixed rectangle; give --region X,Y,WxH, or a --to near enough for the pattern's frame to fit in memory")
 	case region.Empty():
 		return within, nil
-	case o.PlaneUntil != nil && !within.IsEmpty():
-		region, _ = frame.Place(region, frame.ToImage(within))
 	}
 	return frame.FromImage(region), nil
 }

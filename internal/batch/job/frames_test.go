@@ -111,7 +111,7 @@ func TestFramesOfThePlaneAreTheNaiveStepper(t *testing.T) {
 		change        func(*Request)
 	}{
 		"the frame":    {cells: image.Rect(-31, -31, 32, 32)},
-		"in the frame": {region: image.Rect(25, 28, 40, 33), cells: image.Rect(-6, -3, 9, 2)},
+		"in the frame": {region: image.Rect(-6, -3, 9, 2), cells: image.Rect(-6, -3, 9, 2)},
 		"on the plane": {region: image.Rect(-70, -4, 2, 9), cells: image.Rect(-70, -4, 2, 9)},
 		"--plane":      {image.Rect(0, 0, 9, 9), image.Rect(0, 0, 9, 9), func(r *Request) { r.Start.Source.Plane = true }},
 		"Hashlife":     {cells: image.Rect(-31, -31, 32, 32), change: func(r *Request) { r.Dense, r.Engine.Hashlife = new(false), true }},

@@ -89,7 +89,7 @@ func (w *planeWorld) cells() (gridfile.Grid, error) {
 }
 
 func (w *planeWorld) place(region image.Rectangle) (plane.Rect, error) {
-	return w.origin.placeOnPlane(region, w.frame)
+	return placeOnPlane(region, w.frame)
 }
 
 func (w *planeWorld) check(out *gridfile.Output) error { return out.CheckPlane(w.latest, w.frame) }

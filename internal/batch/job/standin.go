@@ -126,7 +126,7 @@ func (s standIn) cells() (gridfile.Grid, error) {
 }
 
 func (s standIn) place(region image.Rectangle) (plane.Rect, error) {
-	return s.origin.placeOnPlane(region, s.frame)
+	return placeOnPlane(region, s.frame)
 }
 
 func (s standIn) describe(summary *Summary) error {

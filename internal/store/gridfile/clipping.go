@@ -71,11 +71,6 @@ func (s Source) readClipping(path string) (c clipping, err error) {
 	return c, nil
 }
 
-// target returns the cells that the box is to cover, as the flag gives them.
-func (c clipping) target() image.Rectangle {
-	return image.Rectangle{Max: frame.ToImage(c.Turn.Rect(c.box)).Size()}.Add(c.At)
-}
-
 // blame makes an error, if there is one, the paste's.
 func (c clipping) blame(err error) error {
 	if err == nil {
@@ -114,9 +109,10 @@ func (c clipping) addToGrid(grid *cells.Grid) {
 	}
 }
 
-// addToPlane pastes at a rectangle in Golly's coordinates, and widens the frame to hold it.
-func (c clipping) addToPlane(grid *Grid, target image.Rectangle) error {
-	moved, err := c.cells.Moved(c.box, c.Turn, plane.Point{X: int64(target.Min.X), Y: int64(target.Min.Y)})
+// addToPlane also widens the frame to hold the clipping's box.
+func (c clipping) addToPlane(grid *Grid) error {
+	target := image.Rectangle{Max: frame.ToImage(c.Turn.Rect(c.box)).Size()}.Add(c.At)
+	moved, err := c.cells.Moved(c.box, c.Turn, plane.Point{X: int64(c.At.X), Y: int64(c.At.Y)})
 	if err == nil {
 		grid.Plane, err = grid.Plane.With(moved)
 	}

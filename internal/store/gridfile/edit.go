@@ -8,12 +8,17 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/grid/frame"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/store/golly"
+	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
-// An Edit is what [Convert] does to a grid after the pastes, in this order. Its
-// coordinates are all the input's. A torus is changed in place.
+// An Edit is what [Convert] does to a grid after the pastes, in this order. A torus is
+// changed in place.
+//
+// Like a paste's, its coordinates are the input's: the column and row on a grid that has a
+// size, and Golly's on the plane.
 type Edit struct {
 	Toggles    []image.Point
 	Region     image.Rectangle // the cells that are kept; all if it is empty
@@ -36,7 +41,7 @@ func (e Edit) load(source Source) (grid Grid, facts Facts, err error) {
 		return grid, facts, exit.Inputf("--region works in one process, not on %d ranks; start it without the MPI launcher", ranks)
 	}
 	if e.crops() || len(e.Toggles) > 0 {
-		if err := in.checkAhead(e.check); err != nil {
+		if err := in.checkHeader(e.check); err != nil {
 			return grid, facts, err
 		}
 	}
@@ -44,7 +49,7 @@ func (e Edit) load(source Source) (grid Grid, facts Facts, err error) {
 		return grid, facts, err
 	}
 	if grid.Torus == nil {
-		return grid, facts, e.applyToPlane(&grid, in)
+		return grid, facts, e.applyToPlane(&grid, in.source)
 	}
 	err = e.applyToTorus(grid.Torus, in.source)
 	facts.Edges = golly.SuffixUnlessPlain((*cells.Grid)(grid.Torus).Topology(), grid.Torus.Width(), grid.Torus.Height())
@@ -95,18 +100,12 @@ func (e Edit) applyToTorus(t *tile.Torus, source Source) error {
 
 var errNoLiveRegion = exit.Inputf("--region live has nothing to keep, since no cell is alive")
 
-func (e Edit) applyToPlane(grid *Grid, in *Input) (err error) {
+func (e Edit) applyToPlane(grid *Grid, source Source) (err error) {
 	grid.Plane.Generation = *cmp.Or(e.Generation, &grid.Plane.Generation)
-	if len(in.clippings) == 0 {
-		in.keepFrame(*grid)
-	}
-	if !e.Region.Empty() {
-		e.Region = in.place("--region", e.Region)
-	}
 	if err := checkOnPlane(e.Region); err != nil {
 		return exit.Inputf("--region: %w", err)
 	}
-	if err := e.toggleOnPlane(grid, in); err != nil || !e.crops() {
+	if err := e.toggleOnPlane(grid, source); err != nil || !e.crops() {
 		return err
 	}
 	if grid.Frame = frame.FromImage(e.Region); e.LiveBox == nil {
@@ -117,18 +116,17 @@ func (e Edit) applyToPlane(grid *Grid, in *Input) (err error) {
 	return err
 }
 
-func (e Edit) toggleOnPlane(grid *Grid, in *Input) (err error) {
+func (e Edit) toggleOnPlane(grid *Grid, source Source) (err error) {
 	if len(e.Toggles) == 0 {
 		return nil
 	}
 	builder, toggled := grid.Plane.Edit(0), map[image.Point]bool{}
 	var reach image.Rectangle
-	for _, given := range e.Toggles {
-		cell := in.place("--toggle", oneCell(given)).Min
+	for _, cell := range e.Toggles {
 		x, y := int64(cell.X), int64(cell.Y)
 		toggled[cell], reach = !toggled[cell], reach.Union(oneCell(cell))
 		builder.Set(x, y, grid.Plane.Alive(x, y) != toggled[cell])
-		in.source.warnIfCutOff(given, cell.Sub(e.Region.Min), e.Region.Size())
+		source.warnIfCutOff(cell, cell.Sub(e.Region.Min), e.Region.Size())
 	}
 	grid.Plane, err = builder.Plane()
 	grid.widen(reach)
@@ -140,4 +138,30 @@ func (s Source) warnIfCutOff(given, inRegion, regionSize image.Point) {
 	if regionSize != (image.Point{}) && !inRegion.In(image.Rectangle{Max: regionSize}) {
 		s.notef("warning: --toggle %d,%d is outside --region, so it has no effect; both count in the input", given.X, given.Y)
 	}
+}
+
+func checkOnPlane(cells image.Rectangle) error {
+	if !cells.In(frame.ToImage(plane.Everywhere())) {
+		return plane.ErrRange
+	}
+	return nil
+}
+
+// widen makes the frame hold some more cells.
+func (g *Grid) widen(cells image.Rectangle) {
+	g.Frame = frame.FromImage(frame.ToImage(g.Frame).Union(cells).Union(frame.ToImage(g.Plane.Box())))
+}
+
+// checkHeader calls check with the size and edges in a snapshot's header, unless its
+// cells are going to the plane.
+func (in *Input) checkHeader(check func(size image.Point, topology edge.Topology) error) error {
+	if !in.IsSnapshot() || in.source.asksForPlane() {
+		return nil
+	}
+	facts, err := in.bare().Describe()
+	if err != nil || facts.Sizing == pattern.SizedToBox {
+		return err
+	}
+	bounds, _ := golly.ParseSuffix(facts.Edges)
+	return check(image.Pt(facts.Width, facts.Height), bounds.Topology)
 }

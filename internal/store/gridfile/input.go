@@ -8,7 +8,6 @@ package gridfile
 import (
 	"cmp"
 	"fmt"
-	"image"
 	"io"
 	"os"
 
@@ -109,8 +108,7 @@ type Input struct {
 
 	// These serve the edits.
 	clippings []clipping
-	ownFrame  image.Rectangle // if coordinates count from it; see [Input.place]
-	soupSize  units.Size      // of a soup on the plane, under pastes
+	soupSize  units.Size // of a soup on the plane, under pastes
 }
 
 // Load opens a source, reads it and closes it.

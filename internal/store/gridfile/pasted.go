@@ -83,7 +83,7 @@ func (in *Input) loadPasted(allowsPlane bool) (Grid, Facts, error) {
 func (in *Input) pasteOnBare() (Grid, Facts, error) {
 	if in.IsSnapshot() {
 		// Its header is enough to refuse a paste, before a large grid is read.
-		if err := in.checkAhead(in.checkClippings); err != nil {
+		if err := in.checkHeader(in.checkClippings); err != nil {
 			return Grid{}, Facts{}, err
 		}
 	}
@@ -146,9 +146,8 @@ func (in *Input) pasteOnPlane(grid *Grid) error {
 			return err
 		}
 	}
-	in.keepFrame(*grid)
 	for _, c := range in.clippings {
-		if err := c.addToPlane(grid, in.place("--paste "+c.Path, c.target())); err != nil {
+		if err := c.addToPlane(grid); err != nil {
 			return err
 		}
 	}

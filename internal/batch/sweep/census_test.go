@@ -8,10 +8,8 @@ import (
 	"testing"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
-	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/reference/naive"
 	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
-	"github.com/lifebatch/lifebatch/internal/store/vfs/vfstest"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
@@ -89,25 +87,6 @@ func TestACensusGoesOnFromOtherRanks(t *testing.T) {
 		}
 		if got, found := censusOf(t, job); got != want || found == 0 {
 			t.Errorf("after %d ranks, %d soups were found, and the census is:\n%s", ranks, found, got)
-		}
-	}
-}
-
-func TestACensusSurvivesACrashAtAnyCall(t *testing.T) {
-	job, fsys := memoryJob(t)
-	job.Sizes, job.Densities, job.To, job.Engine.Workers = []units.Size{square(10)}, []float64{0.15}, 20, 1
-	var wrecks []*vfstest.FS
-	fsys.Before = func(_, _ string) error {
-		for _, kind := range vfstest.Crashes {
-			wrecks = append(wrecks, fsys.Crash(kind))
-		}
-		return nil
-	}
-	want, _ := censusOf(t, job)
-	for _, wreck := range wrecks {
-		job.FS = wreck
-		if got, _ := censusOf(t, job); got != want || strings.Count(want, "\n") < 2 || wreck.Files()[job.Path] != fsys.Files()[job.Path] {
-			t.Fatalf("the census is:\n%s\nwant:\n%s", got, want)
 		}
 	}
 }

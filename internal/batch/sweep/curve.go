@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"bufio"
 	"math"
 	"math/big"
 	"math/bits"
@@ -82,21 +83,20 @@ func statsHeader(listed []string) string {
 	return strings.Join(slices.Concat([]string{"width,height,soup"}, listed, []string{"generation,soups,density_mean,density_stderr\n"}), ",")
 }
 
-// appendRows appends the CSV of a class, of which all soups have been added.
-func (c *curve) appendRows(text []byte, generations []int64, class Class, soups int64) []byte {
+// writeRows writes the CSV of a class, of which all soups have been added.
+func (c *curve) writeRows(out *bufio.Writer, generations []int64, class Class, soups int64) {
 	key := strings.Join(append(class.fields(), class.Listed()...), ",") + ","
 	row := func(generation int64, sums moments) {
-		text = append(strconv.AppendInt(append(text, key...), generation, 10), ',')
+		text := append(strconv.AppendInt(append(out.AvailableBuffer(), key...), generation, 10), ',')
 		text = append(strconv.AppendInt(text, soups, 10), ',')
 		text = append(strconv.AppendFloat(text, float64(sums[0])/(float64(soups)*area(class.Size)), 'f', -1, 64), ',')
 		if soups > 1 {
 			text = strconv.AppendFloat(text, sums.standardError(soups)/area(class.Size), 'f', -1, 64)
 		}
-		text = append(text, '\n')
+		out.Write(append(text, '\n')) // Flush reports a failure
 	}
 	for i, sums := range c.Rows {
 		row(generations[i], sums)
 	}
 	row(c.End, c.afterEnd(c.End))
-	return text
 }

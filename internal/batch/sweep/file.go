@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/store/outfile"
@@ -21,9 +20,8 @@ type file struct {
 	path    string
 	claim   *outfile.Claim
 	csv     vfs.File
-	size    int64
+	written extent
 	record  record
-	counted [2]int64 // the soups in the census and in the statistics when the record was last written
 }
 
 // openFile starts or continues the CSV, and calls found for each row it has.
@@ -39,7 +37,7 @@ func openFile(fsys vfs.FS, path string, o *order, found func(Soup, Outcome), war
 	} else {
 		err = f.start()
 	}
-	if err == nil && f.size == 0 {
+	if err == nil && f.written.Size == 0 {
 		_, err = io.WriteString(f, o.header())
 	}
 	if err == nil {
@@ -100,11 +98,15 @@ func (f *file) resume(o *order, found func(Soup, Outcome)) (err error) {
 			torn = isTorn(line, appendKey(nil, o.soup(index)), atEnd)
 		}
 		if torn {
-			return f.cannot("write", f.csv.Truncate(f.size))
+			return f.cannot("write", f.csv.Truncate(f.written.Size))
 		} else if !whole {
 			return f.claim.Refuse("was changed: line %d is not what this sweep wrote there", index+2)
 		}
-		f.size += int64(len(line))
+		// An edit can leave a row that looks right, such as one with another period.
+		saved, before := f.record.Rows, f.written
+		if f.written.grow(line); before.Size < saved.Size && saved.Size <= f.written.Size && f.written != saved {
+			return f.claim.Refuse("was changed: its first %d lines are not what this sweep wrote there", index+2)
+		}
 	}
 }
 
@@ -116,18 +118,17 @@ func isTorn(line, key []byte, atEnd bool) bool {
 }
 
 func (f *file) Write(rows []byte) (int, error) {
-	n, err := f.csv.WriteAt(rows, f.size)
-	f.size += int64(n)
+	n, err := f.csv.WriteAt(rows, f.written.Size)
+	f.written.grow(rows[:n])
 	return n, f.cannot("write", err)
 }
 
 // save syncs the rows before the record lets go of any of them.
 func (f *file) save(ahead []result) error {
-	counted := [...]int64{cmp.Or(f.record.Census, &tally{}).Soups, cmp.Or(f.record.Stats, &statsState{}).Soups}
-	if err := f.csv.Sync(); err != nil || slices.Equal(ahead, f.record.Ahead) && counted == f.counted {
+	if err := f.csv.Sync(); err != nil {
 		return f.cannot("write", err)
 	}
-	f.record.Ahead, f.counted = slices.Clone(ahead), counted
+	f.record.Ahead, f.record.Rows = ahead, f.written
 	return f.writeRecord()
 }
 

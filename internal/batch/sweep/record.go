@@ -1,12 +1,16 @@
 package sweep
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"math"
 	"strings"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/lifebatch/lifebatch/internal/store/atomicfile"
 	"github.com/lifebatch/lifebatch/internal/store/sweepdir"
@@ -28,6 +32,30 @@ type record struct {
 	Ahead    []result          `json:"ahead,omitempty"`
 	Census   *tally            `json:"census,omitempty"`
 	Stats    *statsState       `json:"stats,omitempty"`
+	Rows     extent            `json:"rows,omitzero"` // of the CSV, as far as it had been synced
+
+	// Checksum is the last key, and covers the text before it. The first release wrote none.
+	Checksum string `json:"xxh3,omitempty"`
+}
+
+// An extent identifies the first bytes of a file.
+type extent struct {
+	Size     int64  `json:"size"`
+	Checksum uint32 `json:"checksum"` // CRC-32
+}
+
+func (e *extent) grow(text []byte) {
+	e.Size, e.Checksum = e.Size+int64(len(text)), crc32.Update(e.Checksum, crc32.IEEETable, text)
+}
+
+// ending returns the end of a record's text, given all that comes before the checksum.
+func ending(start []byte) []byte {
+	return fmt.Appendf(nil, `,"xxh3":"%016x"}`+"\n", xxh3.Hash(start))
+}
+
+func matchesChecksum(text []byte) bool {
+	end := max(len(text)-len(ending(nil)), 0)
+	return bytes.Equal(text[end:], ending(text[:end]))
 }
 
 // A setting is one flag of a plan, as text.
@@ -72,7 +100,7 @@ func (f *file) readRecord(o *order) error {
 		return f.claim.Refuse("was begun by a newer lifebatch")
 	}
 	damaged := func() error { return f.claim.Refuse("cannot be continued, because %s is damaged", path) }
-	if err != nil || stored.Format < 1 {
+	if err != nil || stored.Format < 1 || stored.Checksum != "" && !matchesChecksum(text) {
 		return damaged()
 	}
 	if differences := stored.differences(o.settings()); differences != nil {
@@ -91,5 +119,14 @@ func (f *file) readRecord(o *order) error {
 }
 
 func (f *file) writeRecord() error {
-	return atomicfile.Write(f.fsys, sweepdir.Sweep.Record(f.path), func(w io.Writer) error { return json.NewEncoder(w).Encode(f.record) })
+	f.record.Checksum = ""
+	text, err := json.Marshal(f.record)
+	if err != nil {
+		return err
+	}
+	text = bytes.TrimSuffix(text, []byte("}"))
+	return atomicfile.Write(f.fsys, sweepdir.Sweep.Record(f.path), func(w io.Writer) error {
+		_, err := w.Write(append(text, ending(text)...))
+		return err
+	})
 }

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"bufio"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -38,12 +39,11 @@ func (s *Stats) expectedRows(plan *Plan) (int64, error) {
 // A statsState is what the record says of the statistics of a plan's first soups. Like a
 // [tally] they go their own pace, so whatever is missing or in doubt is just worked out again.
 type statsState struct {
-	Every     int64  `json:"every"`
-	PerDecade int    `json:"per_decade"`
-	Soups     int64  `json:"soups"`
-	Size      int64  `json:"size"`     // of the rows of whole classes, in the journal
-	Checksum  uint32 `json:"checksum"` // their CRC-32
-	Curve     curve  `json:"curve"`    // of the class under way
+	Every     int64 `json:"every"`
+	PerDecade int   `json:"per_decade"`
+	Soups     int64 `json:"soups"`
+	extent          // of the journal, which has the rows of whole classes
+	Curve     curve `json:"curve"` // of the class under way
 }
 
 // A journalFile is the part of a file that a journal uses.
@@ -63,12 +63,14 @@ type journal struct {
 	schedule    stats.Schedule
 	generations []int64 // that are due, as far as has been needed
 	populations []uint64
-	unwritten   []byte
+	rows        *bufio.Writer // appends to the file
 }
 
 func newJournal(o *order, spacing stats.Spacing) *journal {
 	state := &statsState{Every: spacing.Every, PerDecade: spacing.PerDecade}
-	return &journal{statsState: state, order: o, schedule: spacing.Schedule(), generations: []int64{0}}
+	j := &journal{statsState: state, order: o, schedule: spacing.Schedule(), generations: []int64{0}}
+	j.rows = bufio.NewWriterSize(j, 1<<18)
+	return j
 }
 
 // openTemporary is for a sweep that cannot be continued.
@@ -130,21 +132,20 @@ func (j *journal) add(r result) {
 	}
 	j.Curve.add(j.generations, r.Generation, due, cycle)
 	if j.Soups++; j.Soups%j.order.seeds == 0 {
-		j.unwritten = j.Curve.appendRows(j.unwritten, j.generations, j.order.soup(r.Index).Class, j.order.seeds)
+		j.Curve.writeRows(j.rows, j.generations, j.order.soup(r.Index).Class, j.order.seeds)
 		j.Curve = curve{Rows: j.Curve.Rows[:0]}
 	}
 }
 
-// flush writes the rows of the classes that have been finished.
-func (j *journal) flush() error {
-	if len(j.unwritten) == 0 {
-		return nil
-	}
-	_, err := j.file.WriteAt(j.unwritten, j.Size)
-	j.Size, j.Checksum = j.Size+int64(len(j.unwritten)), crc32.Update(j.Checksum, crc32.IEEETable, j.unwritten)
-	j.unwritten = j.unwritten[:0]
-	return vfs.CannotWrite(j.path, err)
+// Write appends to the file.
+func (j *journal) Write(rows []byte) (int, error) {
+	n, err := j.file.WriteAt(rows, j.Size)
+	j.grow(rows[:n])
+	return n, vfs.CannotWrite(j.path, err)
 }
+
+// flush writes the rows of the classes that have been finished.
+func (j *journal) flush() error { return j.rows.Flush() }
 
 func (j *journal) sync() error { return vfs.CannotWrite(j.path, j.file.Sync()) }
 

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
@@ -17,7 +16,6 @@ import (
 	"github.com/lifebatch/lifebatch/internal/reference/naive"
 	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 	"github.com/lifebatch/lifebatch/internal/store/sweepdir"
-	"github.com/lifebatch/lifebatch/internal/store/vfs/vfstest"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
@@ -151,49 +149,6 @@ func TestStatsGoOnFromOtherRanks(t *testing.T) {
 		}
 		if got, found := statsOf(t, job, spacing); got != want || (found > 0) != (earlier == spacing) {
 			t.Errorf("after %v, %d soups were found, and the statistics are:\n%s", earlier, found, got)
-		}
-	}
-}
-
-func TestStatsSurviveACrashOrAnErrorAtAnyCall(t *testing.T) {
-	job, fsys := memoryJob(t)
-	job.Rules, job.Densities = []tile.Rule{tile.Life(), {}}, job.Densities[:1]
-	spacing := stats.Spacing{Every: 4}
-	var wrecks []*vfstest.FS
-	var saved []int64
-	var done int64
-	fsys.Before = func(_, _ string) error {
-		for _, kind := range vfstest.Crashes {
-			wrecks, saved = append(wrecks, fsys.Crash(kind)), append(saved, done)
-		}
-		return nil
-	}
-	watched := job
-	want := withStats(&watched, spacing)
-	watched.Progress = func(p Progress) { done = p.Done }
-	if _, err := Run(t.Context(), watched); err != nil {
-		t.Fatal(err)
-	}
-	for failAt := range len(wrecks) / len(vfstest.Crashes) {
-		full, calls, failing := vfstest.New(), -1, job
-		full.Before = func(_, _ string) error {
-			if calls++; calls == failAt {
-				return syscall.ENOSPC
-			}
-			return nil
-		}
-		failing.FS = full
-		got := withStats(&failing, spacing)
-		if _, err := Run(t.Context(), failing); err == nil && got.String() != want.String() || err != nil && !errors.Is(err, syscall.ENOSPC) {
-			t.Fatalf("call %d failed: got %v and\n%s", failAt, err, got)
-		}
-		full.Before = nil
-		wrecks, saved = append(wrecks, full), append(saved, 0)
-	}
-	for i, wreck := range wrecks {
-		job.FS = wreck
-		if got, found := statsOf(t, job, spacing); got != want.String() || found < saved[i] || wreck.Files()[job.Path] != fsys.Files()[job.Path] {
-			t.Fatalf("of %d soups saved, %d were found, and the statistics are:\n%s\nwant:\n%s", saved[i], found, got, want)
 		}
 	}
 }

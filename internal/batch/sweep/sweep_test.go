@@ -279,7 +279,7 @@ func TestAnErrorOnOneRankEndsAll(t *testing.T) {
 // BenchmarkSoups sweeps 50% soups to stability, on every CPU that -cpu allows.
 // On 4x4 there is next to nothing but the sweep's own cost.
 func BenchmarkSoups(b *testing.B) {
-	for _, side := range []int{4, 64, 128, 256, 512} {
+	for _, side := range []int{4, 16, 64, 128, 256, 512} {
 		b.Run(fmt.Sprint("side=", side), func(b *testing.B) {
 			job := smallJob(b)
 			job.Plan = Plan{Sizes: []units.Size{square(side)}, Densities: []float64{0.5}, Seeds: []SeedRange{{1, uint64(b.N)}}, Rule: tile.Life(), To: NoLimit, UntilStable: true}

@@ -14,6 +14,8 @@ import (
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/comm/commtest"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
+	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
@@ -82,7 +84,7 @@ func TestClaimsCannotMakeTheReaderAllocate(t *testing.T) {
 	digest := strings.Repeat("0", 32)
 	tall := Header{Width: 64, Height: 1 << 30, Digest: digest}
 	for name, data := range map[string][]byte{
-		"a long header": append(appendPrefix(nil, headerMagic, 1<<32-1), signature...),
+		"a long header": append(le.AppendUint32(le.AppendUint32(nil, headerMagic), 1<<32-1), signature...),
 		"a long frame":  entry{rows: 1, length: 1<<32 - 1}.appendLabel(tall.opening()),
 		"many rows":     entry{rows: 1 << 30, length: 20}.appendLabel(tall.opening()),
 	} {
@@ -135,10 +137,17 @@ func FuzzRead(f *testing.F) {
 	for _, c := range [][3]int{{1, 1, 1}, {67, 12, 4}, {512, 16, 2}} {
 		f.Add(saved(f, c[0], c[1], c[2]))
 	}
+	torus := tiletest.WithEdges(tiletest.Soup(9, 9, 0.4, 1), "dead")
+	torus.SetRule(tiletest.Must(tile.ParseRule("B2-a/S12")))
+	var version2 bytes.Buffer
+	if err := errors.Join(torus.SetChance(0.9, 1e-3, 5), Write(&version2, torus)); err != nil {
+		f.Fatal(err)
+	}
+	f.Add(version2.Bytes())
 	f.Fuzz(func(t *testing.T, data []byte) {
 		for _, data := range [][]byte{data, withRightChecksums(data)} {
 			h, err := ReadHeader(bytes.NewReader(data))
-			if err != nil || h.Width > 1<<20 {
+			if err != nil || h.Width > 1<<20 || h.IsPlane() {
 				continue
 			}
 			_, verdict := Verify(bytes.NewReader(data))
@@ -149,7 +158,11 @@ func FuzzRead(f *testing.F) {
 				continue
 			}
 			fsys := holding(data)
-			commtest.Run(min(2, h.Height), func(ranks comm.Comm) {
+			mostRanks := min(2, h.Height)
+			if h.Topology != edge.Plain && h.Topology != edge.Dead {
+				mostRanks = 1 // ranks cannot share other edges
+			}
+			commtest.Run(mostRanks, func(ranks comm.Comm) {
 				torus, err := Load(fsys, path, ranks)
 				if (err == nil) != (verdict == nil) {
 					t.Errorf("Load gave %v, and Verify %v", err, verdict)

@@ -98,8 +98,11 @@ type entry struct {
 	checksum     uint64
 }
 
-// checksumOf depends on the frame's first row, so a moved frame fails it.
-func checksumOf(compressed []byte, top int) uint64 { return xxh3.HashSeed(compressed, uint64(top)) }
+// checksumOf depends on the frame's first row, so a moved frame fails it. In a plane's
+// text each byte is a row, and there may be more than an int holds.
+func checksumOf[Row int | int64](compressed []byte, top Row) uint64 {
+	return xxh3.HashSeed(compressed, uint64(top))
+}
 
 func parseEntry(b []byte) entry { return entry{le.Uint32(b), le.Uint32(b[4:]), le.Uint64(b[8:])} }
 

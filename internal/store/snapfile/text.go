@@ -74,7 +74,7 @@ func (w *textWriter) flush() error {
 	for i := range w.filled {
 		f := &w.frames[i]
 		frame := f.labelled[labelSize:]
-		entry{uint32(len(f.text)), uint32(len(frame)), checksumOf(frame, int(w.done))}.appendLabel(f.labelled[:0])
+		entry{uint32(len(f.text)), uint32(len(frame)), checksumOf(frame, w.done)}.appendLabel(f.labelled[:0])
 		w.done, f.text = w.done+int64(len(f.text)), f.text[:0]
 		if err := w.put(f.labelled); err != nil {
 			return err
@@ -144,7 +144,7 @@ func (r *textReader) nextFrame() error {
 	if err := readFull(r.source, r.compressed); err != nil {
 		return err
 	}
-	if checksumOf(r.compressed, int(r.done)) != e.checksum {
+	if checksumOf(r.compressed, r.done) != e.checksum {
 		return damaged("the frame at byte %d fails its checksum", r.offset)
 	}
 	var err error

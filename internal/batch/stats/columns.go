@@ -32,6 +32,13 @@ func (c Columns) Format(births, deaths plane.Count) (extra string) {
 	return extra
 }
 
+func (c Columns) count() int {
+	if c == "" {
+		return 0
+	}
+	return strings.Count(string(c), ",") + 1
+}
+
 func (c Columns) header() string {
 	return strings.TrimSuffix("generation,population,density,"+string(c), ",") + "\n"
 }

@@ -112,6 +112,7 @@ func (w *Writer) measureBefore(generation int64) (size, last int64, err error) {
 			return 0, 0, w.cannotRead(err)
 		}
 		row, isRow := parseRow(line)
+		isRow = isRow && strings.Count(row.Extra, ",") == w.run.Columns.count() // else two have lost their line break
 		switch {
 		case number == 1 && err == nil && w.run.isHeader(line):
 		case err == io.EOF && (number > 1 || bytes.HasPrefix([]byte(w.run.Columns.header()), bytes.TrimRight(line, "\x00"))):
@@ -124,7 +125,7 @@ func (w *Writer) measureBefore(generation int64) (size, last int64, err error) {
 			return size, last, nil
 		case isRow && row.Generation > last:
 			last = row.Generation
-		case generation > w.run.First.Generation && (last < 0 || w.run.Schedule.dueBetween(last, generation)):
+		case generation > w.run.First.Generation && (isRow || last < 0 || w.run.Schedule.dueBetween(last, generation)):
 			return 0, 0, exit.Inputf("%s: line %d is not the next row; mend it, or name another file with --stats", w.name, number)
 		default:
 			return size, last, nil
@@ -144,7 +145,8 @@ func parseRow(line []byte) (row Row, ok bool) {
 	if comma := bytes.IndexByte(rest, ','); comma >= 0 {
 		row.Extra = string(bytes.TrimSpace(rest[comma:]))
 	}
-	generation, errGeneration := strconv.ParseInt(string(first), 10, 64)
-	population, isCount := plane.ParseCount(string(second))
-	return Row{generation, population, row.Extra}, errGeneration == nil && isCount && bytes.HasSuffix(line, []byte("\n"))
+	var err error
+	row.Generation, err = strconv.ParseInt(string(first), 10, 64)
+	row.Population, ok = plane.ParseCount(string(second))
+	return row, err == nil && ok && bytes.HasSuffix(line, []byte("\n"))
 }

@@ -100,9 +100,11 @@ func Open(fsys vfs.FS, path string, run Run, notef func(format string, args ...a
 		err = w.cutBefore(now)
 	}
 	incomplete := now > run.First.Generation && (w.last < 0 || run.Schedule.dueBetween(w.last, now))
+	isLacking := false // the row of now, whose births and deaths cannot be counted again
 	if err == nil {
 		if w.last < 0 || run.Schedule.Next(now-1) == now {
 			w.append(run.Now)
+			isLacking = !w.Reaches(now)
 		}
 		// The settings are about to say which rows are the run's, so no crash may undo the cut.
 		err = cmp.Or(w.Sync(), w.cannotWrite(fsys.SyncDir(vfs.Dir(path))))
@@ -116,6 +118,8 @@ func Open(fsys vfs.FS, path string, run Run, notef func(format string, args ...a
 	}
 	if incomplete {
 		notef("warning: %s lacks some rows before generation %d, which are not computed again", path, now)
+	} else if isLacking {
+		notef("warning: %s lacks the row of generation %d, which is not computed again", path, now)
 	}
 	if found > max(now, w.shared) {
 		notef("the rows of %s from generation %d to %d are ahead of the snapshot; they are removed, and computed again as the run gets there", path, max(now, w.shared)+1, found)

@@ -1,12 +1,14 @@
 package stats
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
 
+	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/store/vfs/vfstest"
 )
@@ -36,9 +38,9 @@ func TestSchedules(t *testing.T) {
 	}
 }
 
-// at30 is a leg that begins at generation 30 of a run with a row every 10.
 const header = "generation,population,density\n"
 
+// at30 is a leg that begins at generation 30 of a run with a row every 10.
 var at30 = Run{Cells: 8, Schedule: Spacing{Every: 10}.Schedule(), First: Row{Generation: 0, Population: plane.CountOf(4)}, Now: Row{Generation: 30, Population: plane.CountOf(1)}, Own: &Span{Through: 45}}
 
 func TestGoingOnWithWhatTheFileHolds(t *testing.T) {
@@ -60,6 +62,7 @@ func TestGoingOnWithWhatTheFileHolds(t *testing.T) {
 		{name: "a copy's rows", before: rows + now + "40,1,0.125\n50,1,0.125\n6", after: rows + now + "40,1,0.125\n50,1,0.125\n"},
 		{name: "another kind of file", before: "my thesis", refusal: "not hold this run's"},
 		{name: "an edited row", before: strings.Replace(rows, "10,", "ten,", 1), refusal: "line 3"},
+		{name: "rows out of order", before: strings.Replace(rows, "10,", "29,", 1), refusal: "line 4"},
 	} {
 		fsys := vfstest.New()
 		fsys.Put("s.csv", c.before)
@@ -78,6 +81,41 @@ func TestGoingOnWithWhatTheFileHolds(t *testing.T) {
 			t.Errorf("%s: got %q, incomplete %v, %v", c.name, got, incomplete, err)
 		}
 	}
+}
+
+func TestALostRowWithBirthsIsWarnedOf(t *testing.T) {
+	fsys, run := vfstest.New(), at30
+	run.Columns = "births"
+	fsys.Put("s.csv", run.Columns.header()+"0,4,0.5,0\n10,2,0.25,1\n20,2,0.25,1\n30,1,0.1")
+	var notes string
+	if _, err := Open(fsys, "s.csv", run, func(format string, args ...any) { notes += fmt.Sprintf(format, args...) }); err != nil || !strings.Contains(notes, "lacks the row of generation 30") {
+		t.Errorf("got %v, and the notes %q", err, notes)
+	}
+}
+
+// FuzzOpen checks that any file is either refused and left alone, or only cut and added to.
+func FuzzOpen(f *testing.F) {
+	f.Add(header+"0,4,0.5\n10,2,0.25\n20,2,0.25\n30,1,0.125\n4", false)
+	f.Add("generation,population,density,births\n0,4,0.5,0\n30,1,0.125,1\n50,1,0.125,1\n", true)
+	f.Fuzz(func(t *testing.T, before string, hasColumns bool) {
+		fsys, run := vfstest.New(), at30
+		if hasColumns {
+			run.Columns = "births"
+		}
+		fsys.Put("s.csv", before)
+		_, err := Open(fsys, "s.csv", run, func(string, ...any) {})
+		after := fsys.Files()["s.csv"]
+		if err != nil && (exit.Code(err) != 2 || after != before) {
+			t.Fatalf("%v, and the file is now %q", err, after)
+		}
+		if kept := strings.TrimSuffix(after, "30,1,0.125\n"); err == nil && kept != run.Columns.header() && !(strings.HasPrefix(before, kept) && strings.HasSuffix(kept, "\n")) {
+			t.Fatalf("the file is now %q", after)
+		}
+		fsys = vfstest.New()
+		if fsys.Put("s.csv", before); Rescale(fsys, "s.csv", run) != nil || strings.Count(fsys.Files()["s.csv"], "\n") != strings.Count(before, "\n") {
+			t.Fatalf("Rescale left %q", fsys.Files())
+		}
+	})
 }
 
 func TestRowsOutlastADiskThatIsFullForAWhile(t *testing.T) {

@@ -1,6 +1,8 @@
 package frames
 
 import (
+	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/frame"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
@@ -26,6 +28,9 @@ func (c *cropper) crop(whole gridfile.Grid) (part gridfile.Grid, err error) {
 		return whole, nil
 	}
 	if c.window == nil {
+		if grid.Footprint()+cells.Footprint(area.Dx(), area.Dy()) > memory.Limit() {
+			return part, exit.Inputf("--region needs a copy of its cells, and there is no memory for one beside the grid; choose a smaller region, or leave it out")
+		}
 		if c.window, err = cells.NewWhole(area.Dx(), area.Dy()); err != nil {
 			return part, err
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"path/filepath"
 	"testing"
 
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
@@ -41,6 +42,26 @@ func TestNumberingKnowsOnlyItsOwnNames(t *testing.T) {
 			t.Errorf("%s matches: %v", name, got)
 		}
 	}
+}
+
+// FuzzNumbering checks that a run knows the names that it writes, and no others.
+func FuzzNumbering(f *testing.F) {
+	f.Add("50%d/f%03d.png", "f007.png", int64(7))
+	f.Add("1%d1", "111", int64(math.MaxInt64))
+	f.Add("%%99d%s", "%-1", int64(0))
+	f.Fuzz(func(t *testing.T, template, name string, generation int64) {
+		n, _ := parseNumbering(template)
+		if n == nil || generation < 0 {
+			return
+		}
+		dir, own := filepath.Split(n.path(generation))
+		if got, ok := n.generationOf(own); !ok || got != generation || dir != n.dir {
+			t.Errorf("%q is not known for generation %d", dir+own, generation)
+		}
+		if got, ok := n.generationOf(name); ok && (got == generation) != (name == own) {
+			t.Errorf("%q is taken for generation %d, and %q is that of %d", name, got, own, generation)
+		}
+	})
 }
 
 func TestARunOfUnknownLengthStopsAtTheLimit(t *testing.T) {

@@ -14,9 +14,13 @@ import (
 const (
 	usualBytes, forcedBytes = 32 << 30, 1 << 46
 	usualFiles, forcedFiles = 1_000_000, 1_000_000_000
+
+	// A stop waits for the frame that is being written, and on the plane no grid
+	// in memory bounds the size of that.
+	usualCellsOnPlane = 1 << 32
 )
 
-// ErrLimit ends a run that was let begin since its length was unknown.
+// ErrLimit ends a run of unknown length once its frames have reached the usual limits.
 var ErrLimit = errors.New("the frames have reached their limit")
 
 // most returns how many frames of a size are allowed.
@@ -51,6 +55,8 @@ func (w *Writer) checkSize(run Run) error {
 	switch {
 	case w.limit > 0 && run.Plan.Endless() && !run.IsTimed:
 		return exit.Inputf("with no --to, --frames would write until the disk is full; give --to, --max-time or --force")
+	case count <= most && run.Grid.Torus == nil && !w.Force && w.Cells.Width*w.Cells.Height > usualCellsOnPlane:
+		return exit.Inputf("each frame would have %dx%d cells, and be slow to write; give a smaller --region, or --force", w.Cells.Width, w.Cells.Height)
 	case count <= most:
 		return nil
 	}

@@ -26,7 +26,7 @@ func npyHeader(count uint64, within plane.Rect) []byte {
 	return fmt.Appendf(header, "%-*s\n", textSize-1, text)
 }
 
-// A unpacker writes a byte for each cell.
+// An unpacker writes a byte for each cell.
 type unpacker struct {
 	packed   [4096]byte
 	unpacked [8 * 4096]byte

@@ -12,7 +12,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/base/units"
+	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/reference/naive"
 	"github.com/lifebatch/lifebatch/internal/reference/planetest"
@@ -215,6 +217,20 @@ func TestFramesThatCannotGoOnAreRefusedAndLeftAlone(t *testing.T) {
 			t.Errorf("%s: files were changed", mention)
 		}
 	}
+}
+
+func TestFramesThatAreTooLargeAreRefused(t *testing.T) {
+	request := withFrames(planeSoupRun(1), numberedPath, 1)
+	request.Region = image.Rect(0, 0, 1e6, 1e6)
+	run(newDisk(), request).mustEnd(t, 2, "each frame would have 1000000x1000000 cells")
+
+	request.Start.Source.Plane, request.Start.Soup.Density = false, 0
+	request.Start.Source.Size, request.Region = units.Size{Width: 8192, Height: 8192}, image.Rect(1, 1, 8192, 8192)
+	defer memory.ShareAmong(1)
+	for share := 2; memory.Limit() >= 2*cells.Footprint(8191, 8191); share += 1 + share/4 {
+		memory.ShareAmong(share)
+	}
+	run(newDisk(), request).mustEnd(t, 2, "--region needs a copy of its cells")
 }
 
 func TestFramesAreRefusedUnderMPI(t *testing.T) {

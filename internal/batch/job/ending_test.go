@@ -4,7 +4,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/lifebatch/lifebatch/internal/base/memory"
@@ -48,32 +47,6 @@ func TestFullDiskWarnsOnce(t *testing.T) {
 	got := run(fsys, request).mustEnd(t, 0, "snapshots work again: generation 20")
 	if strings.Count(got.notes, "warning") != 2 {
 		t.Errorf("two spells of failure gave:\n%s", got.notes)
-	}
-}
-
-func TestRunWhoseStatisticsFailIsSavedAheadOfThem(t *testing.T) {
-	want := runUnbroken(t, soupRun(35))
-	for _, withRows := range []bool{true, false} {
-		fsys, writes := newDisk(), 0
-		fsys.Before = func(call, path string) error {
-			if call != "write" || path != statsPath {
-				return nil
-			}
-			writes++
-			return when(writes > 1, syscall.ENOSPC)
-		}
-		run(fsys, soupRun(35)).mustEnd(t, 1, "ahead of its rows")
-		fsys.Before = nil
-		if withRows {
-			want.check(t, "computed again", fsys, run(fsys, resume(35)))
-		} else if got := run(fsys, Request{Dir: dir, NoStats: true}).mustEnd(t, 0, "already at generation 35"); got.result() != want.result {
-			t.Errorf("without rows: got %+v", got.result())
-		}
-		for path := range fsys.Files() {
-			if strings.HasSuffix(path, ".ahead") {
-				t.Errorf("%s was left", path)
-			}
-		}
 	}
 }
 

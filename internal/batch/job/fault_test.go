@@ -62,7 +62,7 @@ func faultCases(t *testing.T) map[string]Request {
 	stableChanges.Spacing.Every = 1
 	return map[string]Request{
 		"to a target": soupRun(35), "until stable": stable, "on the plane": planeRun(t, 35),
-		"chance, births and deaths": withChance(withChanges(soupRun(22))), "births and deaths, until stable": stableChanges,
+		"edges, a rule, chance and columns": withEdgesAndRule(withChance(withChanges(soupRun(22)))), "births and deaths, until stable": stableChanges,
 		"frames in an array": array, "frames in files, until stable": stableFiles,
 	}
 }

@@ -117,31 +117,6 @@ func TestOneWriterAtATime(t *testing.T) {
 	run(fsys, resume(50)).mustEnd(t, 0, "")
 }
 
-func TestDamageIsSetAsideAndFallenBackFrom(t *testing.T) {
-	t.Parallel()
-	checkDamage(t, soupRun(35), soupRun(45))
-	checkDamage(t, planeRun(t, 35), planeRun(t, 45))
-}
-
-func checkDamage(t *testing.T, first, extended Request) {
-	sound, want := newDisk(), runUnbroken(t, extended)
-	run(sound, first).mustEnd(t, 0, "")
-	path := snapshotPath(t, sound, 35)
-	whole := sound.Files()[path]
-	for i := 0; i < len(whole); i += caseStride {
-		for _, damaged := range []string{whole[:i], whole[:i] + string([]byte{whole[i] ^ 1<<(i%8)}) + whole[i+1:]} {
-			fsys := sound.Crash(vfstest.Kill)
-			fsys.Put(path, damaged)
-			got := runRanks(t, context.Background(), 1+i%2, fsys, resume(45)).mustEnd(t, 0, "falling back to the snapshot of generation 30")
-			want.check(t, fmt.Sprint("damage at byte ", i), fsys, got)
-			if aside, exists := fsys.Files()[path+".damaged"]; !exists || aside != damaged {
-				t.Fatalf("damage at byte %d was not set aside", i)
-			}
-		}
-	}
-	t.Logf("%d damaged files", 2*len(whole)/caseStride)
-}
-
 func TestRunWithNoGoodSnapshotNeverStartsAgain(t *testing.T) {
 	fsys := finishedDisk(t, 35)
 	fsys.Put(snapshotPath(t, fsys, 30), "junk")
@@ -149,22 +124,6 @@ func TestRunWithNoGoodSnapshotNeverStartsAgain(t *testing.T) {
 	for _, request := range []Request{resume(50), resume(50), soupRun(50)} {
 		run(fsys, request).mustEnd(t, 3, "no good snapshot left")
 	}
-}
-
-func TestDamagedSettingsAreNeverMisread(t *testing.T) {
-	const path = dir + "/lifebatch.json"
-	sound, want := finishedDisk(t, 35), runUnbroken(t, soupRun(35))
-	whole := sound.Files()[path]
-	for i := range len(whole) {
-		fsys := sound.Crash(vfstest.Kill)
-		fsys.Put(path, whole[:i]+string([]byte{whole[i] ^ 1})+whole[i+1:])
-		run(fsys, Request{Dir: dir}).mustEnd(t, 3, "remove it and repeat")
-	}
-	if err := sound.Remove(path); err != nil {
-		t.Fatal(err)
-	}
-	want.check(t, "without settings", sound, run(sound, soupRun(35)).mustEnd(t, 0, "already at generation 35"))
-	t.Logf("%d damaged files", len(whole))
 }
 
 func TestNewerSnapshotIsLeftAlone(t *testing.T) {

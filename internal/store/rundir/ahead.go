@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 
+	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/comm"
 )
 
@@ -19,8 +20,14 @@ func (f *Folder) SaveAhead(state State) (path string, err error) {
 }
 
 // AdoptAhead makes ordinary snapshots of those that SaveAhead made, up to a generation.
+// Damaged ones are among them, so that [Folder.Recover] reports them and sets them aside.
 func (f *Folder) AdoptAhead(through int64) error {
 	return f.eachAhead(through, func(s Snapshot) error {
+		if err := f.identify(s); errors.Is(err, exit.ErrInput) {
+			return nil // another run's, or of a newer format
+		} else if err != nil && !errors.Is(err, exit.ErrDamaged) {
+			return err
+		}
 		path := snapshotAt(f.dir, s.Generation).Path
 		if _, err := f.fsys.Stat(path); !errors.Is(err, fs.ErrNotExist) {
 			return err
@@ -35,15 +42,20 @@ func (f *Folder) AdoptAhead(through int64) error {
 // RemoveAhead removes those that SaveAhead made, up to a generation. It is
 // collective. It only tidies, and so reports no errors.
 func (f *Folder) RemoveAhead(through int64) {
-	_ = f.eachAhead(through, func(s Snapshot) error { return f.fsys.Remove(s.Path) })
+	_ = f.eachAhead(through, func(s Snapshot) error {
+		if f.identify(s) != nil {
+			return nil
+		}
+		return f.fsys.Remove(s.Path)
+	})
 }
 
-// eachAhead visits only the run's own files, on the first rank.
+// eachAhead visits the files with such names, on the first rank.
 func (f *Folder) eachAhead(through int64, visit func(Snapshot) error) error {
 	return comm.OnFirstRank(f.ranks, func() error {
 		listing, err := List(f.fsys, f.dir)
 		for _, s := range listing.Ahead {
-			if err == nil && s.Generation <= through && f.identify(s) == nil {
+			if err == nil && s.Generation <= through {
 				err = visit(s)
 			}
 		}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
+	"github.com/lifebatch/lifebatch/internal/store/atomicfile"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 )
 
@@ -170,9 +171,8 @@ func (s Settings) encode(dir string) ([]byte, error) {
 
 // ReadSettings needs no lock.
 func ReadSettings(fsys vfs.FS, dir string) (*Settings, error) {
-	const longest = 64 << 20 // room for the paths of as many pastes as a command line holds
 	path := filepath.Join(dir, settingsName)
-	text, err := vfs.ReadFile(fsys, path, longest)
+	text, err := readIfPlausible(fsys, path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s %w: it has no %s", dir, ErrNoRun, settingsName)
 	} else if err != nil {
@@ -190,6 +190,16 @@ func ReadSettings(fsys vfs.FS, dir string) (*Settings, error) {
 	}
 	s.mapPaths(func(stored string) string { return usablePath(dir, stored) })
 	return &s, nil
+}
+
+// readIfPlausible takes a file that cannot be settings for empty, rather than fill
+// the memory with it, or wait for a pipe.
+func readIfPlausible(fsys vfs.FS, path string) ([]byte, error) {
+	const longest = 64 << 20 // room for the paths of as many pastes as a command line holds
+	if info, err := fsys.Stat(path); err != nil || info.Size() > longest || atomicfile.IsStream(info) {
+		return nil, err
+	}
+	return vfs.ReadFile(fsys, path, longest)
 }
 
 func (p Plan) valid() bool {

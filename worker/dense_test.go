@@ -3,6 +3,7 @@ package worker_test
 import (
 	"context"
 	"errors"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -142,6 +143,20 @@ func TestBadOptions(t *testing.T) {
 	} {
 		if !errors.Is(err, worker.ErrOption) {
 			t.Errorf("bad %s: got %v", name, err)
+		}
+	}
+}
+
+// The portable kernel interprets such a rule, hundreds of times slower than Life.
+func TestASlowRuleHasShortPassesSoThatItCanStop(t *testing.T) {
+	slow := parseRule(t, "MAP"+strings.Repeat("E7+Qz2Xe9", 10)[:86])
+	for name, torus := range map[string]*tile.Torus{"one tile": newTorus(t, 1024, 1024), "skipping": newTorus(t, 4096, 4096)} {
+		ctx, cancel := context.WithCancel(t.Context())
+		pool := newPool(t, torus, worker.Options{Kernel: "portable", Workers: 1, Dense: name == "one tile", Census: cancelAt{1, cancel}})
+		defer pool.Close()
+		place(torus, 9, 9, rPentomino).SetRule(slow)
+		if err := pool.Run(ctx, 1e9); !errors.Is(err, context.Canceled) || torus.Generation()*int64(torus.Width()*torus.Height()) > 1<<26 {
+			t.Errorf("%s: got %v at generation %d", name, err, torus.Generation())
 		}
 	}
 }

@@ -23,8 +23,7 @@ type chooser struct {
 	sparse  *sparse.Stepper // nil if skipping is off, or cannot pay
 	scratch []byte          // which the steppers share
 	skipped bool            // ever
-
-	perSecond int // dense generations, which is as many as may delay a stop
+	pace    pace
 
 	// These count generations.
 	age           int64 // since the last reset
@@ -50,8 +49,8 @@ const (
 	toleratedLoss = 24
 )
 
-func newChooser(grid *cells.Grid, workers *pool.Pool, boards []*kernel.Board, plan dense.Plan, perSecond int, options Options) chooser {
-	c := chooser{band: grid, dense: dense.New(grid, workers, boards, plan), perSecond: perSecond, active: 1}
+func newChooser(grid *cells.Grid, workers *pool.Pool, boards []*kernel.Board, plan dense.Plan, pace pace, options Options) chooser {
+	c := chooser{band: grid, dense: dense.New(grid, workers, boards, plan), pace: pace, active: 1}
 	c.current = c.dense
 	size := c.dense.ScratchSize()
 	if !options.Dense && grid.Chance() == chance.None && sparse.Suits(grid) {
@@ -122,9 +121,11 @@ func (c *chooser) consider(remaining int64) {
 	c.current.Reset()
 }
 
+// passLength halves a sparse pass that would take over a second, and under a slow rule cuts it further.
 func (c *chooser) passLength(most int64) int {
-	if c.Skipping() && c.active*float64(c.sparse.LongestPass()) > float64(c.perSecond) {
-		most = min(most, int64(c.sparse.LongestPass()/2))
+	if c.Skipping() && c.active*float64(c.sparse.LongestPass()) > float64(c.pace.perSecond) {
+		inASecond := int(float64(c.pace.perSecond) / c.active)
+		most = min(most, int64(min(c.sparse.LongestPass()/2, max(inASecond, 2*c.pace.shortest, Stride))))
 	}
 	return c.current.PassLength(most)
 }

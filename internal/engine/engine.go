@@ -18,7 +18,6 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/engine/checkpoint"
-	"github.com/lifebatch/lifebatch/internal/engine/dense"
 	"github.com/lifebatch/lifebatch/internal/engine/pool"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/kernel"
@@ -69,7 +68,7 @@ func New(grid *cells.Grid, options Options) (*Engine, error) {
 	if err = comm.FirstError(grid.Comm(), err, ErrOption); err != nil {
 		return nil, err
 	}
-	plan, perSecond := planFor(grid, k, options)
+	plan, pace := planFor(grid, k, options)
 	e := &Engine{grid: grid, kernel: k, options: options, id: enginesMade.Add(1), pool: pool.New(plan.Workers)}
 	for range plan.Workers {
 		e.boards = append(e.boards, k.NewBoard(grid.Rule()))
@@ -79,7 +78,7 @@ func New(grid *cells.Grid, options Options) (*Engine, error) {
 	}
 	e.store = checkpoint.NewStore(grid, e.pool, max(options.Checkpoints, 1))
 	e.gauge.status = Status{Workers: plan.Workers, Kernel: k.Name(), Generation: grid.Generation(), Active: 1}
-	e.makeSteppers(plan, perSecond)
+	e.makeSteppers(plan, pace)
 	grid.Claim(e.id)
 	return e, nil
 }
@@ -112,28 +111,6 @@ func chooseKernel(options Options) (*kernel.Kernel, error) {
 		return nil, fmt.Errorf("%w: %w", ErrOption, err)
 	}
 	return chosen, chosen.Check()
-}
-
-// planFor plans dense passes, and says how many generations of them take about a
-// second. Ranks must agree on that and on the depth of halos.
-func planFor(grid *cells.Grid, k *kernel.Kernel, options Options) (plan dense.Plan, perSecond int) {
-	cpus, odds := runtime.GOMAXPROCS(0), dense.NewOdds(grid.Chance())
-	problem := dense.Problem{
-		Width: grid.Width(), Rows: grid.Rows(), Edges: grid.Topology(), Ghosts: grid.Ghosts(), DeepestHalo: grid.DeepestHalo(),
-		Workers: min(cmp.Or(options.Workers, cpus), max(64, 4*cpus)), // each costs a megabyte
-		Halo:    options.Halo, Tile: options.Tile, Odds: odds, Slowdown: k.Slowdown(grid.Rule()) + odds.Slowdown(),
-		VectorSize: k.VectorSize(), CacheSize: kernel.CacheSize(),
-	}
-	plan = dense.Choose(problem)
-	perSecond = int(min(problem.GenerationsPerSecond(plan.Workers), cells.MaxHalo))
-	if grid.Comm().Size() == 1 {
-		return plan, perSecond
-	}
-	problem.Halo = plan.Halo
-	for _, other := range grid.Comm().Gather([]byte{byte(plan.Halo), byte(perSecond)}) {
-		problem.Halo, perSecond = min(problem.Halo, int(other[0])), min(perSecond, int(other[1]))
-	}
-	return dense.Choose(problem), perSecond
 }
 
 // Close ends the workers. It is not collective.

@@ -21,7 +21,7 @@ func (p Problem) force() Plan {
 	p.CacheSize = math.MaxInt
 	asked := Plan{Workers: 1, TileWords: p.widthNear(integer.CeilDiv(p.Tile.X, 64)), TileHeight: min(p.Tile.Y, p.Rows)}
 	if asked.TileHeight == p.Rows && p.spansWidth(asked) && p.fitsWithoutHalo(asked) && p.rowSize(asked) <= widestRow {
-		asked.Halo = min(cmp.Or(p.Halo, longPass), longPass)
+		asked.Halo = p.passOfOneTile()
 		return asked
 	}
 	// A halo takes room on the board, so a tuned one gives way to the tile if that helps.

@@ -38,7 +38,7 @@ type Problem struct {
 }
 
 const (
-	// longPass is the pass of a torus that is one tile, and so has no halo.
+	// longPass is the longest pass of a torus that is one tile, and so has no halo.
 	longPass = 1024
 	// leastTileWords leaves room for the words that neighbours read.
 	leastTileWords = 4
@@ -65,10 +65,7 @@ func (p Problem) cheapest() Plan {
 			best, bestCost = plan, cost
 		}
 	}
-	whole := Plan{Workers: 1, Halo: longPass, TileWords: p.words(), TileHeight: p.Rows}
-	if p.Halo > 0 {
-		whole.Halo = min(p.Halo, longPass)
-	}
+	whole := Plan{Workers: 1, Halo: p.passOfOneTile(), TileWords: p.words(), TileHeight: p.Rows}
 	if p.spansWidth(whole) && p.fitsWithoutHalo(whole) && p.rowSize(whole) <= widestRow {
 		consider(whole)
 		if p.Workers == 1 {
@@ -87,6 +84,24 @@ func (p Problem) cheapest() Plan {
 	return best
 }
 
+// passOfOneTile is the pass of a torus that needs no halo. A pass cannot be stopped
+// halfway, so under a slow rule it is cut to take less than a second.
+func (p Problem) passOfOneTile() int {
+	if p.Halo > 0 {
+		return min(p.Halo, longPass)
+	}
+	generations := longPass
+	for generations > 1 && float64(generations) > p.GenerationsPerSecond(1) {
+		generations /= 2
+	}
+	return generations
+}
+
+// ShortestPass returns the fewest generations that repay moving cells to a board and back.
+func (p Problem) ShortestPass() int {
+	return int(max(1, min(32, max(16, float64(p.VectorSize))/max(p.Slowdown/2, 1))))
+}
+
 // halos lists the depths to consider. Powers of two keep passes in step with
 // the generations at which the torus is checked for repeats.
 func (p Problem) halos(workers int) (depths []int) {
@@ -94,10 +109,9 @@ func (p Problem) halos(workers int) (depths []int) {
 	if p.Halo > 0 {
 		return []int{min(p.Halo, deepest)}
 	}
-	// A pass cannot be stopped halfway, so it should take under a second. On a
-	// huge torus that would leave memory traffic most of the time, and speed wins.
-	shallowest := max(1, min(32, max(16, float64(p.VectorSize))/max(p.Slowdown/2, 1)))
-	deepest = int(min(float64(deepest), max(shallowest, p.GenerationsPerSecond(workers))))
+	// These passes too should take under a second, unless the torus is so large
+	// that they would then spend most of their time on memory traffic.
+	deepest = int(min(float64(deepest), max(float64(p.ShortestPass()), p.GenerationsPerSecond(workers))))
 	for depth := 1; depth <= deepest; depth *= 2 {
 		depths = append(depths, depth)
 	}

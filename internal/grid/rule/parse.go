@@ -7,10 +7,16 @@ import (
 	"unicode/utf8"
 )
 
+// longestText is many times the length of any rule, however it is spaced out.
+const longestText = 4096
+
 // Parse reads any spelling that tile.ParseRule lists. An error quotes the faulty
 // part, or names the family of a rule that is not supported.
 func Parse(text string) (r Rule, err error) {
 	const wayOut = "use a two-state rule such as B3/S23, B2-a/S12 or B2/S34H"
+	if len(strings.TrimSpace(text)) > longestText {
+		return Rule{}, fmt.Errorf("rule %.20q... is %d bytes long, which no rule is; %s", text, len(text), wayOut)
+	}
 	compact := strings.Join(strings.Fields(text), "")
 	lower := strings.ToLower(compact)
 	isMap := len(compact) >= len(mapPrefix) && strings.EqualFold(compact[:len(mapPrefix)], mapPrefix)

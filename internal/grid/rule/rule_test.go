@@ -156,6 +156,13 @@ func TestEveryTableHasANotation(t *testing.T) {
 	}
 }
 
+func TestAVeryLongTextIsRefusedUnread(t *testing.T) {
+	text := "B" + strings.Repeat("3", longestText) + "/S23"
+	if _, _, err := ParseMarked(text + "History"); err == nil || !strings.Contains(err.Error(), "bytes long") || len(err.Error()) > 200 {
+		t.Errorf("got %.300v", err)
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	for _, texts := range spellings {
 		f.Add(texts[0])

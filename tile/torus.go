@@ -14,6 +14,7 @@ package tile
 import (
 	"encoding/hex"
 	"fmt"
+	"strings"
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
@@ -72,6 +73,9 @@ func (t *Torus) SetEdges(edges string) error {
 		return t.grid().SetTopology(edge.Plain)
 	case "dead":
 		return t.grid().SetTopology(edge.Dead)
+	}
+	if !strings.ContainsAny(edges, "0123456789") {
+		return fmt.Errorf(`%w %.60q: give "wrap", "dead", or a suffix of Golly's such as %q`, edge.ErrTopology, edges, t.Edges())
 	}
 	topology, width, height, err := edge.Parse(edges)
 	if err != nil {

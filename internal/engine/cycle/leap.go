@@ -37,23 +37,23 @@ func checkHashlife(grid *cells.Grid, options Options) error {
 	case !o.Hashlife:
 		return nil
 	case o.Dense:
-		reason = "and the dense engine cannot both be chosen"
+		reason = "and the dense engine cannot both be chosen: leave one out"
 	case grid.Comm().Size() > 1:
-		reason = "does not run under MPI: use one process, or the engine auto"
+		reason = "does not run under MPI: use one process, or --engine auto"
 	case options.UntilStable:
-		reason = "cannot run until stable (--until-stable), since it skips generations: use the engine auto"
+		reason = "cannot run until stable (--until-stable), since it skips generations: use --engine auto"
 	case grid.Chance() != chance.None:
-		reason = fmt.Sprintf("cannot step with %s, since it remembers futures: use the engine auto", grid.Chance().Flags())
+		reason = fmt.Sprintf("cannot step with %s, since it remembers futures: use --engine auto", grid.Chance().Flags())
 	case grid.Rule().HasB0():
-		reason = fmt.Sprintf("cannot step %v, since it has B0: use the engine auto", grid.Rule())
+		reason = fmt.Sprintf("cannot step %v, since it has B0: use --engine auto", grid.Rule())
 	case grid.Topology() != edge.Plain:
-		reason = fmt.Sprintf("takes only a plain torus or the plane, and this grid is :%s: use the engine auto", grid.Topology().Suffix(grid.Width(), grid.Height()))
+		reason = fmt.Sprintf("takes only a plain torus or the plane, and this grid is :%s: use --engine auto", grid.Topology().Suffix(grid.Width(), grid.Height()))
 	case !hashlife.FitsTorus(grid):
-		reason = fmt.Sprintf("needs a torus whose sides are powers of two, not %dx%d: change the size, or use the engine auto", grid.Width(), grid.Height())
+		reason = fmt.Sprintf("needs a torus whose sides are powers of two, not %dx%d: change the size, or use --engine auto", grid.Width(), grid.Height())
 	default:
 		return nil
 	}
-	return exit.Input(fmt.Errorf("%w: Hashlife %s", engine.ErrOption, reason))
+	return exit.Mark(engine.ErrOption, exit.Inputf("Hashlife %s", reason))
 }
 
 // newLeaper returns nil unless Hashlife is asked for, or could be worth a trial.

@@ -9,10 +9,10 @@ package cycle
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"image"
 
+	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/engine"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/chance"
@@ -81,7 +81,7 @@ func New(grid *cells.Grid, options Options) (*Runner, error) {
 // checkOptions refuses options that do not suit the grid as it now is.
 func checkOptions(grid *cells.Grid, options Options) error {
 	if err := grid.Chance().CheckUntilStable(); options.UntilStable && err != nil {
-		return fmt.Errorf("%w: %w", engine.ErrOption, err)
+		return exit.Mark(engine.ErrOption, err)
 	}
 	return checkHashlife(grid, options)
 }
@@ -128,7 +128,7 @@ func (r *Runner) Run(ctx context.Context, to int64) error {
 // call does some stepping, from scratch if the grid is new or has been changed.
 func (r *Runner) call(ctx context.Context, do func() error) (err error) {
 	if r.closed {
-		return errors.New("worker: the pool is closed")
+		return fmt.Errorf("%w: the pool is closed", engine.ErrOption)
 	}
 	if !r.engine.Begin(ctx) {
 		r.started, r.options.Archive = false, nil

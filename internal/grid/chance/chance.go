@@ -6,16 +6,12 @@
 package chance
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 )
-
-// ErrChance marks a probability that is out of range, or chance where there can be none.
-var ErrChance = exit.Input(errors.New("unusable chance"))
 
 // Least is the smallest probability other than 0.
 const Least = 1e-15
@@ -37,9 +33,9 @@ func New(rate, noise float64, seed uint64) (Chance, error) {
 	for i, p := range []float64{rate, noise} {
 		name := [...]string{"update rate", "noise"}[i]
 		if !(p >= 0 && p <= 1) {
-			return None, fmt.Errorf("%w: the %s is a probability, from 0 to 1, not %v", ErrChance, name, p)
+			return None, exit.Inputf("the %s is a probability, from 0 to 1, not %v", name, p)
 		} else if p > 0 && p < Least {
-			return None, fmt.Errorf("%w: the %s must be 0 or at least %v, not %v", ErrChance, name, Least, p)
+			return None, exit.Inputf("the %s must be 0 or at least %v, not %v", name, Least, p)
 		}
 	}
 	if rate == 1 && noise == 0 {
@@ -93,7 +89,7 @@ func (c Chance) CheckEdges(t edge.Topology) error {
 	if c == None || t.IsStraight() {
 		return nil
 	}
-	return fmt.Errorf("%w: %s cannot be used on a %v; use a plain torus, or dead edges", ErrChance, c.Flags(), t)
+	return exit.Inputf("%s cannot be used on a %v; use a plain torus, or --edges dead", c.Flags(), t)
 }
 
 // CheckPlane reports why the infinite plane cannot have the chance.
@@ -101,7 +97,7 @@ func (c Chance) CheckPlane() error {
 	if c == None {
 		return nil
 	}
-	return fmt.Errorf("%w: %s cannot be used on the infinite plane; give the grid a --size", ErrChance, c.Flags())
+	return exit.Inputf("%s cannot be used on the infinite plane; give the grid a --size, and leave out --plane", c.Flags())
 }
 
 // CheckUntilStable reports why a run with the chance cannot go on until it is stable.
@@ -109,7 +105,7 @@ func (c Chance) CheckUntilStable() error {
 	if c == None {
 		return nil
 	}
-	return fmt.Errorf("%w: --until-stable cannot be used with %s, since a grid that recurs by chance is in no cycle; give --to instead", ErrChance, c.Flags())
+	return exit.Inputf("--until-stable cannot be used with %s, since a grid that recurs by chance is in no cycle; give --to instead", c.Flags())
 }
 
 // Updates returns the cells that take their next state.

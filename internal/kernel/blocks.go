@@ -83,7 +83,7 @@ func (b *Board) stepBlocks(from, to *byte, places *[MostLanes]Place, generations
 	for done := range generations {
 		// Each generation has a row less at the top and the bottom.
 		at[atSource], at[atTarget] = b.windowRow(done, done), b.windowRow(done+1, done)
-		b.steps[codegen.Windows](at, windowSide/2-1-done, 0, 0)
+		b.program.steps[codegen.Windows](at, windowSide/2-1-done, 0, 0)
 		for _, fence := range fences {
 			b.clearOutside(fence, done+1)
 		}

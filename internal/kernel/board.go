@@ -72,7 +72,6 @@ type Board struct {
 	loops
 	kernel     *Kernel
 	program    *program
-	steps      steps // the program's
 	memory     []byte
 	at         cursors
 	rowSize    int
@@ -137,7 +136,7 @@ func (b *Board) Step() {
 	}
 	b.at[atSource], b.at[atTarget] = &b.memory[from], &b.memory[to]
 	b.at[atAbove], b.at[atBelow] = &b.memory[from-b.rowSize], &b.memory[from+b.rowSize]
-	b.steps[codegen.Planes](&b.at, vectors, step, lead)
+	b.program.steps[codegen.Planes](&b.at, vectors, step, lead)
 }
 
 func (b *Board) joinEdgesOfLayers() {

@@ -54,7 +54,7 @@ func (b *Board) StepLeaves(squares [][4]*Leaf, generations int, centres []Leaf) 
 	// Each generation needs a row less at the top and the bottom.
 	for top := LeafGenerations - generations; top < LeafGenerations; top++ {
 		b.at[atSource], b.at[atTarget] = &b.memory[from+top*size], &b.memory[to+top*size]
-		b.steps[codegen.Windows](&b.at, LeafSide-1-top, 0, 0)
+		b.program.steps[codegen.Windows](&b.at, LeafSide-1-top, 0, 0)
 		from, to = to, from
 	}
 	for first := 0; first < len(squares); first += together {

@@ -9,7 +9,8 @@ import (
 // nothing is compiled. The board is then good for nothing else.
 func (b *Board) MixRules() MixedRules {
 	rules := MixedRules{memory.Allocate(2 * len(terms{}) * b.vectorSize), b.vectorSize}
-	b.at[atFirstTerm], b.steps = &rules.vectors[0], steps{codegen.Soups: b.stepMixedSoups}
+	b.use(&program{steps: steps{codegen.Soups: b.stepMixedSoups}})
+	b.at[atFirstTerm] = &rules.vectors[0]
 	return rules
 }
 

@@ -42,7 +42,7 @@ func (b *Board) SetRule(r rule.Rule) {
 }
 
 func (b *Board) use(p *program) {
-	b.program, b.steps = p, p.steps
+	b.program = p
 	if p.terms != nil {
 		b.setTerms(p.terms)
 	}

@@ -16,7 +16,7 @@ func (b *Board) StepSoups(above, pair, below, to []byte, columns int) {
 	size := 2 * (columns + 2) * b.vectorSize
 	b.at[atSource], b.at[atTarget] = &pair[:size][0], &to[:size][0]
 	b.at[atAbove], b.at[atBelow] = &above[:size-b.vectorSize][0], &below[:size-b.vectorSize][0]
-	b.steps[codegen.Soups](&b.at, columns/SoupColumns, 0, 0)
+	b.program.steps[codegen.Soups](&b.at, columns/SoupColumns, 0, 0)
 }
 
 // SoupChanges has a bit for each grid in which StepSoups has overwritten a cell

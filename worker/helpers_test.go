@@ -9,9 +9,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/lifebatch/lifebatch/internal/grid/cells"
-	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/reference/naive"
+	"github.com/lifebatch/lifebatch/internal/reference/ruletest"
 	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
@@ -122,10 +121,7 @@ func anyRule(t *rapid.T) tile.Rule {
 	if rapid.Bool().Draw(t, "life") {
 		return tile.Life()
 	}
-	torus := newTorus(t, 1, 1)
-	bits := rapid.Uint64().Draw(t, "rule") * 0x9e3779b97f4a7c15 >> 40
-	(*cells.Grid)(torus).SetRule(rule.FromCounts(uint16(bits&511), uint16(bits>>9&511)))
-	return torus.Rule()
+	return tiletest.RuleOf(ruletest.Totalistic(anyRandom(t)))
 }
 
 // everyNth is a census that keeps what it is told.

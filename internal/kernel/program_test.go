@@ -12,6 +12,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/kernel/circuit"
 	"github.com/lifebatch/lifebatch/internal/kernel/codegen"
 	"github.com/lifebatch/lifebatch/internal/kernel/jit"
+	"github.com/lifebatch/lifebatch/internal/reference/ruletest"
 )
 
 // refusing returns a kernel on a system that allows no executable memory.
@@ -31,32 +32,8 @@ var everyKernel = func() (kernels []*Kernel) {
 
 // randomRule takes turns among the kinds of rule that get different circuits.
 func randomRule(random *rand.Rand, turn int) rule.Rule {
-	var bits rule.Table
-	for i := range bits {
-		bits[i] = random.Uint64()
-	}
-	exception, few := shapeOf(rule.Neighbourhood(random.IntN(512))), rule.Neighbourhood(random.IntN(512)&random.IntN(512))
-	return rule.FromTable(rule.TableOf([]func(rule.Neighbourhood) bool{
-		func(n rule.Neighbourhood) bool { return bits.Next(n&rule.Centre | rule.Neighbourhood(n.Neighbours())) },
-		func(n rule.Neighbourhood) bool { return bits.Next(shapeOf(n)) },
-		func(n rule.Neighbourhood) bool { return rule.Life.Table().Next(n) != (shapeOf(n) == exception) },
-		func(n rule.Neighbourhood) bool { return bits.Next(n & few) },
-		bits.Next,
-	}[turn%5]))
-}
-
-// shapeOf returns the least of a neighbourhood's turns and mirror images.
-func shapeOf(n rule.Neighbourhood) rule.Neighbourhood {
-	least := n
-	for i := range 8 {
-		if i%2 == 0 {
-			n = n&0o421 | n&0o210>>2 | n&0o042<<2 | n&0o100>>4 | n&0o004<<4
-		} else {
-			n = n&0o070 | n&0o700>>6 | n&0o007<<6
-		}
-		least = min(least, n)
-	}
-	return least
+	families := []func(*rand.Rand) rule.Table{ruletest.Totalistic, ruletest.Isotropic, ruletest.NearLife, ruletest.FewCells, ruletest.Any}
+	return rule.FromTable(families[turn%len(families)](random))
 }
 
 // A fault in the compiler would otherwise show only as a slow run.

@@ -7,39 +7,8 @@ import (
 	"testing"
 
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
+	"github.com/lifebatch/lifebatch/internal/reference/ruletest"
 )
-
-// shapeOf returns the least of a neighbourhood's turns and mirror images.
-func shapeOf(n rule.Neighbourhood) rule.Neighbourhood {
-	least := n
-	for i := range 8 {
-		var next rule.Neighbourhood
-		for cell := range 9 {
-			x, y := cell%3, cell/3
-			if i%2 == 0 {
-				x, y = y, x
-			} else {
-				x = 2 - x
-			}
-			next |= n >> cell & 1 << (3*y + x)
-		}
-		n, least = next, min(least, next)
-	}
-	return least
-}
-
-// randomTable gives a random state to each class of neighbourhoods.
-func randomTable(random *rand.Rand, class func(rule.Neighbourhood) rule.Neighbourhood) rule.Table {
-	var bits rule.Table
-	for i := range bits {
-		bits[i] = random.Uint64()
-	}
-	return rule.TableOf(func(n rule.Neighbourhood) bool { return bits.Next(class(n)) })
-}
-
-func countOf(n rule.Neighbourhood) rule.Neighbourhood {
-	return n&rule.Centre | rule.Neighbourhood(n.Neighbours())
-}
 
 var families = []struct {
 	name      string
@@ -47,19 +16,11 @@ var families = []struct {
 	mostGates [2]float64
 	draw      func(*rand.Rand) rule.Table
 }{
-	{"totalistic", 500, [2]float64{24, 13}, func(random *rand.Rand) rule.Table { return randomTable(random, countOf) }},
-	{"hexagonal", 20, [2]float64{27, 12}, func(random *rand.Rand) rule.Table {
-		return randomTable(random, func(n rule.Neighbourhood) rule.Neighbourhood { return countOf(n &^ (rule.NorthEast | rule.SouthWest)) })
-	}},
-	{"nearLife", 10, [2]float64{52, 26}, func(random *rand.Rand) rule.Table {
-		first, second := shapeOf(rule.Neighbourhood(random.IntN(512))), shapeOf(rule.Neighbourhood(random.IntN(512)))
-		life := rule.Life.Table()
-		return rule.TableOf(func(n rule.Neighbourhood) bool { return life.Next(n) != (shapeOf(n) == first || shapeOf(n) == second) })
-	}},
-	{"isotropic", 10, [2]float64{75, 44}, func(random *rand.Rand) rule.Table { return randomTable(random, shapeOf) }},
-	{"any", 5, [2]float64{150, 85}, func(random *rand.Rand) rule.Table {
-		return randomTable(random, func(n rule.Neighbourhood) rule.Neighbourhood { return n })
-	}},
+	{"totalistic", 500, [2]float64{24, 13}, ruletest.Totalistic},
+	{"hexagonal", 20, [2]float64{27, 12}, ruletest.Hexagonal},
+	{"nearLife", 10, [2]float64{52, 26}, ruletest.NearLife},
+	{"isotropic", 10, [2]float64{75, 44}, ruletest.Isotropic},
+	{"any", 5, [2]float64{150, 85}, ruletest.Any},
 }
 
 var fanIns = []FanIn{TwoInputs, ThreeInputs}
@@ -117,9 +78,7 @@ func TestCircuitsAreRightAndSmall(t *testing.T) {
 func TestCircuitsOfFewCells(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	for i := range 100 {
-		cells := rule.Neighbourhood(random.IntN(512) & random.IntN(512) >> (i % 2 * 5))
-		table := randomTable(random, func(n rule.Neighbourhood) rule.Neighbourhood { return n & cells })
-		expectCircuit(t, table, fanIns[i/2%2])
+		expectCircuit(t, ruletest.FewCells(random), fanIns[i%2])
 	}
 }
 
@@ -128,7 +87,7 @@ func TestShapesTellAllShapesApart(t *testing.T) {
 		b := newBuilder(fanIn)
 		for _, class := range b.classes(everywhere, append(b.shape(), centre)) {
 			for n := range rule.Neighbourhood(rule.Neighbourhoods) {
-				if class.Next(n) && shapeOf(n) != shapeOf(firstOf(class)) {
+				if class.Next(n) && ruletest.ShapeOf(n) != ruletest.ShapeOf(firstOf(class)) {
 					t.Errorf("%d-input gates confuse %09b and %09b", fanIn, n, firstOf(class))
 				}
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/reference/naive"
+	"github.com/lifebatch/lifebatch/internal/reference/ruletest"
 	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 	"github.com/lifebatch/lifebatch/tile"
 )
@@ -51,9 +52,7 @@ func RandomRule(random *rand.Rand) rule.Rule {
 		return rule.FromCounts(uint16(random.IntN(256))<<1, uint16(random.IntN(512)))
 	case 2:
 		for {
-			torus := tiletest.Soup(1, 1, 0, 0)
-			torus.SetRule(tiletest.RandomRule(random))
-			if r := (*cells.Grid)(torus).Rule(); !r.HasB0() {
+			if r := rule.FromTable(ruletest.Symmetric(random)); !r.HasB0() {
 				return r
 			}
 		}

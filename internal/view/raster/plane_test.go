@@ -3,6 +3,7 @@ package raster
 import (
 	"bytes"
 	"image"
+	"math/bits"
 	"math/rand/v2"
 	"testing"
 
@@ -16,7 +17,7 @@ func TestThePlaneIsShadedAsATorusIs(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	upTo := func(size image.Point) image.Point { return image.Pt(1+random.IntN(size.X), 1+random.IntN(size.Y)) }
 	for seed := range uint64(200) {
-		size, corner := upTo(image.Pt(300, 300)), image.Pt(random.IntN(1<<50), -random.IntN(200))
+		size, corner := upTo(image.Pt(300, 300)), image.Pt(random.IntN(min(1<<50, widest/4)), -random.IntN(200))
 		torus := tiletest.Soup(size.X, size.Y, []float64{0.001, 0.3, 1}[seed%3], seed)
 		p := tiletest.Must(frame.ToPlane((*cells.Grid)(torus), corner))
 		region := image.Rectangle{upTo(size).Sub(image.Pt(1, 1)), size}
@@ -45,13 +46,16 @@ func TestLargeBlocksOverARegularPattern(t *testing.T) {
 }
 
 func TestAVastPatternIsShadedEvenly(t *testing.T) {
+	if bits.UintSize < 64 {
+		t.Skip("a region is not as wide as the plane where int has 32 bits")
+	}
 	assembler, node := plane.NewAssembler(0), plane.Leaf(0x0055_0055_0055_0055) // a quarter is alive
 	for node.Level() < 60 {
 		node = assembler.Join([4]plane.Node{node, node, node, node})
 	}
 	empty := plane.Empty(60)
 	p := tiletest.Must(assembler.Plane(assembler.Join([4]plane.Node{node, empty, empty, empty})))
-	const side = 1 << 60 / 37
+	const side = min(1<<60/37, widest)
 	shades := ShadePlane(p, frame.ToImage(plane.Everywhere()), image.Pt(side, side))
 	for i, shade := range shades.Pix {
 		switch far := max(i%shades.Stride, i/shades.Stride); {

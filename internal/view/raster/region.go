@@ -27,7 +27,7 @@ func Centre(region image.Rectangle) image.Point { return region.Min.Add(region.S
 // Reach returns a box with a margin that nothing in it can cross in so many generations.
 // For very many it is too large for a torus, but does not overflow.
 func Reach(box image.Rectangle, generations int64) image.Rectangle {
-	return box.Inset(-int(min(max(generations, 0), 1<<40)) - 1)
+	return box.Inset(-int(min(max(generations, 0), 1<<40, widest/2)) - 1)
 }
 
 // Larger returns the greater width and the greater height.

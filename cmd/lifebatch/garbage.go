@@ -38,12 +38,12 @@ func limitGarbageOfRun(allowed int64) func(gridBytes int64) {
 
 func collectGarbage() { runtime.GC() }
 
-// spaceOutCollections is for a sweep. Small soups leave so small a heap that, with
-// many workers, the collector would pause them all every millisecond. Until
+// spaceOutCollections is for a sweep. Small soups leave so small a heap that the collector
+// would run after every few, and with many workers would pause them all every millisecond. Until
 // release is called, some bytes that are never touched make the heap look larger.
 func spaceOutCollections(workers int) (release func()) {
-	const perWorker = 4 << 20
+	const least, perWorker = 16 << 20, 4 << 20
 	others := int64(min(cmp.Or(max(workers, 0), math.MaxInt), runtime.GOMAXPROCS(0)) - 1)
-	ballast := make([]byte, min(others*perWorker, memory.Limit()/64))
+	ballast := make([]byte, min(least+others*perWorker, memory.Limit()/64))
 	return func() { runtime.KeepAlive(ballast) }
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/engine/cycle"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
 )
@@ -53,8 +54,10 @@ func (s *session) checkCase(c *timedCase) error {
 		return fmt.Errorf("%w: unknown baseline %.40q; use %s, %s or %s", worker.ErrOption, c.baseline, Naive, Portable, Golly)
 	}
 	if c.copies > 1 {
-		// The soup is held beside the torus that it is copied to.
-		need := cells.Footprint(c.size.Width, c.height()/s.ranks.Size()) + cells.Footprint(c.size.Width, c.size.Height)
+		need := cells.FootprintWith(c.size.Width, c.height()/s.ranks.Size(), s.topology)
+		if s.topology == edge.Plain { // the soup is held beside the torus that it is copied to
+			need += cells.Footprint(c.size.Width, c.size.Height)
+		}
 		if comm.Any(s.ranks, need > memory.Limit()) {
 			return fmt.Errorf("%w %dx%d for each of %d workers: it does not fit in memory; choose a smaller size",
 				tile.ErrSize, c.size.Width, c.size.Height, c.engine.Workers)

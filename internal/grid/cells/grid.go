@@ -92,20 +92,20 @@ func Footprint(width, rows int) int64 {
 }
 
 // Footprint is [Footprint] for the band, with the edges that it has.
-func (g *Grid) Footprint() int64 { return g.footprintWith(g.topology) }
+func (g *Grid) Footprint() int64 { return FootprintWith(g.width, g.Rows(), g.topology) }
 
-// footprintWith adds the cells along shifted or twisted edges. Distant tiles read
-// those, so a pass holds them all back, and on a slender grid they are most of it.
-func (g *Grid) footprintWith(t edge.Topology) int64 {
+// FootprintWith adds to [Footprint] the cells along shifted or twisted edges. Distant
+// tiles read those, so a pass holds them all back, and on a slender grid they are most of it.
+func FootprintWith(width, rows int, t edge.Topology) int64 {
 	const sidesSize = 3 * 8 // a row's first word, and the two with its last 64 cells
 	var held int64
 	if !t.StraightSides() {
-		held += int64(min(sidesSize, g.LineSize())) * int64(g.Rows())
+		held += int64(min(sidesSize, lineSizeOf(width))) * int64(rows)
 	}
 	if !t.StraightEnds() {
-		held += 3 * int64(g.LineSize()) // the first row, the last, and room to align each tile's part
+		held += 3 * int64(lineSizeOf(width)) // the first row, the last, and room to align each tile's part
 	}
-	return Footprint(g.width, g.Rows()) + held
+	return Footprint(width, rows) + held
 }
 
 func ghostsOf(height, ranks int) int {
@@ -157,7 +157,7 @@ func (g *Grid) SetTopology(t edge.Topology) error {
 	if err := g.chance.CheckEdges(t); err != nil {
 		return err
 	}
-	if need, have := g.footprintWith(t), memory.Limit(); !t.IsStraight() && need > have {
+	if need, have := FootprintWith(g.width, g.Rows(), t), memory.Limit(); !t.IsStraight() && need > have {
 		return fmt.Errorf("%w %dx%d: as a %s it needs %s of memory and this process may use %s; choose a smaller grid, or a squarer one",
 			ErrSize, g.width, g.height, t, humanize.IBytes(uint64(need)), humanize.IBytes(uint64(have)))
 	}

@@ -112,8 +112,8 @@ func (r sweepReport) printJSON(out io.Writer) error {
 	return text.Flush()
 }
 
-// mostRuleLines is how much of a scan of rules the table shows.
-const mostRuleLines = 100
+// The table shows so many groups of a scan of rules, and of any other sweep.
+const mostRuleLines, mostGroupLines = 100, 10_000
 
 func (r sweepReport) print(out io.Writer) error {
 	table, untilStable := newTable(out), r.plan.UntilStable
@@ -130,7 +130,7 @@ func (r sweepReport) print(out io.Writer) error {
 		if untilStable {
 			unsettled += group.Soups() - group.SettledAt.Count
 		}
-		if r.plan.Rules != nil && i >= mostRuleLines {
+		if r.plan.Rules != nil && i >= mostRuleLines || i >= mostGroupLines {
 			hidden++
 			continue
 		}

@@ -3,6 +3,7 @@ package sweep
 import (
 	"context"
 	"encoding/csv"
+	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -13,7 +14,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/object"
 )
 
-// A tally sums the censuses of a plan's first soups. It goes its own pace beside
+// A tally sums the censuses of a plan's first soups. It is kept apart from
 // the rows: whichever is behind, after a crash or a run without --census, catches
 // up by running those soups again. So a release that drops it from the record loses only time.
 type tally struct {
@@ -67,7 +68,7 @@ func checkCensus(plan *Plan) error {
 	}
 	for _, r := range plan.Rules {
 		if err := object.Check(innerRule(r)); err != nil {
-			return err
+			return fmt.Errorf("%w; leave that rule out of --rules, or leave out --census", err)
 		}
 	}
 	return nil
@@ -99,12 +100,14 @@ func (r *runner) takeCensus(ctx context.Context) (string, error) {
 
 // WriteCensus writes a CSV with a line for each kind of object in each group, and for what is left.
 func (s *Summary) WriteCensus(out io.Writer) error {
-	lines := [][]string{slices.Concat(census.Columns, []string{"width", "height", "soup", "soups"}, s.listed)}
+	lines := csv.NewWriter(out)
+	lines.Write(slices.Concat(census.Columns, []string{"width", "height", "soup", "soups"}, s.listed)) // Error reports a failure
 	for _, g := range s.Groups {
 		group := slices.Concat(g.fields(), []string{strconv.FormatInt(g.Soups(), 10)}, g.Listed())
 		for _, row := range g.Census.Rows() {
-			lines = append(lines, append(row.Fields(), group...))
+			lines.Write(append(row.Fields(), group...))
 		}
 	}
-	return csv.NewWriter(out).WriteAll(lines)
+	lines.Flush()
+	return lines.Error()
 }

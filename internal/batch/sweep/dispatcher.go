@@ -40,7 +40,7 @@ func (o *outbox) add(r result) {
 
 func newDispatcher(job Job, o *order, first int64, ahead []result) *dispatcher {
 	d := &dispatcher{job: job, order: o, first: first, ahead: ahead, workers: job.workers()}
-	d.stages = planStages(o, d.workers, memory.Limit()/2) // garbage may take the other half
+	d.stages = planStages(o, d.workers, memory.Limit()/2, job.historyBytes()) // garbage may take the other half
 	widest := slices.MaxFunc(d.stages, func(a, b stage) int { return cmp.Compare(a.runners, b.runners) })
 	d.outboxes = make([]outbox, widest.runners)
 	d.allowFrom(first)

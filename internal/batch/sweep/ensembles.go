@@ -12,7 +12,7 @@ import (
 
 const (
 	// An ensemble is used while about three soups in four suit it.
-	enoughTrust, mostTrust, trustLost = 6, 64, 3
+	enoughScore, mostScore, penalty = 6, 64, 3
 	// The last few soups of an ensemble are quicker to run again alone.
 	fewSoups = 12
 )
@@ -25,14 +25,16 @@ type batch struct {
 }
 
 // batchOf gives a rule an ensemble of its own if its soups would fill that a few times over.
-// It is false for soups that are too large or too few, and for what only the engine can do:
-// to draw by chance, and to count as it goes.
+// It is false for soups that are too large or too few, and for those with chance.
 func (r *runner) batchOf(index int64, soup Soup) (b batch, ok bool) {
 	const fillings = 3
-	if c, _ := soup.chance(); c != chance.None || r.historian != nil {
+	if c, _ := soup.chance(); c != chance.None {
 		return batch{}, false
 	}
 	b, soups := batch{slots: int64(ensemble.Capacity(r.kernel, soup.Size.Width, soup.Size.Height))}, r.order.perRule
+	if r.recorder != nil && r.lead < b.slots {
+		return batch{}, false // long histories leave no memory for so many soups to be under way
+	}
 	if len(r.order.Rules) > 1 && soups/r.runners < fillings*b.slots && isTotalistic(*soup.Rule) {
 		b.mixed, soups = true, r.order.perSize
 	}
@@ -40,14 +42,14 @@ func (r *runner) batchOf(index int64, soup Soup) (b batch, ok bool) {
 	return b, b.slots > 0 && (b.mixed || soups/r.runners >= b.slots/4)
 }
 
-// isEnsembleWorthwhile does not wait for a mixed ensemble to earn trust, since a soup
+// isEnsembleWorthwhile does not wait for a mixed ensemble to earn its score, since a soup
 // that is run alone must have its rule compiled.
 func (r *runner) isEnsembleWorthwhile(index int64) bool {
 	following := (r.batch.end - index) / r.runners
 	if r.batch.mixed {
 		return r.ensemble != nil || following > 2*fewSoups
 	}
-	return r.trust >= enoughTrust && (r.ensemble != nil || following >= r.batch.slots/4)
+	return r.score >= enoughScore && (r.ensemble != nil || following >= r.batch.slots/4)
 }
 
 func (r *runner) addToEnsemble(ctx context.Context, index int64) error {
@@ -55,10 +57,14 @@ func (r *runner) addToEnsemble(ctx context.Context, index int64) error {
 		return err
 	}
 	grid := (*cells.Grid)(r.torus)
-	if r.ensemble == nil && r.batch.mixed {
-		r.ensemble = ensemble.NewMixed(r.kernel, grid, r.goal())
-	} else if r.ensemble == nil {
-		r.ensemble = ensemble.New(r.kernel, grid, r.goal())
+	if r.ensemble == nil {
+		newEnsemble := ensemble.New
+		if r.batch.mixed {
+			newEnsemble = ensemble.NewMixed
+		}
+		if r.ensemble = newEnsemble(r.kernel, grid, r.goal()); r.recorder != nil {
+			r.ensemble.Record(r.recorder.Next)
+		}
 	}
 	r.ensemble.Add(index, grid)
 	return r.runEnsemble(ctx, r.ensemble.IsFull)
@@ -96,7 +102,7 @@ func (r *runner) deliver(ctx context.Context, ended []ensemble.Result) (err erro
 		if soup.Known {
 			err = r.accept(ctx, soup)
 		} else {
-			err = r.runOnTrial(ctx, soup.ID)
+			err = r.runAndJudge(ctx, soup.ID)
 		}
 		if err != nil {
 			return err
@@ -107,8 +113,12 @@ func (r *runner) deliver(ctx context.Context, ended []ensemble.Result) (err erro
 
 // accept takes a result that the ensemble knows.
 func (r *runner) accept(ctx context.Context, soup ensemble.Result) (err error) {
-	r.trust = min(r.trust+1, mostTrust)
+	r.score = min(r.score+1, mostScore)
 	outcome := Outcome{Generation: soup.Generation, Population: soup.Population, Period: soup.Period}
+	if r.recorder != nil {
+		r.recorder.populations = r.ensemble.AppendHistory(r.recorder.populations[:0], soup)
+		outcome.History = newHistory(r.recorder.populations)
+	}
 	if r.census {
 		r.torus.SetRule(r.order.ruleOf(r.order.soup(soup.ID).Class))
 		r.ensemble.CopyTo((*cells.Grid)(r.torus), soup)
@@ -124,16 +134,16 @@ func (r *runner) goal() ensemble.Goal {
 	return ensemble.Goal{To: r.order.To, UntilStable: r.order.UntilStable}
 }
 
-// runOnTrial runs a soup alone, and learns whether an ensemble would have finished it.
-func (r *runner) runOnTrial(ctx context.Context, index int64) error {
+// runAndJudge runs a soup alone, and learns whether an ensemble would have finished it.
+func (r *runner) runAndJudge(ctx context.Context, index int64) error {
 	outcome, err := r.outcomeOf(ctx, index)
 	if err != nil {
 		return err
 	}
 	if r.outbox.add(result{index, outcome}); r.suitsEnsemble(ctx, outcome) {
-		r.trust = min(r.trust+1, mostTrust)
+		r.score = min(r.score+1, mostScore)
 	} else {
-		r.trust = max(r.trust-trustLost, -mostTrust)
+		r.score = max(r.score-penalty, -mostScore)
 	}
 	return nil
 }
@@ -148,7 +158,7 @@ func (r *runner) suitsEnsemble(ctx context.Context, outcome Outcome) bool {
 		return (outcome.Period == 1 || outcome.Period == 2) && outcome.Generation < oldest
 	case r.order.To == oldest:
 		return true
-	case r.batch.mixed || r.trust <= -mostTrust:
+	case r.batch.mixed || r.score <= -mostScore:
 		return false
 	}
 	digest := r.torus.Digest()

@@ -4,18 +4,12 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/binary"
-	"slices"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/batch/stats"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
 )
-
-// mostRows bounds a group's statistics, and the populations that are kept of one soup.
-const mostRows = 4_000_000
-
-var errManyRows = exit.Inputf("--stats would have over %d rows for a group; give a larger --stats-every, or --stats-every log", mostRows)
 
 // A history is a soup's population at every generation that statistics may ask for, as
 // varints: at each that is due before the soup ends, and then through one period of
@@ -50,43 +44,49 @@ func (o Outcome) populations(buffer *[]uint64) (due, cycle []uint64) {
 	return nil, nil
 }
 
-// A historian is the [worker.Census] that takes a soup's history.
-type historian struct {
+func newHistory(populations []uint64) history {
+	encoded := make([]byte, 0, 2*len(populations))
+	for _, population := range populations {
+		encoded = binary.AppendUvarint(encoded, population)
+	}
+	return history(encoded)
+}
+
+// A recorder is the [worker.Census] that takes the history of a soup that is run alone.
+type recorder struct {
 	stats.Schedule
-	generations []int64
 	populations []uint64
 }
 
 // begin starts from the torus as it is.
-func (h *historian) begin(torus *tile.Torus) {
-	h.generations, h.populations = append(h.generations[:0], torus.Generation()), append(h.populations[:0], uint64(torus.Population()))
+func (r *recorder) begin(torus *tile.Torus) {
+	r.populations = append(r.populations[:0], uint64(torus.Population()))
 }
 
-func (h *historian) Record(generation, population int64) error {
-	if len(h.populations) > mostRows {
-		return errManyRows
+func (r *recorder) Record(_, population int64) error {
+	if int64(len(r.populations)) > mostRows() {
+		return errManyRows()
 	}
-	h.generations, h.populations = append(h.generations, generation), append(h.populations, uint64(population))
+	r.populations = append(r.populations, uint64(population))
 	return nil
 }
 
 // end returns the history of a soup that has ended. It takes the torus round its cycle.
-func (h *historian) end(ctx context.Context, torus *tile.Torus, period int64, options worker.Options) (history, error) {
-	if period > mostRows {
+func (r *recorder) end(ctx context.Context, torus *tile.Torus, period int64, options worker.Options) (history, error) {
+	if period > mostRows() {
 		return "", exit.Inputf("--stats cannot follow a soup whose period is %d; give --to without --until-stable", period)
 	}
-	// A soup is found to have settled only some time afterwards.
-	due, _ := slices.BinarySearch(h.generations, torus.Generation())
-	cycle := &historian{Schedule: stats.Spacing{Every: 1}.Schedule()}
+	// A soup is found to have settled only some time afterwards, so later populations are dropped.
+	due := 0
+	for generation := int64(0); 0 <= generation && generation < torus.Generation(); generation = r.Next(generation) {
+		due++
+	}
+	cycle := &recorder{Schedule: stats.Spacing{Every: 1}.Schedule()}
 	if cycle.begin(torus); period > 1 {
 		options.Census = cycle
 		if err := worker.Run(ctx, torus, torus.Generation()+period-1, options); err != nil {
 			return "", err
 		}
 	}
-	encoded := make([]byte, 0, 2*(due+len(cycle.populations)))
-	for _, population := range append(h.populations[:due], cycle.populations...) {
-		encoded = binary.AppendUvarint(encoded, population)
-	}
-	return history(encoded), nil
+	return newHistory(append(r.populations[:due], cycle.populations...)), nil
 }

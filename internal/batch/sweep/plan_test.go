@@ -80,7 +80,7 @@ func TestStages(t *testing.T) {
 		{128, 1 << 40, []stage{{0, 20, 128}, {20, 30, 8}, {30, 40, 1}}},
 		{128, 600 << 20, []stage{{0, 10, 128}, {10, 20, 20}, {20, 30, 3}, {30, 40, 1}}},
 	} {
-		if got := planStages(o, test.workers, test.budget); !slices.Equal(got, test.want) {
+		if got := planStages(o, test.workers, test.budget, 0); !slices.Equal(got, test.want) {
 			t.Errorf("%d workers in %d bytes: got %v, want %v", test.workers, test.budget, got, test.want)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/base/units"
@@ -97,20 +98,22 @@ func TestAScanIsContinuedOnlyWithItsOwnRules(t *testing.T) {
 	}
 }
 
-func TestACensusIsTheSameThroughEnsembles(t *testing.T) {
+func TestACensusAndStatsAreTheSameThroughEnsembles(t *testing.T) {
 	for _, rules := range [][]tile.Rule{nil, {tile.Life(), tiletest.Must(tile.ParseRule("HighLife"))}} {
 		var texts [2]string
 		for i := range texts {
 			job := smallJob(t)
 			job.Sizes, job.Densities, job.Seeds, job.Rules = []units.Size{square(12)}, []float64{0.4}, []SeedRange{{1, 200}}, rules
 			job.To, job.UntilStable, job.Engine.Workers, job.pace = 2001, rules == nil, 1, usualPace
-			if i == 1 { // which keeps soups out of ensembles
-				job.Stats = &Stats{stats.Spacing{Every: 1000}, func(func(io.Writer) error) error { return nil }}
+			if i == 1 { // with statistics, so short a lead keeps soups out of ensembles
+				job.pace = pace{meet: 200 * time.Microsecond, save: time.Hour, lead: 50}
 			}
+			decay := withStats(&job, stats.Spacing{Every: 3})
 			texts[i], _ = censusOf(t, job)
+			texts[i] += decay.String()
 		}
 		if texts[0] != texts[1] || !strings.Contains(texts[0], "xs4_33") {
-			t.Errorf("the census is:\n%s\nwant:\n%s", texts[0], texts[1])
+			t.Errorf("the census and the statistics are:\n%s\nwant:\n%s", texts[0], texts[1])
 		}
 	}
 }

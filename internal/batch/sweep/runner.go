@@ -18,13 +18,14 @@ import (
 // A runner runs soups on one goroutine: many at once in an ensemble while that
 // can finish most of them, and otherwise one after another.
 type runner struct {
-	order     *order
-	options   worker.Options
-	kernel    *kernel.Kernel
-	runners   int64 // that share the soups, on all ranks
-	reclaim   func()
-	outbox    *outbox
-	historian *historian // nil if no statistics are wanted
+	order    *order
+	options  worker.Options
+	kernel   *kernel.Kernel
+	runners  int64 // that share the soups, on all ranks
+	reclaim  func()
+	outbox   *outbox
+	lead     int64     // its share of the soups that may run past the first unfinished one
+	recorder *recorder // nil if no statistics are wanted
 
 	census    bool
 	taker     *census.Taker
@@ -36,15 +37,16 @@ type runner struct {
 	batch    batch
 	ensemble *ensemble.Ensemble // or nil
 	ended    []ensemble.Result
-	trust    int // rises with each soup that an ensemble can finish, and falls with the others
+	score    int // rises with each soup that an ensemble can finish, and falls with the others
 }
 
 func newRunner(job Job, o *order, workers int, runners int64, box *outbox) (*runner, error) {
 	k, err := kernel.Choose(job.Engine.Kernel)
 	r := &runner{order: o, options: job.Engine, kernel: k, runners: runners, reclaim: job.Reclaim, outbox: box, census: job.Census}
+	r.lead = job.pace.lead * int64(job.Comm.Size()) / runners
 	r.options.Workers, r.options.Rewind = workers, r.fill
 	if job.Stats != nil {
-		r.historian = &historian{Schedule: job.Stats.Spacing.Schedule()}
+		r.recorder = &recorder{Schedule: job.Stats.Spacing.Schedule()}
 	}
 	return r, err
 }
@@ -62,10 +64,10 @@ func (r *runner) take(ctx context.Context, index int64) error {
 		return r.runAlone(ctx, index)
 	}
 	if b != r.batch {
-		r.batch, r.trust = b, 0
+		r.batch, r.score = b, 0
 	}
 	if !r.isEnsembleWorthwhile(index) {
-		return r.runOnTrial(ctx, index)
+		return r.runAndJudge(ctx, index)
 	}
 	return r.addToEnsemble(ctx, index)
 }
@@ -84,9 +86,9 @@ func (r *runner) outcomeOf(ctx context.Context, index int64) (outcome Outcome, e
 		return Outcome{}, err
 	}
 	options := r.options
-	if r.historian != nil {
-		r.historian.begin(r.torus)
-		options.Census = r.historian
+	if r.recorder != nil {
+		r.recorder.begin(r.torus)
+		options.Census = r.recorder
 	}
 	var cycle worker.Cycle
 	if r.order.UntilStable {
@@ -98,8 +100,8 @@ func (r *runner) outcomeOf(ctx context.Context, index int64) (outcome Outcome, e
 		return Outcome{}, err
 	}
 	outcome = Outcome{Generation: r.torus.Generation(), Population: r.torus.Population(), Period: cycle.Period}
-	if outcome.Objects, err = r.takeCensus(ctx); err == nil && r.historian != nil {
-		outcome.History, err = r.historian.end(ctx, r.torus, cycle.Period, options)
+	if outcome.Objects, err = r.takeCensus(ctx); err == nil && r.recorder != nil {
+		outcome.History, err = r.recorder.end(ctx, r.torus, cycle.Period, options)
 	}
 	return outcome, err
 }

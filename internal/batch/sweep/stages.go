@@ -3,6 +3,7 @@ package sweep
 import (
 	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/grid/edge"
 )
 
 const (
@@ -23,10 +24,11 @@ type stage struct {
 
 // planStages joins neighbouring sizes that can run equally many at a time.
 // Cores idle only at the end of a stage, and all small sizes make one.
-func planStages(o *order, workers int, budget int64) (stages []stage) {
+// Each runner takes so many extra bytes of the budget, whatever the size.
+func planStages(o *order, workers int, budget, extra int64) (stages []stage) {
 	for i, size := range o.Sizes {
 		first := int64(i) * o.perSize
-		runners := runnersFor(size, workers, budget)
+		runners := runnersFor(size, o.Topology, workers, budget, extra)
 		if n := len(stages); n > 0 && stages[n-1].runners == runners {
 			stages[n-1].end += o.perSize
 		} else {
@@ -36,11 +38,11 @@ func planStages(o *order, workers int, budget int64) (stages []stage) {
 	return stages
 }
 
-func runnersFor(size units.Size, workers int, budget int64) int {
+func runnersFor(size units.Size, topology edge.Topology, workers int, budget, extra int64) int {
 	// To find where its torus settled, a pool keeps earlier states: several of a
 	// small torus, and a few compressed ones of a large.
-	torus := cells.Footprint(size.Width, size.Height)
-	byMemory := budget / (3*torus + min(6*torus, 32<<20) + runnerBytes)
+	torus := cells.FootprintWith(size.Width, size.Height, topology)
+	byMemory := budget / (3*torus + min(6*torus, 32<<20) + runnerBytes + extra)
 	byCores := int64(float64(workers) * min(cellsPerWorker/area(size), 1))
 	return int(max(min(byMemory, byCores), 1))
 }

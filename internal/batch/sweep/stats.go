@@ -6,7 +6,6 @@ import (
 	"hash/crc32"
 	"io"
 	"os"
-	"strconv"
 	"strings"
 
 	"github.com/lifebatch/lifebatch/internal/batch/stats"
@@ -21,23 +20,8 @@ type Stats struct {
 	Deliver func(write func(io.Writer) error) error
 }
 
-// expectedRows guesses the populations in a soup's history, and refuses what is sure to be too many.
-func (s *Stats) expectedRows(plan *Plan) (int64, error) {
-	const usualSettlingTime = 1 << 13
-	switch rows := plan.To / max(s.Spacing.Every, 1); {
-	case s.Spacing.PerDecade > 0:
-		return int64(s.Spacing.PerDecade) * int64(len(strconv.FormatInt(plan.To, 10))), nil
-	case plan.UntilStable:
-		return min(rows, usualSettlingTime) + 1, nil
-	case rows > mostRows:
-		return 0, errManyRows
-	default:
-		return rows + 1, nil
-	}
-}
-
 // A statsState is what the record says of the statistics of a plan's first soups. Like a
-// [tally] they go their own pace, so whatever is missing or in doubt is just worked out again.
+// [tally] they may lag behind the rows, and whatever is missing or in doubt is worked out again.
 type statsState struct {
 	Every     int64 `json:"every"`
 	PerDecade int   `json:"per_decade"`

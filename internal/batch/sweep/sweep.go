@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/batch/meeting"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
@@ -78,20 +79,22 @@ func Run(ctx context.Context, job Job) (*Summary, error) {
 	if err == nil && job.Census {
 		err = checkCensus(&job.Plan)
 	}
-	if err == nil && job.Stats != nil {
-		err = job.shortenLead()
+	if err == nil {
+		err = job.checkSize(order.total/order.seeds, memory.Limit())
 	}
 	if err := comm.FirstError(job.Comm, err); err != nil {
 		return nil, err
 	}
+
+	job.pace.lead = min(job.pace.lead, job.longestLead())
 
 	// The other ranks' ledgers stay empty.
 	book := &ledger{order: order, store: stream{io.Discard}}
 	if err := comm.OnFirstRank(job.Comm, func() error { return book.open(job) }); err != nil {
 		return nil, err
 	}
-	job.tell(book)
-	cause, err := job.carryOut(ctx, book)
+	job.reportProgress(book)
+	cause, err := job.runSoups(ctx, book)
 	if book.save(); err == nil && book.journal != nil && book.isComplete() {
 		err = job.Stats.Deliver(book.journal.writeCSV)
 	}
@@ -111,19 +114,11 @@ func Run(ctx context.Context, job Job) (*Summary, error) {
 	})
 }
 
-// shortenLead bounds the memory of the histories that wait behind a slow soup.
-func (job *Job) shortenLead() error {
-	const populations = 1 << 25
-	rows, err := job.Stats.expectedRows(&job.Plan)
-	job.pace.lead = min(job.pace.lead, max(populations/max(rows, 1), 4*int64(job.workers())))
-	return err
-}
-
 func (job Job) workers() int { return cmp.Or(job.Engine.Workers, runtime.GOMAXPROCS(0)) }
 
-// carryOut runs this rank's dispatcher and attends the meetings, until every dispatcher has
+// runSoups runs this rank's dispatcher and attends the meetings, until every dispatcher has
 // ended. It returns why this rank asked to stop, if it did, and its error.
-func (job Job) carryOut(ctx context.Context, book *ledger) (cause, err error) {
+func (job Job) runSoups(ctx context.Context, book *ledger) (cause, err error) {
 	ranks := job.Comm
 	written := func() int64 {
 		first := []uint64{uint64(book.written)}
@@ -137,13 +132,13 @@ func (job Job) carryOut(ctx context.Context, book *ledger) (cause, err error) {
 		dispatcher.allowFrom(written())
 		if ranks.Rank() == 0 {
 			err = book.enter(finished)
-			job.tell(book)
+			job.reportProgress(book)
 		}
 		return err
 	})
 }
 
-func (job Job) tell(book *ledger) {
+func (job Job) reportProgress(book *ledger) {
 	if job.Comm.Rank() == 0 && job.Progress != nil {
 		job.Progress(book.progress())
 	}

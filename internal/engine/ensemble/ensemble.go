@@ -30,8 +30,9 @@ type Result struct {
 	Generation, Population int64
 	Period                 int64 // 0 unless it was asked for, and found
 
-	slot       int
-	isPrevious bool // its last cells are those of the step before
+	slot            int
+	isPrevious      bool  // its last cells are those of the step before
+	otherPopulation int64 // of the other generation of its cycle, if it left in one
 }
 
 // An Ensemble holds soups of one size and topology. It is for one goroutine.
@@ -39,6 +40,7 @@ type Ensemble struct {
 	tori
 	goal      Goal
 	rules     *kernel.MixedRules // nil if all soups have one rule
+	recorder  *recorder          // nil if only the last populations are wanted
 	oldest    int64              // the age at which a soup leaves, whatever it does
 	now       int64              // steps taken
 	nextLeave int64              // no soup reaches that age before this step
@@ -108,6 +110,9 @@ func (e *Ensemble) Add(id int64, soup *cells.Grid) {
 	e.slots[i], e.nextLeave = slot{id, e.now}, min(e.nextLeave, e.now+e.oldest)
 	e.occupied[i/8] |= 1 << (i % 8)
 	e.set(i, soup)
+	if r := e.recorder; r != nil {
+		r.populations[i] = append(r.populations[i][:0], uint32(soup.Population()))
+	}
 	if e.rules != nil {
 		birth, survival, _ := soup.Rule().Table().Counts()
 		e.rules.Set(i, birth, survival)
@@ -131,7 +136,11 @@ func (e *Ensemble) Run(results []Result) []Result {
 	for steps, before := 0, len(results); steps < mostSteps && len(results) == before; steps++ {
 		if e.now < e.nextLeave {
 			e.now++
-			results = e.endRepeating(e.step(), results)
+			changed := e.step()
+			if e.recorder != nil {
+				e.recordDue()
+			}
+			results = e.endRepeating(changed, results)
 		}
 		if e.now == e.nextLeave {
 			results = e.endOldest(results)
@@ -171,11 +180,11 @@ func (e *Ensemble) resultOfCycle(i int, age int64) Result {
 	}
 	switch {
 	case e.goal.UntilStable && first+period <= e.goal.To:
-		return Result{Known: true, Generation: first, Population: present, Period: period}
+		return Result{Known: true, Generation: first, Population: present, Period: period, otherPopulation: previous}
 	case (e.goal.To-age)%2 == 0: // from here on the last two generations alternate
-		return Result{Known: true, Generation: e.goal.To, Population: present}
+		return Result{Known: true, Generation: e.goal.To, Population: present, otherPopulation: previous}
 	}
-	return Result{Known: true, Generation: e.goal.To, Population: previous, isPrevious: true}
+	return Result{Known: true, Generation: e.goal.To, Population: previous, otherPopulation: present, isPrevious: true}
 }
 
 func (e *Ensemble) endOldest(results []Result) []Result {

@@ -78,7 +78,7 @@ func TestKernelsRunSoupsAsNaiveDoes(t *testing.T) {
 			}
 			for _, got := range results {
 				right := want[got.ID]
-				got.slot, got.isPrevious = 0, false
+				got.slot, got.isPrevious, got.otherPopulation = 0, false, 0
 				if right.Known = right.Known || got.Known; right.Known && got != right {
 					t.Fatalf("%s, %v:%s, %+v: got %+v, want %+v", name, r, soup(0).Edges(), goal, got, right)
 				}

@@ -133,3 +133,18 @@ func countRow(first, second []byte, stride int, bit byte) (inFirst, inSecond, in
 	}
 	return inFirst, inSecond, inBoth
 }
+
+// countAll has a counter count the present cells of every soup.
+func (t *tori) countAll(c *bitCounter) {
+	c.reset()
+	width := t.boundary.Width()
+	for y := 0; y+1 < t.height; y += 2 {
+		c.add(t.present[t.offset(0, y):t.offset(width, y)])
+	}
+	if t.height%2 == 1 {
+		for x := range width {
+			c.add(t.present[t.offset(x, t.height-1):][:t.vector])
+		}
+	}
+	c.flush()
+}

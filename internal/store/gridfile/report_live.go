@@ -18,7 +18,7 @@ type LiveReport struct {
 	// These are set only while it runs, and the last two only once it has started.
 	Host       string          `json:"host,omitempty"`
 	PID        int             `json:"pid,omitempty"`
-	Activity   rundir.Activity `json:"activity,omitempty"`
+	Activity   rundir.Activity `json:"-"`
 	Generation *int64          `json:"generation,omitempty"`
 	Rate       *float64        `json:"rate,omitempty"` // generations a second
 

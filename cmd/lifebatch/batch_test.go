@@ -39,6 +39,10 @@ func mustSucceed(t *testing.T, err error) {
 	}
 }
 
+func speaksOfTheCommand(err error) bool {
+	return strings.Contains(err.Error(), " --") || strings.Contains(err.Error(), "lifebatch ")
+}
+
 func TestGoAndTheCommandShareATorus(t *testing.T) {
 	const command = "run --size 70x50 --soup 0.4 --seed 3 --edges dead --rule B36/S23"
 	soup := func(seed uint64) *tile.Torus {
@@ -73,12 +77,14 @@ func TestGoAndTheCommandShareATorus(t *testing.T) {
 			"a past target":  batch.Run(t.Context(), dir, soup(3), 45, batch.Options{}),
 			"no cells":       batch.Run(t.Context(), dir, nil, 60, batch.Options{}),
 			"no folder":      batch.Run(t.Context(), "", soup(3), 60, batch.Options{}),
+			"too many kept":  batch.Resume(t.Context(), dir, 1e9, batch.Options{SnapshotEvery: 1}),
+			"no run":         batch.Resume(t.Context(), t.TempDir(), 60, batch.Options{}),
 			"a bad Keep":     batch.Resume(t.Context(), dir, 60, batch.Options{Keep: -2}),
 			"a bad kernel":   batch.Resume(t.Context(), dir, 60, batch.Options{Worker: worker.Options{Kernel: "abacus"}}),
 			"UntilStable":    batch.Resume(t.Context(), dir, 60, batch.Options{Worker: worker.Options{UntilStable: true}}),
 			"nothing stored": batch.Resume(t.Context(), filepath.Join(dir, "none"), 60, batch.Options{}),
 		} {
-			if !errors.Is(err, batch.ErrRefused) {
+			if !errors.Is(err, batch.ErrRefused) || speaksOfTheCommand(err) {
 				t.Errorf("%s: %v", name, err)
 			}
 		}
@@ -96,7 +102,7 @@ func TestGoAndTheCommandShareThePlane(t *testing.T) {
 		}
 		stopped, stop := context.WithCancel(t.Context())
 		stop()
-		if err := batch.RunPlane(stopped, dir, p, 1000, batch.Options{}); !errors.Is(err, context.Canceled) {
+		if err := batch.RunPlane(stopped, dir, p, 1000, batch.Options{}); !errors.Is(err, context.Canceled) || speaksOfTheCommand(err) {
 			t.Errorf("a stopped run: %v", err)
 		}
 		mustSucceed(t, batch.RunPlane(t.Context(), dir, p, 1000, batch.Options{}))

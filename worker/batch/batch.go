@@ -27,6 +27,7 @@ import (
 
 // ErrRefused is matched by the error for a call that cannot be met, and so has done no
 // work: the folder is in use or holds another run, or the target or an option is wrong.
+// It is also matched by [tile.ErrRange], after which the run is saved as far as it got.
 var ErrRefused = exit.ErrInput
 
 // KeepAll, as [Options.Keep], removes no snapshot.
@@ -110,6 +111,7 @@ func run(ctx context.Context, dir string, start *job.Start, to int64, o Options)
 	}
 	env := job.Env{FS: vfs.OS{}, Comm: comm.Solo{}, Stdout: io.Discard, Line: progress.New(o.Log), FreeSpace: vfs.FreeSpace, Observable: true}
 	_, err := job.Run(ctx, env, request)
+	err = job.ForGo(err)
 	if errors.Is(err, worker.ErrOption) {
 		return exit.Input(err)
 	}

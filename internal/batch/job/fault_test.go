@@ -269,6 +269,12 @@ func TestFailedLastSnapshotStillWritesTheOutput(t *testing.T) {
 	}
 }
 
+func TestFailedOutputSaysWhereTheResultIs(t *testing.T) {
+	fsys := newDisk()
+	failWrites(fsys, "out.pbm")
+	run(fsys, soupRun(35)).mustEnd(t, 1, "the result is safe in "+dir+", at generation 35")
+}
+
 func TestFailedOutputOfARunWithNoFolderIsRescued(t *testing.T) {
 	fsys, request := newDisk(), soupRun(35)
 	request.Dir, request.SnapshotEvery = "", 0

@@ -15,10 +15,12 @@ import (
 // An ending is why stepping ended. The zero value says that the target was reached.
 type ending struct {
 	stopped error           // what stopped the run short of its goal
-	wayOut  string          // set if that was a failure, and not a request to stop: how to go on
+	wayOut  wayOut          // set if that was a failure, and not a request to stop: how to go on
 	verdict *rundir.Verdict // of --until-stable, if it came to one
 	bound   bool            // the verdict's generation is only an upper bound
 }
+
+func (e ending) isFailure() bool { return e.wayOut != wayOut{} }
 
 func (e ending) status() Status {
 	switch {
@@ -69,9 +71,10 @@ func (e ending) finish(ctx context.Context, stepper *stepper, store *store, outp
 	// A reader that closes its pipe has had all that it wants, but a file's loss is real.
 	fileLost := outErr != nil && !outputs.grid.IsStream() || statsErr != nil && store.statistics.isFile() && !written
 	if !saving && (stalled || fileLost) {
-		if saveErr = store.saveLast(e); saveErr == nil && fileLost {
-			saveErr = fmt.Errorf("the result is safe in %s", store.folder.Dir())
-		}
+		saveErr = store.saveLast(e)
+	}
+	if saveErr == nil && fileLost {
+		saveErr = fmt.Errorf("the result is safe in %s, at generation %d", store.folder.Dir(), w.Generation())
 	}
 	if stalled {
 		e.stopped = cmp.Or(e.stopped, comm.FirstError(store.env.Comm, context.Cause(ctx)))
@@ -88,16 +91,19 @@ func (e ending) finish(ctx context.Context, stepper *stepper, store *store, outp
 		framesErr = nil
 	}
 	if err := errors.Join(statsErr, framesErr, outErr, saveErr); err != nil {
-		if e.wayOut != "" {
+		if e.isFailure() {
 			err = errors.Join(e.stopped, err)
 		}
-		if err = errors.New(err.Error()); store.start.origin.IsPlane() && errors.Is(outErr, exit.ErrInput) {
+		// The request was accepted, so whatever its kind this is a failure.
+		err = errors.New(err.Error())
+		if store.start.origin.IsPlane() && errors.Is(outErr, exit.ErrInput) {
 			return nil, exit.Input(err) // the pattern outgrew the format, as no one could know before
 		}
-		return nil, err // the request was accepted, so whatever its kind this is a failure
+		return nil, err
 	}
-	if e.wayOut != "" {
-		return nil, fmt.Errorf("%w\nthe run is saved at generation %d; %s:\n  %s", e.stopped, w.Generation(), e.wayOut, resumeCommand(store.folder.Dir()))
+	if e.isFailure() {
+		return nil, withWayOut(fmt.Errorf("%w\nthe run is saved at generation %d", e.stopped, w.Generation()),
+			e.wayOut.forCommand+":\n  "+resumeCommand(store.folder.Dir()), e.wayOut.forGo)
 	}
 
 	summary, err := e.summarize(stepper, store.start.origin.Rule)
@@ -111,7 +117,8 @@ func (e ending) finish(ctx context.Context, stepper *stepper, store *store, outp
 		summary.Dir = store.folder.Dir()
 	}
 	if e.stopped != nil {
-		return summary, exit.Mark(exit.ErrStopped, fmt.Errorf("stopped by %w, and saved at generation %d; go on with:\n  %s", e.stopped, summary.Generation, resumeCommand(summary.Dir)))
+		return summary, withWayOut(exit.Mark(exit.ErrStopped, fmt.Errorf("stopped by %w, and saved at generation %d", e.stopped, summary.Generation)),
+			"go on with:\n  "+resumeCommand(summary.Dir), "call again to go on")
 	}
 	return summary, nil
 }

@@ -145,7 +145,19 @@ func Run(ctx context.Context, env Env, request Request) (*Summary, error) {
 	return end.finish(ctx, stepper, store, outputs)
 }
 
-const withoutSearch = "go on with this, and add --until-stable=false to do without the search"
+// These are the ways out of the failures that leave the world whole. The resume command follows each.
+var (
+	withoutSearch  = wayOut{forCommand: "to do without the search, run this with --until-stable=false"}
+	withMoreFrames = wayOut{forCommand: "to go on, run this with --force or --frames off"}
+	withMoreMemory = wayOut{
+		forCommand: "to go on, run this with a larger --memory, or under a higher memory limit",
+		forGo:      "to go on, call again with a larger Worker.Memory, or under a higher memory limit",
+	}
+	withEarlierEnd = wayOut{
+		forCommand: "to go as far as it can, run this with an earlier --to",
+		forGo:      "to go as far as it can, call again with an earlier target",
+	}
+)
 
 // step takes the world as far as the plan asks. A failure that leaves it whole
 // is an ending too, so that the work is saved; any other is an error.
@@ -155,11 +167,11 @@ func step(ctx context.Context, stepper *stepper, store *store, history history) 
 	case errors.Is(err, checkpoint.ErrNoRoom):
 		return ending{stopped: err, wayOut: withoutSearch}, nil
 	case errors.Is(err, plane.ErrMemory):
-		return ending{stopped: err, wayOut: "go on with this, and give it a larger --memory"}, nil
+		return ending{stopped: err, wayOut: withMoreMemory}, nil
 	case errors.Is(err, plane.ErrRange):
-		return ending{stopped: err, wayOut: "to go as far as it can, add an earlier --to to this"}, nil
+		return ending{stopped: err, wayOut: withEarlierEnd}, nil
 	case errors.Is(err, frames.ErrLimit):
-		return ending{stopped: err, wayOut: "go on with this, and add --force or --frames off"}, nil
+		return ending{stopped: err, wayOut: withMoreFrames}, nil
 	case err != nil || end.stopped != nil || !stepper.plan.UntilStable:
 		return end, err
 	}

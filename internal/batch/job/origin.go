@@ -51,8 +51,8 @@ func openOrigin(env Env, requested *Start, input *gridfile.Input, plan rundir.Pl
 	}
 	if stored != nil {
 		if differences := stored.Origin.Differences(o.Origin); len(differences) > 0 {
-			return nil, nil, exit.Inputf("%s holds another run, which has %s; choose another --dir, or go on with that run: %s",
-				folder.Dir(), strings.Join(differences, ", and "), resumeCommand(folder.Dir()))
+			return nil, nil, withWayOut(exit.Inputf("%s holds another run, which has %s", folder.Dir(), strings.Join(differences, ", and ")),
+				"choose another --dir, or go on with that run: "+resumeCommand(folder.Dir()), "choose another folder, or go on with that run by calling Resume")
 		}
 		o.Origin = stored.Origin
 	}

@@ -125,6 +125,7 @@ func (w *planeWorld) newMotor(o motorOptions) (m motor, err error) {
 	if o.statistics != nil {
 		options.Recorder = o.statistics
 	}
+	w.origin.first = nil // no run on the plane goes back to it, and it may be large
 	// A pattern that is too large from the start ends as one that grows so: saved.
 	if w.universe, err = universe.New(w.latest, options); errors.Is(err, plane.ErrMemory) {
 		w.noRoom, err = err, nil
@@ -169,5 +170,5 @@ func (w *planeWorld) pace(gone int64) (stride int64, reasonToIdle string) {
 	if gone < idleStride {
 		return max(gone, leastStride), ""
 	}
-	return idleStride, "with no --to, the run keeps under 10^10 generations a second until it is stopped; --to goes to any generation at full speed"
+	return idleStride, "with no --to, the run goes on until it is stopped, slowed to 10^10 generations a second; --to goes to any generation at full speed"
 }

@@ -124,7 +124,8 @@ func (r Request) plan(stored *rundir.Settings) (rundir.Plan, error) {
 // checkTarget refuses a plan whose target is behind the given generation.
 func checkTarget(plan rundir.Plan, generation int64) error {
 	if plan.Target() < generation {
-		return exit.Inputf("--to %d is before the current generation, %d; --to is the generation to reach, not a number of steps; run --steps counts from the input's", plan.Target(), generation)
+		return withWayOut(exit.Inputf("the target, %d, is before the current generation, %d", plan.Target(), generation),
+			"--to is the generation to reach, not a number of steps; run --steps counts from the input's", "it is the generation to reach, not a number of steps")
 	}
 	return nil
 }
@@ -139,7 +140,8 @@ func checkPlan(p rundir.Plan, from int64) error {
 		return exit.Inputf("--stats would write %d rows; give a larger --stats-every, or --stats-every log", rows)
 	}
 	if p.Keep == rundir.KeepAll && p.SnapshotEvery > 0 && span/p.SnapshotEvery > maxSnapshots {
-		return exit.Inputf("--keep all would keep %d snapshots; give a larger --snapshot-every", span/p.SnapshotEvery)
+		return withWayOut(exit.Inputf("the run would keep %d snapshots", span/p.SnapshotEvery),
+			"give a larger --snapshot-every, or a number for --keep", "set a larger SnapshotEvery, or a number for Keep")
 	}
 	return nil
 }

@@ -48,11 +48,11 @@ func checkResumable(fsys vfs.FS, dir string) error {
 	case err != nil:
 		return exit.Unusable(err)
 	case !info.IsDir():
-		return exit.Inputf("%s is a file, and resume takes a run's folder; go on from a file with: lifebatch run %s", dir, quote(dir))
+		return withWayOut(exit.Inputf("%s is a file, and resume takes a run's folder", dir), "go on from a file with: lifebatch run "+quote(dir), "load the file, and call Run or RunPlane")
 	}
 	_, err := rundir.ReadSettings(fsys, dir)
 	if errors.Is(err, rundir.ErrNoRun) {
-		return exit.Inputf("%w; repeat the original run command, or give a snapshot to run", err)
+		return withWayOut(err, "repeat the original run command, or give a snapshot to run", "call Run or RunPlane with the first generation")
 	}
 	return err
 }
@@ -107,7 +107,8 @@ func loadNewest(env Env, plan rundir.Plan, folder *rundir.Folder, origin *origin
 	}
 	switch {
 	case !holdsOrigin && !origin.canLoad():
-		return false, exit.Inputf("the run in %s ended before it had saved its input; repeat the original run command", folder.Dir())
+		return false, withWayOut(exit.Inputf("the run in %s ended before it had saved its input", folder.Dir()),
+			"repeat the original run command", "call Run or RunPlane with the first generation")
 	case !isNew:
 		env.Line.Notef("the run in %s has no snapshot yet; starting it from generation %d", folder.Dir(), origin.Generation)
 	}

@@ -21,6 +21,7 @@ type Assembler struct {
 	store                  store
 	twigIndex, branchIndex index
 	limit                  int64
+	otherBytes             int64 // that count towards the limit
 	err                    error
 }
 
@@ -55,8 +56,8 @@ func (a *Assembler) Join(quadrants [4]Node) Node {
 }
 
 func (a *Assembler) hasRoom() bool {
-	if a.err == nil && int64(a.store.size()) > min(a.limit/bytesPerNode, math.MaxInt32) {
-		a.err = fmt.Errorf("%w: its distinct squares need more than %s", ErrMemory, humanize.IBytes(uint64(a.limit)))
+	if a.err == nil && int64(a.store.size()) > min((a.limit-a.otherBytes)/bytesPerNode, math.MaxInt32) {
+		a.err = fmt.Errorf("%w: it needs more than the %s allowed for it; give the process more memory", ErrMemory, humanize.IBytes(uint64(a.limit)))
 	}
 	return a.err == nil
 }
@@ -94,6 +95,14 @@ func (a *Assembler) branch(quadrants [4]Node) uint32 {
 		branches.add(b)
 	}
 	return found
+}
+
+// Node is the reverse of [Node.ID], for a node of this assembler.
+func (a *Assembler) Node(level int, id uint64) Node {
+	if level == LeafLevel {
+		return Leaf(id)
+	}
+	return a.store.node(uint8(level), uint32(id))
 }
 
 // Copy returns this assembler's node for one from anywhere.

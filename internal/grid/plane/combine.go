@@ -2,12 +2,13 @@ package plane
 
 import (
 	"cmp"
-	"math"
 	"math/bits"
 	"slices"
+	"unsafe"
 )
 
-// The operations in this file cost a plane's distinct nodes, whatever its population.
+// The operations in this file cost a plane's distinct nodes, or the distinct pairs that lie
+// at the same place in two planes, whatever the population.
 // Their results have the receiver's rule and generation, and their error is [ErrMemory].
 
 // With returns the cells that are alive in either plane.
@@ -22,10 +23,28 @@ func (p Plane) Without(other Plane) (Plane, error) {
 
 // Equal reports whether two planes have the same live cells.
 func (p Plane) Equal(other Plane) bool {
-	a := NewAssembler(math.MaxInt64)
+	known := map[Node]Node{} // for a node of this plane, its equal in the other
+	var equal func(m, n Node) bool
+	equal = func(m, n Node) bool {
+		switch {
+		case m.level == LeafLevel || m.IsEmpty() || n.IsEmpty():
+			return m == n
+		case m.level >= SquareLevel && known[m] == n:
+			return true
+		}
+		for i, q := range m.Quadrants() {
+			if !equal(q, n.Quadrant(i)) {
+				return false
+			}
+		}
+		if m.level >= SquareLevel {
+			known[m] = n
+		}
+		return true
+	}
 	mine, _ := p.Root()
 	theirs, _ := other.Root()
-	return p.Population() == other.Population() && a.Copy(mine) == a.Copy(theirs)
+	return mine.level == theirs.level && p.Population() == other.Population() && equal(mine, theirs)
 }
 
 // combine applies a bitwise operation, which must leave two dead cells dead.
@@ -45,7 +64,7 @@ func (p Plane) combine(other Plane, operation func(a, b uint64) uint64) (Plane, 
 			}
 			return m
 		}
-		return remember(known, [2]Node{m, n}, m.Level(), func() Node {
+		return remember(a, known, [2]Node{m, n}, m.Level(), func() Node {
 			quadrants := m.Quadrants()
 			for i, q := range quadrants {
 				quadrants[i] = both(q, n.Quadrant(i))
@@ -76,7 +95,7 @@ func (p Plane) Crop(within Rect) (Plane, error) {
 			columns := uint64(1<<kept.Width-1) << kept.X * 0x0101010101010101
 			return Leaf(n.value & columns & (^uint64(0) >> (64 - 8*kept.Height) << (8 * kept.Y)))
 		}
-		return remember(known, cut{n, kept}, n.Level(), func() Node {
+		return remember(a, known, cut{n, kept}, n.Level(), func() Node {
 			quadrants := n.Quadrants()
 			for i, q := range quadrants {
 				quadrants[i] = crop(q, n.CornerOf(i, corner))
@@ -93,25 +112,30 @@ func (p Plane) First(most int) []Point {
 	known := map[Node][]Point{}
 	var first func(n Node) []Point // from the node's top left
 	first = func(n Node) []Point {
-		return remember(known, n, n.Level(), func() (cells []Point) {
-			if n.level == LeafLevel || n.IsEmpty() {
-				for leaf := n.value; leaf != 0 && len(cells) < most; leaf &= leaf - 1 {
-					bit := int64(bits.TrailingZeros64(leaf))
-					cells = append(cells, Point{bit % 8, bit / 8})
-				}
-				return cells
+		cells, isKnown := known[n]
+		switch {
+		case isKnown || n.IsEmpty():
+			return cells
+		case n.level == LeafLevel:
+			for leaf := n.value; leaf != 0 && len(cells) < most; leaf &= leaf - 1 {
+				bit := int64(bits.TrailingZeros64(leaf))
+				cells = append(cells, Point{bit % 8, bit / 8})
 			}
-			for i, q := range n.Quadrants() {
-				if i == SW && len(cells) >= most {
-					break
-				}
-				for _, cell := range first(q) {
-					cells = append(cells, n.CornerOf(i, cell))
-				}
+			return cells
+		}
+		for i, q := range n.Quadrants() {
+			if i == SW && len(cells) >= most {
+				break
 			}
-			slices.SortFunc(cells, Point.Compare)
-			return cells[:min(len(cells), most)]
-		})
+			for _, cell := range first(q) {
+				cells = append(cells, n.CornerOf(i, cell))
+			}
+		}
+		slices.SortFunc(cells, Point.Compare)
+		if cells = cells[:min(len(cells), most)]; n.level >= SquareLevel {
+			known[n] = cells
+		}
+		return cells
 	}
 	root, corner := p.Root()
 	cells := first(root)
@@ -126,16 +150,23 @@ func (p Point) Compare(other Point) int {
 	return cmp.Or(cmp.Compare(p.Y, other.Y), cmp.Compare(p.X, other.X))
 }
 
-// remember computes the answer for a large node only once. For a small one, a map would
-// cost more than it saves.
-func remember[K comparable, V any](known map[K]V, key K, level int, compute func() V) V {
+// remember computes a large node only once. For a small one, a map would cost more than it
+// saves. The map counts towards the assembler's limit, since two small planes can have
+// far more pairs of nodes than memory holds, and after an error nothing is computed.
+func remember[K comparable](a *Assembler, known map[K]Node, key K, level int, compute func() Node) Node {
 	if level < SquareLevel {
 		return compute()
 	}
 	answer, isKnown := known[key]
-	if !isKnown {
+	switch {
+	case isKnown:
+	case !a.hasRoom():
+		return Empty(level)
+	default:
+		const mapSlack = 2 // a map that has just grown is half empty
 		answer = compute()
 		known[key] = answer
+		a.otherBytes += mapSlack * int64(unsafe.Sizeof(key)+unsafe.Sizeof(answer))
 	}
 	return answer
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 )
@@ -108,5 +109,58 @@ func TestOperationsOnALineAcrossThePlane(t *testing.T) {
 	}
 	if _, err := line.Moved(line.Box(), 0, plane.Point{}); !errors.Is(err, plane.ErrRange) {
 		t.Errorf("moving past the limit gives %v", err)
+	}
+}
+
+// shuffled returns a huge plane with a few distinct nodes at each level, placed at random.
+func shuffled(seed uint64, distinct int) plane.Plane {
+	random, a, nodes := rand.New(rand.NewPCG(seed, 3)), plane.NewAssembler(0), make([]plane.Node, distinct)
+	for i := range nodes {
+		nodes[i] = plane.Leaf(1 << random.IntN(3))
+	}
+	for nodes[0].Level() < 50 {
+		below := slices.Clone(nodes)
+		pick := func() plane.Node { return below[random.IntN(distinct)] }
+		for i := range nodes {
+			nodes[i] = a.Join([4]plane.Node{pick(), pick(), pick(), pick()})
+		}
+	}
+	return tiletest.Must(a.Plane(nodes[0]))
+}
+
+func TestSmallPlanesWithTooManyPairsOfNodesAreRefused(t *testing.T) {
+	p, q := shuffled(1, 1000), shuffled(2, 1000)
+	memory.ShareAmong(int(memory.Limit() >> 24))
+	defer memory.ShareAmong(1)
+	_, with := p.With(q)
+	_, without := p.Without(q)
+	_, moved := p.Moved(p.Box(), 0, plane.Point{X: 12345, Y: 6789})
+	for i, err := range []error{with, without, moved} {
+		if !errors.Is(err, plane.ErrMemory) {
+			t.Errorf("case %d: got %v", i, err)
+		}
+	}
+	if p.Equal(q) || !p.Equal(shuffled(1, 1000)) {
+		t.Error("Equal is wrong")
+	}
+}
+
+func TestRunsOfRowsTooLongToList(t *testing.T) {
+	const length = 1<<20 + 5
+	want := []plane.Run{{X: -3, Y: 2, Length: length}, {X: 7, Y: 3, Length: 1}, {X: 9, Y: 3, Length: length}, {X: 0, Y: 12, Length: 2}}
+	b := plane.NewBuilder(0)
+	for _, run := range want {
+		b.AddRun(run.X, run.Y, run.Length)
+	}
+	if got := slices.Collect(tiletest.Must(b.Plane()).Runs(plane.Everywhere())); !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+	// No memory would hold a list of this plane's top row.
+	huge, window := shuffled(1, 3), plane.Rect{X: -1 << 40, Y: 9, Width: 1 << 45, Height: 99}
+	for run := range huge.Runs(window) {
+		if want := tiletest.Must(huge.Crop(window)).First(1)[0]; run.X != want.X || run.Y != want.Y {
+			t.Errorf("the first run is %v, want one at %v", run, want)
+		}
+		break
 	}
 }

@@ -46,14 +46,14 @@ func (m mover) window(under [4]Node) Node {
 	level, side := under[0].Level(), under[0].Side()
 	x, y := -m.by.X&(side-1), -m.by.Y&(side-1)
 	switch empty := Empty(level); {
-	case x == 0 && y == 0, under == [4]Node{empty, empty, empty, empty}, m.err != nil:
+	case x == 0 && y == 0, under == [4]Node{empty, empty, empty, empty}:
 		return under[NW]
 	case level == LeafLevel:
 		kept := uint64(0xff>>x) * 0x0101010101010101
 		slide := func(west, east Node) uint64 { return west.value>>x&kept | east.value<<(8-x)&^kept }
 		return Leaf(slide(under[NW], under[NE])>>(8*y) | slide(under[SW], under[SE])<<(64-8*y))
 	}
-	return remember(m.known, under, level, func() Node {
+	return remember(m.Assembler, m.known, under, level, func() Node {
 		var quadrants [4]Node
 		for i := range quadrants {
 			var parts [4]Node

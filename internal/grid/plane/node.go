@@ -31,6 +31,10 @@ func Leaf(cells uint64) Node { return Node{value: cells, level: LeafLevel} }
 // Bits is the reverse of [Leaf]. The node must be one.
 func (n Node) Bits() uint64 { return n.value }
 
+// ID tells the node from the others of its level and plane, in a third of its size.
+// It is 0 for an empty one. See [Assembler.Node].
+func (n Node) ID() uint64 { return n.value }
+
 // Level returns the base-2 logarithm of the side.
 func (n Node) Level() int { return int(n.level) }
 

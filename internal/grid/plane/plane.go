@@ -34,12 +34,8 @@ const (
 	MinRootLevel = SquareLevel + 1
 )
 
-var (
-	// ErrRange marks a pattern with a cell beyond [Limit].
-	ErrRange = exit.Input(errors.New("the pattern passes the limit of the plane's coordinates, 2^60 cells from either axis"))
-	// ErrMemory marks a pattern whose distinct nodes do not fit in the memory allowed.
-	ErrMemory = errors.New("the pattern does not fit in memory")
-)
+// ErrRange marks a pattern with a cell beyond [Limit].
+var ErrRange = exit.Input(errors.New("the pattern passes the limit of the plane's coordinates, 2^60 cells from either axis"))
 
 // A Plane is a pattern at some generation of some rule. The zero Plane has no live cell.
 type Plane struct {
@@ -83,12 +79,4 @@ func (n Node) find(cell Point, level int) Node {
 		n = n.Quadrant(int(y>>bit&1*2 + x>>bit&1))
 	}
 	return n
-}
-
-// Bytes returns the memory that the plane keeps in use.
-func (p Plane) Bytes() int64 {
-	if p.root.store == nil {
-		return 0
-	}
-	return p.root.store.bytes()
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // Nodes yields each node of one level that has live cells and meets a rectangle,
-// with its top left cell, in no promised order. The level is from [LeafLevel] up;
+// with its top left cell. Those of one row come from west to east. The level is from [LeafLevel] up;
 // from the root's own level on, it yields the root's quadrants. Their populations
 // make a zoomed-out picture.
 func (p Plane) Nodes(level int, within Rect) iter.Seq2[Point, Node] {
@@ -58,19 +58,23 @@ func (p Plane) Squares(within Rect) iter.Seq2[Point, *Square] {
 type Run struct{ X, Y, Length int64 }
 
 // Runs yields the live cells of a rectangle in reading order, in runs that are as
-// long as they can be. Its memory follows the live cells of the widest row of
-// nodes, so look at the population before reading a huge pattern this way.
+// long as they can be. Its memory stays small, but its time follows the
+// population, so look at that before reading a huge pattern this way.
 func (p Plane) Runs(within Rect) iter.Seq[Run] {
 	return func(yield func(Run) bool) {
 		root, corner := p.Root()
-		r := runReader{within: within, yield: yield}
+		r := runReader{plane: p, within: within, yield: yield}
 		if r.strip([]placed{{root, corner}}) && r.run.Length > 0 {
 			yield(r.run)
 		}
 	}
 }
 
+// widestStrip bounds the nodes that a runReader lists at one level.
+const widestStrip = 1 << 16
+
 type runReader struct {
+	plane  Plane
 	within Rect
 	yield  func(Run) bool
 	run    Run                // which may yet grow
@@ -81,6 +85,9 @@ type runReader struct {
 func (r *runReader) strip(nodes []placed) bool {
 	if len(nodes) == 0 {
 		return true
+	}
+	if len(nodes) > widestStrip {
+		return r.rows(Rect{r.within.X, nodes[0].corner.Y, r.within.Width, nodes[0].Side()}.Intersect(r.within))
 	}
 	if nodes[0].level == LeafLevel {
 		return r.leaves(nodes)
@@ -106,13 +113,35 @@ func (r *runReader) strip(nodes []placed) bool {
 func (r *runReader) leaves(leaves []placed) bool {
 	for y := range int64(8) {
 		for _, leaf := range leaves {
-			for row := uint8(leaf.value >> (8 * y)); row != 0; row &= row + row&-row {
-				x := bits.TrailingZeros8(row)
-				cells := Rect{leaf.corner.X + int64(x), leaf.corner.Y + y, int64(bits.TrailingZeros8(^(row >> x))), 1}
-				if !r.add(cells.Intersect(r.within)) {
-					return false
-				}
+			if row := uint8(leaf.value >> (8 * y)); row != 0 && !r.addRow(Point{leaf.corner.X, leaf.corner.Y + y}, row) {
+				return false
 			}
+		}
+	}
+	return true
+}
+
+// rows is a slower way to read a strip, which lists no nodes: it walks the tree for each
+// row. Halving the strip passes over the rows that are far from any live cell.
+func (r *runReader) rows(strip Rect) bool {
+	for corner, leaf := range r.plane.Nodes(LeafLevel, strip) {
+		if half := strip.Height / 2; half > 0 {
+			return r.rows(Rect{strip.X, strip.Y, strip.Width, half}) && r.rows(Rect{strip.X, strip.Y + half, strip.Width, strip.Height - half})
+		}
+		if !r.addRow(Point{corner.X, strip.Y}, uint8(leaf.value>>(8*(strip.Y-corner.Y)))) {
+			return false
+		}
+	}
+	return true
+}
+
+// addRow takes a row of a leaf.
+func (r *runReader) addRow(first Point, row uint8) bool {
+	for ; row != 0; row &= row + row&-row { // which clears the lowest run of ones
+		x := bits.TrailingZeros8(row)
+		cells := Rect{first.X + int64(x), first.Y, int64(bits.TrailingZeros8(^(row >> x))), 1}
+		if !r.add(cells.Intersect(r.within)) {
+			return false
 		}
 	}
 	return true

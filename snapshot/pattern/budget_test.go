@@ -41,7 +41,7 @@ func TestLargeBuffersAreCheckedAgainstTheLimit(t *testing.T) {
 		"NumPy's row":   written(NPY),
 		"a long line":   strings.Repeat(".O", 1<<19),
 		"many fields":   strings.Repeat("0.,", 1<<16),
-		"many nodes":    "[M2]\n" + strings.Repeat("*$\n", 1<<15) + "4 0 0 0 1\n",
+		"many nodes":    "[M2]\n" + strings.Repeat("*$\n", 1<<17) + "4 0 0 0 1\n",
 		"a zstd window": wideWindow.String(),
 	} {
 		if _, _, err := Read(strings.NewReader(file), Options{}); err != nil {
@@ -63,7 +63,7 @@ func TestAPlaneIsCheckedAgainstTheLimit(t *testing.T) {
 	}
 	for name, file := range map[string]string{
 		"scattered cells":    scattered.String(),
-		"one node, repeated": "[M2]\n*$\n" + strings.Repeat("4 1 0 0 0\n", 1<<15) + "5 2 0 0 0\n",
+		"one node, repeated": "[M2]\n*$\n" + strings.Repeat("4 1 0 0 0\n", 1<<17) + "5 2 0 0 0\n",
 	} {
 		if _, _, err := ReadPlane(strings.NewReader(file), Options{}); err != nil {
 			t.Errorf("%s, with memory to spare: %v", name, err)

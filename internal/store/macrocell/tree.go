@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"unicode/utf8"
 	"unsafe"
 
@@ -22,9 +23,10 @@ type Tree struct {
 	assembler *plane.Assembler
 	limit     int64
 	alive     func(state int) (bool, error)
-	nodes     []node // by their numbers in the file
+	pages     []*page // the nodes, by their numbers in the file
+	last      int     // the number of the last
 
-	highest, rivals int // the highest level, and how many nodes have it
+	highest, ofHighest int // the highest level, and how many nodes have it
 }
 
 // A node is a line of the file. A multi-state file has levels below that of a leaf;
@@ -34,15 +36,31 @@ type node struct {
 	level int
 }
 
-// NewTree returns a tree that may use about limit bytes, or for 0 half of what the
-// process may. Alive judges the cells of a multi-state file, which nil refuses.
+// A page holds nodes in few bytes. Chaos has four lines for each node that the plane
+// keeps, and a pattern that could be saved must fit when it is read again.
+type page struct {
+	ids    [pageSize]uint64
+	levels [pageSize]uint8
+}
+
+const pageSize = 896 // which all but fills 8 KiB
+
+// NewTree returns a tree that may use about limit bytes for its plane, or for 0 half of
+// what the process may, and somewhat less for its lines. Alive judges the cells of a
+// multi-state file, which nil refuses.
 func NewTree(limit int64, alive func(state int) (bool, error)) *Tree {
 	limit = cmp.Or(limit, memory.Limit()/2)
-	return &Tree{assembler: plane.NewAssembler(limit), limit: limit, alive: alive, nodes: make([]node, 1)}
+	return &Tree{assembler: plane.NewAssembler(limit), limit: limit, alive: alive, pages: []*page{{}}}
 }
 
 // IsEmpty reports whether no node has been added.
-func (t *Tree) IsEmpty() bool { return len(t.nodes) == 1 }
+func (t *Tree) IsEmpty() bool { return t.last == 0 }
+
+func (t *Tree) at(number int) node {
+	p, i := t.pages[number/pageSize], number%pageSize
+	level := int(p.levels[i])
+	return node{t.assembler.Node(max(level, plane.LeafLevel), p.ids[i]), level}
+}
 
 // Add takes the next node, without white space round it. Its error matches
 // [plane.ErrMemory], or else is about the line.
@@ -56,24 +74,29 @@ func (t *Tree) Add(line []byte) (err error) {
 	if err = cmp.Or(err, t.assembler.Err()); err != nil {
 		return err
 	}
-	// A file may repeat a line for ever, which the assembler would not notice.
-	if 2*int64(len(t.nodes))*int64(unsafe.Sizeof(n)) > t.limit {
-		return fmt.Errorf("%w: so many nodes need more than %s", plane.ErrMemory, humanize.IBytes(uint64(t.limit)))
+	if t.last+1 == len(t.pages)*pageSize {
+		// A file may repeat a line for ever, which the assembler would not notice.
+		if most := t.limit / 8 * 5; int64(len(t.pages))*int64(unsafe.Sizeof(page{})) > most {
+			return fmt.Errorf("%w: its lines need more than the %s allowed for them; give the process more memory", plane.ErrMemory, humanize.IBytes(uint64(most)))
+		}
+		t.pages = append(t.pages, new(page))
 	}
+	t.last++
+	p, i := t.pages[t.last/pageSize], t.last%pageSize
+	p.ids[i], p.levels[i] = n.cells.ID(), uint8(n.level)
 	if n.level > t.highest {
-		t.highest, t.rivals = n.level, 0
+		t.highest, t.ofHighest = n.level, 0
 	}
 	if n.level == t.highest {
-		t.rivals++
+		t.ofHighest++
 	}
-	t.nodes = append(t.nodes, n)
 	return nil
 }
 
 // Plane returns the plane whose root is the last node, at generation 0 of B3/S23.
 func (t *Tree) Plane() (plane.Plane, error) {
-	root := t.nodes[len(t.nodes)-1]
-	if root.level < t.highest || t.rivals > 1 {
+	root := t.at(t.last)
+	if root.level < t.highest || t.ofHighest > 1 {
 		return plane.Plane{}, errors.New("the last node is not the root of all the others, so the file is truncated")
 	}
 	if root.level > plane.LeafLevel {
@@ -129,10 +152,10 @@ func (t *Tree) parseBranch(line []byte) (node, error) {
 			} else if alive {
 				quadrants[i] = plane.Leaf(1)
 			}
-		case child >= len(t.nodes) || t.nodes[child].level != level-1:
+		case child > t.last || t.at(child).level != level-1:
 			return node{}, fmt.Errorf("child %d is not an earlier node of level %d", child, level-1)
 		default:
-			quadrants[i] = t.nodes[child].cells
+			quadrants[i] = t.at(child).cells
 		}
 	}
 	if level > plane.LeafLevel {
@@ -148,7 +171,7 @@ func (t *Tree) parseBranch(line []byte) (node, error) {
 // parseNumbers reads the five numbers of a branch. Most of a file is such lines,
 // and strconv would need a string for each number.
 func parseNumbers(line []byte) (numbers [5]int, ok bool) {
-	const most = 1 << 40
+	const most = math.MaxInt/10 - 1
 	count, inNumber := 0, false
 	for _, char := range line {
 		if char == ' ' || char == '\t' {
@@ -158,7 +181,7 @@ func parseNumbers(line []byte) (numbers [5]int, ok bool) {
 		if !inNumber {
 			count, inNumber = count+1, true
 		}
-		if char < '0' || char > '9' || count > len(numbers) || int64(numbers[count-1]) > most {
+		if char < '0' || char > '9' || count > len(numbers) || numbers[count-1] > most {
 			return numbers, false
 		}
 		numbers[count-1] = 10*numbers[count-1] + int(char-'0')

@@ -22,10 +22,6 @@ import (
 // Magic starts every file.
 const Magic = "[M2]"
 
-// mostKnownLeaves bounds the writer's memory. In chaos nearly all leaves differ, and a
-// list of them would be four times the pattern. A file may have a leaf twice.
-const mostKnownLeaves = 200_000
-
 // Write writes a plane with its rule and generation.
 func Write(w io.Writer, p plane.Plane) error { return WriteBounded(w, p, "") }
 
@@ -39,33 +35,71 @@ func WriteBounded(w io.Writer, p plane.Plane, suffix string) error {
 	if p.Generation > 0 {
 		fmt.Fprintf(out, "#G %d\n", p.Generation)
 	}
-	var count int64
-	emit := func(line []byte) (number int64) {
-		out.Write(append(line, '\n'))
-		count++
-		return count
+	nodes := nodeWriter{out: out, leaves: map[uint64]int64{}}
+	root, _ := p.Root()
+	plane.Fold(root, nodes.leaf, nodes.branch)
+	return out.Flush()
+}
+
+const (
+	// mostKnownLeaves bounds the writer's memory. In chaos nearly all leaves differ, and a
+	// list of them would be four times the pattern. A file may have a leaf twice.
+	mostKnownLeaves = 200_000
+	// chaoticLeaves are written without a look-up after the list has filled with few
+	// repeats. Looking them up would take most of the time.
+	chaoticLeaves = 8 * mostKnownLeaves
+)
+
+// A nodeWriter's methods write a node, and return its number.
+type nodeWriter struct {
+	out       *bufio.Writer
+	lines     int64
+	hasFailed bool
+
+	leaves    map[uint64]int64
+	repeats   int // since leaves was cleared
+	unchecked int // how many more leaves to write without a look-up
+}
+
+func (w *nodeWriter) emit(line []byte) int64 {
+	_, err := w.out.Write(append(line, '\n'))
+	w.lines, w.hasFailed = w.lines+1, err != nil
+	return w.lines
+}
+
+func (w *nodeWriter) leaf(cells uint64) int64 {
+	if w.hasFailed {
+		return 0
 	}
-	leaves := map[uint64]int64{}
-	leaf := func(cells uint64) int64 {
-		number, written := leaves[cells]
-		if !written {
-			if len(leaves) == mostKnownLeaves {
-				clear(leaves)
-			}
-			number = emit(appendLeaf(out.AvailableBuffer(), cells))
-			leaves[cells] = number
-		}
+	if w.unchecked > 0 {
+		w.unchecked--
+		return w.emit(appendLeaf(w.out.AvailableBuffer(), cells))
+	}
+	if number, isKnown := w.leaves[cells]; isKnown {
+		w.repeats++
 		return number
 	}
-	root, _ := p.Root()
-	plane.Fold(root, leaf, func(level int, quadrants [4]int64) int64 {
-		line := strconv.AppendInt(out.AvailableBuffer(), int64(level), 10)
-		for _, number := range quadrants {
-			line = strconv.AppendInt(append(line, ' '), number, 10)
+	if len(w.leaves) == mostKnownLeaves {
+		if w.repeats < mostKnownLeaves/4 {
+			w.unchecked = chaoticLeaves
 		}
-		return emit(line)
-	})
-	return out.Flush()
+		clear(w.leaves)
+		w.repeats = 0
+	}
+	number := w.emit(appendLeaf(w.out.AvailableBuffer(), cells))
+	w.leaves[cells] = number
+	return number
+}
+
+func (w *nodeWriter) branch(level int, quadrants [4]int64) int64 {
+	if w.hasFailed {
+		return 0
+	}
+	line := strconv.AppendInt(w.out.AvailableBuffer(), int64(level), 10)
+	for _, number := range quadrants {
+		line = strconv.AppendInt(append(line, ' '), number, 10)
+	}
+	return w.emit(line)
 }
 
 // appendLeaf leaves out the dead cells that end a row, and the empty rows at the bottom.

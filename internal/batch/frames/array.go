@@ -20,7 +20,7 @@ import (
 
 // An array is a 3-D .npy file. Frames are only appended or cut off, and the header
 // never counts one that is not written, so a killed run leaves a file that NumPy loads.
-// A power cut may not; so the header is never read, only replaced.
+// After a power cut the header may be wrong, so it is never read, only replaced.
 type array struct {
 	*series
 	unpacker

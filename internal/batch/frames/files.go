@@ -56,7 +56,7 @@ func (f *files) check(run Run) error {
 			strangers++
 			continue
 		}
-		// That a file is spared comes first, since --force would not help.
+		// The error for an input or another's file comes first, since --force would not help.
 		if err = cmp.Or(f.dest(f.path(generation)).CheckSpared(f.use), err); err != nil {
 			return err
 		}

@@ -43,11 +43,11 @@ func (w *planeWorld) newComparer() (comparer, error) {
 	}, nil
 }
 
-// run is the motor's Run, with the rows of --stats-columns. Even if it is stopped it
+// run is the engine's Run, with the rows of --stats-columns. Even if it is stopped it
 // ends with a counted step, since that may be the command's last row.
 func (s *stepper) run(ctx context.Context, to int64) error {
 	if s.compare == nil {
-		return s.motor.Run(ctx, to)
+		return s.engine.Run(ctx, to)
 	}
 	for s.world.Generation() < to && !s.arrived() {
 		next := to
@@ -55,7 +55,7 @@ func (s *stepper) run(ctx context.Context, to int64) error {
 			next = min(next, due)
 		}
 		if s.world.Generation() < next-1 {
-			if err := s.motor.Run(ctx, next-1); err != nil && !isCancellation(err) || s.arrived() {
+			if err := s.engine.Run(ctx, next-1); err != nil && !isCancellation(err) || s.arrived() {
 				return err
 			}
 		}
@@ -76,7 +76,7 @@ func (s *stepper) countStep(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := s.motor.Run(ctx, from+1); err != nil {
+	if err := s.engine.Run(ctx, from+1); err != nil {
 		return err
 	}
 	found, err := s.compare()

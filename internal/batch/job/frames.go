@@ -38,9 +38,9 @@ func (r Request) planFrames(stored rundir.Frames) (rundir.Frames, error) {
 
 func (r Request) formatIsForFrames() bool { return r.Frames != "" && r.Out == "" }
 
-// A recorder takes the world's generations to --frames. Without that flag it is nil,
+// A frameRecorder takes the world's generations to --frames. Without that flag it is nil,
 // and its methods do nothing. It is never used on several ranks.
-type recorder struct {
+type frameRecorder struct {
 	writer  *frames.Writer
 	stop    context.CancelCauseFunc
 	earlier *rundir.Plan // of the command before, if this one goes on with its frames
@@ -48,16 +48,16 @@ type recorder struct {
 	world   world
 }
 
-// newRecorder makes the checks that need no grid. It completes the plan with what the
+// newFrameRecorder makes the checks that need no grid. It completes the plan with what the
 // folder knows of frames that are continued.
-func newRecorder(stop context.CancelCauseFunc, env Env, plan *rundir.Plan, use outfile.Use, folder *rundir.Folder) (r *recorder, err error) {
+func newFrameRecorder(stop context.CancelCauseFunc, env Env, plan *rundir.Plan, use outfile.Use, folder *rundir.Folder) (r *frameRecorder, err error) {
 	f := &plan.Frames
 	if f.Path == "" {
 		return nil, nil
 	} else if env.Comm.Size() > 1 {
 		return nil, exit.Inputf("--frames does not work under MPI; run on one process, or give --frames off and keep snapshots with --snapshot-every N --keep all")
 	}
-	r = &recorder{stop: stop}
+	r = &frameRecorder{stop: stop}
 	switch stored := folder.Settings(); {
 	case stored == nil || stored.Plan.Frames.Path == "":
 	case !vfs.SameFile(env.FS, stored.Plan.Frames.Path, f.Path):
@@ -83,7 +83,7 @@ func newRecorder(stop context.CancelCauseFunc, env Env, plan *rundir.Plan, use o
 }
 
 // check makes the checks that need the loaded world, and completes the plan.
-func (r *recorder) check(env Env, plan *rundir.Plan, s start, isTimed bool) (err error) {
+func (r *frameRecorder) check(env Env, plan *rundir.Plan, s start, isTimed bool) (err error) {
 	if r == nil {
 		return nil
 	}
@@ -133,7 +133,7 @@ func placeOnPlane(region image.Rectangle, within plane.Rect) (plane.Rect, error)
 	return frame.FromImage(region), nil
 }
 
-func (r *recorder) open(ctx context.Context) error {
+func (r *frameRecorder) open(ctx context.Context) error {
 	if r == nil {
 		return nil
 	}
@@ -141,7 +141,7 @@ func (r *recorder) open(ctx context.Context) error {
 }
 
 // next returns the generation of the next frame, if that is no later than the given one.
-func (r *recorder) next(through int64) (generation int64, isDue bool) {
+func (r *frameRecorder) next(through int64) (generation int64, isDue bool) {
 	if r == nil {
 		return 0, false
 	}
@@ -151,7 +151,7 @@ func (r *recorder) next(through int64) (generation int64, isDue bool) {
 
 // record takes a frame if the world has reached one. A stream that fails stops the run,
 // which is then saved. After a file's failure no snapshot could be resumed from.
-func (r *recorder) record() error {
+func (r *frameRecorder) record() error {
 	if r == nil || r.writer.Next() != r.world.Generation() {
 		return nil
 	}
@@ -169,9 +169,9 @@ func (r *recorder) record() error {
 }
 
 // isFile reports whether there are frames that a later command can continue.
-func (r *recorder) isFile() bool { return r != nil && !r.writer.IsStream() }
+func (r *frameRecorder) isFile() bool { return r != nil && !r.writer.IsStream() }
 
-func (r *recorder) sync() error {
+func (r *frameRecorder) sync() error {
 	if r == nil {
 		return nil
 	}
@@ -179,7 +179,7 @@ func (r *recorder) sync() error {
 }
 
 // end delivers the frames, after one of the world as it stands if that is the last.
-func (r *recorder) end(isLast, durably bool) error {
+func (r *frameRecorder) end(isLast, durably bool) error {
 	if r == nil {
 		return nil
 	}
@@ -196,7 +196,7 @@ func (r *recorder) end(isLast, durably bool) error {
 	return cmp.Or(err, r.writer.Close())
 }
 
-func (r *recorder) close() {
+func (r *frameRecorder) close() {
 	if r != nil {
 		_ = r.writer.Close() // end has reported all that matters
 	}

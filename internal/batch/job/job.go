@@ -30,7 +30,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 )
 
-// An Env is the world that a job works in.
+// An Env is what a job needs from the process.
 type Env struct {
 	FS     vfs.FS
 	Comm   comm.Comm
@@ -78,7 +78,7 @@ func Run(ctx context.Context, env Env, request Request) (*Summary, error) {
 		return nil, err
 	}
 	plan = relocateOutputs(env, request, plan, folder)
-	recorder, err := newRecorder(stop, env, &plan, request.use(folder), folder)
+	recorder, err := newFrameRecorder(stop, env, &plan, request.use(folder), folder)
 	if err != nil {
 		return nil, err
 	}
@@ -129,7 +129,7 @@ func Run(ctx context.Context, env Env, request Request) (*Summary, error) {
 		return nil, err
 	}
 	start.announce(env.Line, plan, folder)
-	warnOfRoom(env, plan, start, folder, request.MaxTime)
+	warnOfDiskSpace(env, plan, start, folder, request.MaxTime)
 	store, err := newStore(env, plan, start, folder, statistics, recorder, clock)
 	if err != nil {
 		return nil, err
@@ -176,7 +176,7 @@ func step(ctx context.Context, stepper *stepper, store *store, history history) 
 		return end, err
 	}
 	// The search steps over earlier generations again, and may fail at any of them.
-	searcher := stepper.motor.(torusMotor) // see needsTorus
+	searcher := stepper.engine.(torusEngine) // see needsTorus
 	t := searcher.torus
 	generation, digest := t.Generation(), t.Digest()
 	end, err = stepper.settle(ctx, searcher.Runner, store, history)

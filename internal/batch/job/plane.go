@@ -20,13 +20,13 @@ import (
 	"github.com/lifebatch/lifebatch/worker"
 )
 
-// A planeWorld is a pattern on the infinite plane. It is its own motor.
+// A planeWorld is a pattern on the infinite plane. It is its own engine.
 type planeWorld struct {
 	origin *origin
 	frame  plane.Rect  // or zero, for the box of the live cells
 	latest plane.Plane // the universe may be ahead of it
 
-	universe *universe.Universe // nil until newMotor succeeds
+	universe *universe.Universe // nil until newEngine succeeds
 	noRoom   error              // why it did not
 }
 
@@ -114,7 +114,7 @@ func (w *planeWorld) describe(s *Summary) error {
 	return nil
 }
 
-func (w *planeWorld) newMotor(o motorOptions) (m motor, err error) {
+func (w *planeWorld) newEngine(o engineOptions) (e worldEngine, err error) {
 	options := universe.Options{Workers: o.tuning.Workers, Kernel: o.tuning.Kernel, Memory: o.tuning.Memory}
 	switch {
 	case o.plan.Dense:
@@ -140,7 +140,7 @@ func (w *planeWorld) Run(ctx context.Context, to int64) error {
 	for {
 		err := w.universe.Advance(ctx, to, time.Second)
 		if w.latest.Generation != w.Generation() {
-			w.latest = plane.Plane{Generation: noSnapshot} // so that two copies are never held
+			w.latest = plane.Plane{Generation: noGeneration} // so that two copies are never held
 		}
 		if err != nil || w.Generation() == to {
 			return err
@@ -163,9 +163,9 @@ func (w *planeWorld) status() (worker.Status, string) {
 		fmt.Sprintf("%s in %s", s.Engine, humanize.IBytes(uint64(s.Bytes)))
 }
 
-// pace leaves years before a glider, which Hashlife takes any distance at once,
-// reaches the end of the coordinates.
-func (w *planeWorld) pace(gone int64) (stride int64, reasonToIdle string) {
+// endlessStride slows Hashlife down, which would otherwise take a glider to the end of
+// the coordinates at once. At this rate that takes years.
+func (w *planeWorld) endlessStride(gone int64) (stride int64, reasonToIdle string) {
 	const leastStride, idleStride = 1 << 10, 1 << 30
 	if gone < idleStride {
 		return max(gone, leastStride), ""

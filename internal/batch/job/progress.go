@@ -15,7 +15,7 @@ import (
 func (s *stepper) showProgress(prefix string) (hide func()) {
 	pace := progress.NewPace(s.world.Generation(), time.Now())
 	return s.env.Line.Show(func() string {
-		status, detail := s.motor.status()
+		status, detail := s.engine.status()
 		return prefix + describe(status, detail, s.plan, pace, time.Now())
 	})
 }

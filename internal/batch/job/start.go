@@ -12,8 +12,8 @@ import (
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 )
 
-// noSnapshot stands where a snapshot's generation would.
-const noSnapshot = -1
+// noGeneration stands for a generation that there is not, such as that of a first snapshot yet to come.
+const noGeneration = -1
 
 // A start is where this command takes the run over.
 type start struct {

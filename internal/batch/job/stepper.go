@@ -13,7 +13,7 @@ import (
 	"github.com/lifebatch/lifebatch/worker"
 )
 
-// idlePause follows each stride of a run that idles; see [motor].
+// idlePause follows each stride of a run that idles; see [worldEngine].
 const idlePause = 100 * time.Millisecond
 
 // fewSnapshots may be written one by one. Of more, those that would be pruned at once
@@ -22,13 +22,13 @@ const fewSnapshots = 1000
 
 // A stepper runs the engine.
 type stepper struct {
-	env   Env
-	plan  rundir.Plan
-	world world
-	from  int64 // the generation at which this command took over
-	motor motor
+	env    Env
+	plan   rundir.Plan
+	world  world
+	from   int64 // the generation at which this command took over
+	engine worldEngine
 
-	recorder *recorder
+	recorder *frameRecorder
 
 	// These serve --stats-columns.
 	statistics *statistics
@@ -37,10 +37,10 @@ type stepper struct {
 
 	schedule    stats.Schedule // of --snapshot-every
 	hasSchedule bool
-	leap        int64 // how many snapshots the plane may pass over
+	skippable   int64 // how many of the snapshots that would only be pruned may be passed over at once
 }
 
-func newStepper(env Env, tuning worker.Options, plan rundir.Plan, start start, statistics *statistics, recorder *recorder, history history) (*stepper, error) {
+func newStepper(env Env, tuning worker.Options, plan rundir.Plan, start start, statistics *statistics, recorder *frameRecorder, history history) (*stepper, error) {
 	var compare comparer
 	counted := statistics
 	if plan.StatsColumns != "" {
@@ -50,20 +50,20 @@ func newStepper(env Env, tuning worker.Options, plan rundir.Plan, start start, s
 		}
 		counted = nil
 	}
-	motor, err := start.world.newMotor(motorOptions{tuning, plan, counted, archive{history, start, plan.Target()}, env.Line.Notef})
+	built, err := start.world.newEngine(engineOptions{tuning, plan, counted, archive{history, start, plan.Target()}, env.Line.Notef})
 	if err != nil {
 		return nil, err
 	}
-	s := &stepper{env: env, plan: plan, world: start.world, from: start.generation, motor: motor, recorder: recorder}
-	s.statistics, s.compare, s.compared = statistics, compare, noSnapshot
+	s := &stepper{env: env, plan: plan, world: start.world, from: start.generation, engine: built, recorder: recorder}
+	s.statistics, s.compare, s.compared = statistics, compare, noGeneration
 	s.schedule, s.hasSchedule = snapshotSchedule(plan)
 	return s, nil
 }
 
-func (s *stepper) close() { s.motor.Close() }
+func (s *stepper) close() { s.engine.Close() }
 
 func (s *stepper) status() worker.Status {
-	status, _ := s.motor.status()
+	status, _ := s.engine.status()
 	return status
 }
 
@@ -87,9 +87,9 @@ func (s *stepper) advance(ctx context.Context, store *store) (ending, error) {
 		if err := s.runToPause(ctx, due, idling); err != nil {
 			return ending{}, err
 		}
-		s.adjustLeap(time.Since(began))
+		s.adjustSkippable(time.Since(began))
 		now := s.world.Generation()
-		if _, reason := s.motor.pace(now - s.from); reason != "" && !idling && s.plan.Endless() {
+		if _, reason := s.engine.endlessStride(now - s.from); reason != "" && !idling && s.plan.Endless() {
 			idling = true
 			s.env.Line.Remarkf("%s", reason)
 		}
@@ -119,14 +119,14 @@ func (s *stepper) arrived() bool {
 // jumps reports whether the engine now goes to any generation at once.
 func (s *stepper) jumps() bool { return !s.plan.Dense && s.status().Repeats }
 
-// adjustLeap keeps a pattern that Hashlife takes any distance at once from spending
+// adjustSkippable keeps a pattern that Hashlife takes any distance at once from spending
 // for ever on snapshots. A crash still loses only a moment's work.
-func (s *stepper) adjustLeap(took time.Duration) {
+func (s *stepper) adjustSkippable(took time.Duration) {
 	const quick = 50 * time.Millisecond
 	if _, onPlane := s.world.(*planeWorld); onPlane && took < quick {
-		s.leap = min(s.leap, math.MaxInt64/2)*2 + 1
+		s.skippable = min(s.skippable, math.MaxInt64/2)*2 + 1
 	} else {
-		s.leap /= 2
+		s.skippable /= 2
 	}
 }
 
@@ -152,7 +152,7 @@ func (s *stepper) runToPause(ctx context.Context, due time.Time, idling bool) er
 	return nil
 }
 
-// runThroughFrames is the motor's Run, with a halt at each frame.
+// runThroughFrames is the engine's Run, with a halt at each frame.
 func (s *stepper) runThroughFrames(ctx context.Context, to int64) error {
 	for {
 		next, isDue := s.recorder.next(to)
@@ -175,7 +175,7 @@ func isCancellation(err error) bool {
 func (s *stepper) nextPause() int64 {
 	now, end := s.world.Generation(), s.plan.Target()
 	if s.plan.Endless() {
-		stride, _ := s.motor.pace(now - s.from)
+		stride, _ := s.engine.endlessStride(now - s.from)
 		end = now + min(stride, end-now)
 	}
 	every := s.plan.SnapshotEvery
@@ -194,7 +194,7 @@ func (s *stepper) nextPause() int64 {
 		if s.jumps() {
 			next += pruned
 		} else if pruned > fewSnapshots {
-			next += min(pruned, s.leap)
+			next += min(pruned, s.skippable)
 		}
 	}
 	if next > last {

@@ -24,12 +24,12 @@ type store struct {
 	start      start
 	world      world
 	statistics *statistics
-	recorder   *recorder
+	recorder   *frameRecorder
 	clock      *clock
 
 	folder     *rundir.Folder // nil until a run without --dir first saves
 	madeFolder bool
-	saved      int64  // the generation of the newest snapshot, or noSnapshot
+	saved      int64  // the generation of the newest snapshot, or noGeneration
 	statsEnd   *int64 // for [rundir.Settings]
 
 	// Each failure is reported once, until it passes.
@@ -38,8 +38,8 @@ type store struct {
 }
 
 // newStore stores the settings, if the run has a folder.
-func newStore(env Env, plan rundir.Plan, start start, folder *rundir.Folder, statistics *statistics, recorder *recorder, clock *clock) (*store, error) {
-	s := &store{env: env, plan: plan, start: start, world: start.world, statistics: statistics, recorder: recorder, clock: clock, folder: folder, saved: noSnapshot}
+func newStore(env Env, plan rundir.Plan, start start, folder *rundir.Folder, statistics *statistics, recorder *frameRecorder, clock *clock) (*store, error) {
+	s := &store{env: env, plan: plan, start: start, world: start.world, statistics: statistics, recorder: recorder, clock: clock, folder: folder, saved: noGeneration}
 	if start.saved {
 		s.saved = start.generation
 	}
@@ -61,7 +61,7 @@ func (s *store) close() {
 // writeSettings leaves out streams, since a later command has its own.
 func (s *store) writeSettings(verdict *rundir.Verdict) error {
 	settings := rundir.Settings{
-		Origin: s.start.origin.Origin, Plan: s.plan, Saved: s.saved != noSnapshot, Verdict: verdict,
+		Origin: s.start.origin.Origin, Plan: s.plan, Saved: s.saved != noGeneration, Verdict: verdict,
 		StatsEnd: s.statsEnd, StatsShared: s.statistics.shared(),
 	}
 	stored := s.folder.Settings()
@@ -100,7 +100,7 @@ func (s *store) endStatistics(end ending) error {
 
 // needsInput reports whether resume would have nothing to start from.
 func (s *store) needsInput() bool {
-	return s.folder != nil && s.saved == noSnapshot && s.start.origin.Soup == nil
+	return s.folder != nil && s.saved == noGeneration && s.start.origin.Soup == nil
 }
 
 // saveOnTheWay saves a run that goes on, and returns the wait until the next.
@@ -206,7 +206,7 @@ func (s *store) oldestSnapshot() int64 {
 	if snapshots, err := s.folder.Snapshots(); err == nil && len(snapshots) > 0 {
 		return snapshots[0].Generation
 	}
-	return noSnapshot
+	return noGeneration
 }
 
 func (s *store) prune(spared ...int64) {

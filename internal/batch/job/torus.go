@@ -69,7 +69,7 @@ func (w torusWorld) describe(s *Summary) error {
 	return nil
 }
 
-func (w torusWorld) newMotor(o motorOptions) (motor, error) {
+func (w torusWorld) newEngine(o engineOptions) (worldEngine, error) {
 	every := o.plan.SnapshotEvery
 	options := cycle.Options{
 		Engine: engine.Options{
@@ -90,7 +90,7 @@ func (w torusWorld) newMotor(o motorOptions) (motor, error) {
 	if err != nil {
 		return nil, err
 	}
-	return torusMotor{runner, w.torus, o.plan.Dense}, nil
+	return torusEngine{runner, w.torus, o.plan.Dense}, nil
 }
 
 type torusRecorder struct{ *statistics }
@@ -99,26 +99,26 @@ func (c torusRecorder) Record(generation, population int64) error {
 	return c.statistics.Record(generation, plane.CountOf(population))
 }
 
-type torusMotor struct {
+type torusEngine struct {
 	*cycle.Runner
 	torus *tile.Torus
 	dense bool
 }
 
-func (m torusMotor) status() (status worker.Status, detail string) {
-	if status = worker.Status(m.Status()); !m.dense {
+func (e torusEngine) status() (status worker.Status, detail string) {
+	if status = worker.Status(e.Status()); !e.dense {
 		detail = fmt.Sprintf("%.3g%% active", 100*status.Active)
 	}
 	return status, detail
 }
 
-// pace keeps a torus that repeats from jumping to the last generation there is.
-func (m torusMotor) pace(gone int64) (stride int64, reasonToIdle string) {
+// endlessStride keeps a torus that repeats from jumping to the last generation there is.
+func (e torusEngine) endlessStride(gone int64) (stride int64, reasonToIdle string) {
 	const idleStride = 1000
 	switch {
-	case m.dense:
+	case e.dense:
 		return math.MaxInt64, ""
-	case m.Status().Repeats:
+	case e.Status().Repeats:
 		return idleStride, "the grid now repeats, so the run idles until it is stopped; --to jumps to any generation, and --until-stable finds the period"
 	}
 	// Pauses at doubling distances cost next to nothing, and bound the first jump.

@@ -11,7 +11,7 @@ import (
 )
 
 // A world is what a job steps and saves: a [torusWorld], a [planeWorld], or the
-// [standIn] that is the one on behalf of the other. Its methods are collective.
+// [standIn], which is a torus that acts as the plane. Its methods are collective.
 type world interface {
 	rundir.State
 
@@ -23,7 +23,7 @@ type world interface {
 	// bytes is the size of this rank's cells.
 	bytes() int64
 
-	newMotor(motorOptions) (motor, error)
+	newEngine(engineOptions) (worldEngine, error)
 	newComparer() (comparer, error)
 
 	// cells returns the whole of the present generation, on a single rank.
@@ -37,20 +37,21 @@ type world interface {
 	describe(*Summary) error
 }
 
-// A motor is an engine, as it is used on one world.
-type motor interface {
+// A worldEngine steps one world.
+type worldEngine interface {
 	// Run leaves the world at a whole generation, even if the context ends.
 	Run(ctx context.Context, to int64) error
 	Close()
 
 	// status may be called from any goroutine. Its detail is for the progress line.
 	status() (status worker.Status, detail string)
-	// pace tells a run with no target how far to go at once, now that it has gone so
-	// far. If there is a reason to idle, it must also pause, or it would soon end.
-	pace(gone int64) (stride int64, reasonToIdle string)
+	// endlessStride tells a run with no target how many generations to step at once, after
+	// those that it has gone. Given a reason to idle, the run must pause after each stride,
+	// or it would soon reach the last generation there is.
+	endlessStride(gone int64) (stride int64, reasonToIdle string)
 }
 
-type motorOptions struct {
+type engineOptions struct {
 	tuning     worker.Options
 	plan       rundir.Plan
 	statistics *statistics // nil unless the engine is to take the populations

@@ -16,7 +16,7 @@ const beatInterval = time.Second
 
 // A Heartbeat is a run's side of [Observe] and [AskForSnapshot]. It beats on a goroutine
 // of its own, so nothing that the run does delays it, and it cannot delay or fail the
-// run. Until it is given to a folder, it only takes notes.
+// run. It writes nothing until it is given to [Folder.Publish].
 type Heartbeat struct {
 	mu        sync.Mutex
 	status    Status

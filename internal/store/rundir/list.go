@@ -2,8 +2,8 @@
 // and, while it runs, its status.
 //
 // Anyone may read a folder at any time, with [ReadSettings], [List], [Newest]
-// and [Observe]. But for the request of [AskForSnapshot], only the holder of a
-// [Folder] changes it, and only ever touches files that it can tell are the run's own.
+// and [Observe], and leave a request in it with [AskForSnapshot]. Otherwise only the
+// holder of a [Folder] changes it, and touches only files that it can tell are the run's own.
 package rundir
 
 import (

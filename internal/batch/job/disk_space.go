@@ -9,8 +9,8 @@ import (
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
 )
 
-// warnOfRoom warns if the snapshots may not fit on the folder's disk. It is not collective.
-func warnOfRoom(env Env, plan rundir.Plan, start start, folder *rundir.Folder, maxTime time.Duration) {
+// warnOfDiskSpace warns if the snapshots may not fit on the folder's disk. It is not collective.
+func warnOfDiskSpace(env Env, plan rundir.Plan, start start, folder *rundir.Folder, maxTime time.Duration) {
 	if folder == nil || env.FreeSpace == nil || env.Comm.Rank() != 0 || start.saved && start.isDone(plan) {
 		return
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/store/bitrow"
 	"github.com/lifebatch/lifebatch/tile"
 )
 
@@ -60,12 +61,12 @@ func (b *budget) reserve(size int64, what string) error {
 	return nil
 }
 
-// packedRow returns a dead row, padded to whole words for liveRuns.
+// packedRow returns a dead row, padded to whole words for [bitrow.LiveRuns].
 func (b *budget) packedRow(width int) ([]byte, error) {
-	if err := b.reserve(int64(paddedSize(width)), "a buffer for so long a row"); err != nil {
+	if err := b.reserve(int64(bitrow.PaddedSize(width)), "a buffer for so long a row"); err != nil {
 		return nil, err
 	}
-	return make([]byte, paddedSize(width)), nil
+	return make([]byte, bitrow.PaddedSize(width)), nil
 }
 
 // grow makes room in s for n more items, each of which costs that many bytes.

@@ -5,6 +5,7 @@ import (
 	"image"
 
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/store/bitrow"
 	"github.com/lifebatch/lifebatch/internal/store/golly"
 	"github.com/lifebatch/lifebatch/tile"
 )
@@ -148,11 +149,11 @@ func (c *canvas) run(x, y, n int) {
 // runs is run for all the live cells of a padded row that starts at x = 0.
 func (c *canvas) runs(y int, packed []byte) {
 	if c.torus == nil && c.builder == nil {
-		left, right := liveSpan(packed)
+		left, right := bitrow.LiveSpan(packed)
 		c.run(left, y, right-left)
 		return
 	}
-	for start, end := range liveRuns(packed) {
+	for start, end := range bitrow.LiveRuns(packed) {
 		c.run(start, y, end-start)
 	}
 }

@@ -5,13 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"image"
+
+	"github.com/lifebatch/lifebatch/internal/store/bitrow"
 )
 
 // This file has the formats that draw a pattern with a row a line.
-
-func encodeCells(out *output) { out.spellRows(".", "O", "", "\n") }
-
-func encodeStars(out *output) { out.spellRows(" ", "*", "", "\n") }
 
 // usualAlive has the characters that are alive in .cells and Life 1.05.
 const usualAlive = "Oo*"
@@ -145,7 +143,7 @@ func (d drawing) newPacker() *rowPacker {
 
 // pack returns a padded row, which is valid until the next call.
 func (p *rowPacker) pack(row []byte) ([]byte, error) {
-	p.packed = append(p.packed[:0], make([]byte, paddedSize(len(row)))...)
+	p.packed = append(p.packed[:0], make([]byte, bitrow.PaddedSize(len(row)))...)
 	var eight byte
 	for x, char := range row {
 		kind := p.kinds[char]

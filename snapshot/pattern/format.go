@@ -31,12 +31,6 @@ const (
 // wholeFormats hold a whole grid, and not some cells of the plane.
 var wholeFormats = []Format{Matrix, CSV, NPY, MAT, PBM, PGM, PNG}
 
-var encoders = map[Format]func(*output){
-	RLE: encodeRLE, Cells: encodeCells, Stars: encodeStars, Life106: encodeLife106, Macrocell: encodeMacrocell,
-	Matrix: encodeMatrix, CSV: encodeCSV, NPY: encodeNPY, MAT: encodeMAT,
-	PBM: encodePBM, PGM: encodePGM, PNG: encodePNG, Snapshot: encodeSnapshot,
-}
-
 var extensions = map[string]Format{
 	".rle": RLE, ".mc": Macrocell, ".cells": Cells, ".lif": Life106, ".life": Life106,
 	".txt": Matrix, ".csv": CSV, ".npy": NPY, ".mat": MAT,

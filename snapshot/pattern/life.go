@@ -3,7 +3,8 @@ package pattern
 import (
 	"bytes"
 	"image"
-	"strconv"
+
+	"github.com/lifebatch/lifebatch/internal/store/bitrow"
 )
 
 // This file has Life 1.05 and Life 1.06, which share their # lines.
@@ -26,7 +27,7 @@ func decodeLife105(in *input, c *canvas) error {
 		default:
 			var packed []byte
 			packed, err = packer.pack(line)
-			for start, end := range liveRuns(packed) {
+			for start, end := range bitrow.LiveRuns(packed) {
 				for x := start; x < end; x++ {
 					c.set(at.X+x, at.Y)
 				}
@@ -65,20 +66,4 @@ func readTaggedLine(number int, line []byte, c *canvas) error {
 	}
 	c.skip(number, line)
 	return nil
-}
-
-func encodeLife106(out *output) {
-	out.WriteString("#Life 1.06\n")
-	var rest, line []byte
-	y := -1
-	for start, length := range out.runs() {
-		if start.Y != y {
-			y = start.Y
-			rest = append(strconv.AppendInt(append(rest[:0], ' '), int64(out.corner.Y+y), 10), '\n')
-		}
-		for x := start.X; x < start.X+length; x++ {
-			line = append(strconv.AppendInt(line[:0], int64(out.corner.X+x), 10), rest...)
-			out.Write(line)
-		}
-	}
 }

@@ -7,7 +7,6 @@ import (
 	"math/bits"
 	"regexp"
 
-	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/frame"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/store/macrocell"
@@ -59,16 +58,5 @@ func (c *canvas) setQuadtree(p plane.Plane) {
 				c.set(int(corner.X)+bits.TrailingZeros64(row), int(corner.Y)+y)
 			}
 		}
-	}
-}
-
-func encodeMacrocell(out *output) {
-	if out.torus == nil {
-		out.err = macrocell.Write(out, out.plane)
-		return
-	}
-	p, err := frame.ToPlane((*cells.Grid)(out.torus), out.corner)
-	if out.err = err; err == nil {
-		out.err = macrocell.WriteBounded(out, p, out.suffix)
 	}
 }

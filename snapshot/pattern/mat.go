@@ -5,7 +5,6 @@ import (
 	"io"
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
-	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/store/matfile"
 )
 
@@ -28,18 +27,4 @@ func decodeMAT(in *input, c *canvas) error {
 		return invalid("%w", err)
 	}
 	return err
-}
-
-func encodeMAT(out *output) {
-	window, _ := cells.NewWhole(64, 64) // too small to be refused
-	out.err = matfile.Write(out, out.variable, out.width, out.height, func(left, top int, rows *[64]uint64) {
-		grid := (*cells.Grid)(out.torus)
-		if grid == nil {
-			out.plane.CopyTo(window, plane.Point{X: int64(out.corner.X + left), Y: int64(out.corner.Y + top)})
-			grid, left, top = window, 0, 0
-		}
-		for y := range rows {
-			rows[y] = grid.Word(left, top+y)
-		}
-	})
 }

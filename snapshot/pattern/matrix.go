@@ -14,10 +14,6 @@ import (
 // (literal.go), or in Octave's own format (octave.go). This file has what they
 // share.
 
-func encodeMatrix(out *output) { out.spellRows("0", "1", " ", "\n") }
-
-func encodeCSV(out *output) { out.spellRows("0", "1", ",", "\n") }
-
 // truthValues has the words of programming languages, and those that
 // spreadsheets save in the commonest locales.
 var truthValues = map[string]byte{

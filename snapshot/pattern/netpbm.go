@@ -1,25 +1,12 @@
 package pattern
 
 import (
-	"fmt"
 	"io"
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 )
 
 const maxGrey = 1<<16 - 1
-
-func encodePBM(out *output) {
-	fmt.Fprintf(out, "P4\n%d %d\n", out.width, out.height)
-	for _, piece := range out.pieces() {
-		out.Write(piece)
-	}
-}
-
-func encodePGM(out *output) {
-	fmt.Fprintf(out, "P5\n%d %d\n255\n", out.width, out.height)
-	out.spellRows("\x00", "\xff", "", "")
-}
 
 // A netpbm is a PBM or PGM being read.
 type netpbm struct {

@@ -2,16 +2,13 @@ package pattern
 
 import (
 	"encoding/binary"
-	"fmt"
 	"io"
 	"math"
 	"regexp"
 	"strings"
-)
 
-const (
-	npyMagic     = "\x93NUMPY"
-	npyAlignment = 64
+	"github.com/lifebatch/lifebatch/internal/store/bitrow"
+	"github.com/lifebatch/lifebatch/internal/store/encode"
 )
 
 var (
@@ -22,17 +19,6 @@ var (
 	// floatOnes has the bits of 1.0 for each size of float.
 	floatOnes = map[int]uint64{2: 0x3c00, 4: uint64(math.Float32bits(1)), 8: math.Float64bits(1)}
 )
-
-func encodeNPY(out *output) {
-	header := fmt.Sprintf("{'descr': '|u1', 'fortran_order': False, 'shape': (%d, %d), }", out.height, out.width)
-	const version, lengthSize = "\x01\x00", 2
-	used := len(npyMagic) + len(version) + lengthSize + len(header) + len("\n")
-	header += strings.Repeat(" ", -used&(npyAlignment-1)) + "\n"
-	out.WriteString(npyMagic + version)
-	out.Write(binary.LittleEndian.AppendUint16(nil, uint16(len(header))))
-	out.WriteString(header)
-	out.spellRows("\x00", "\x01", "", "")
-}
 
 // An npyArray is what a header says. Items are compared as they are stored, so
 // none needs converting.
@@ -69,7 +55,7 @@ func decodeNPY(in *input, c *canvas) error {
 			c.setRow(line, packed)
 			continue
 		}
-		for top, end := range liveRuns(packed) {
+		for top, end := range bitrow.LiveRuns(packed) {
 			for y := top; y < end; y++ {
 				c.set(line, y)
 			}
@@ -120,7 +106,7 @@ func item(stored []byte) (value uint64) {
 }
 
 func readNPYHeader(in *input) (array npyArray, err error) {
-	in.skip(len(npyMagic))
+	in.skip(len(encode.NPYMagic))
 	lengthSize := 4
 	if in.startsWith("\x01") {
 		lengthSize = 2

@@ -22,6 +22,7 @@ import (
 	"strings"
 
 	"github.com/lifebatch/lifebatch/internal/store/atomicfile"
+	"github.com/lifebatch/lifebatch/internal/store/encode"
 	"github.com/lifebatch/lifebatch/internal/store/golly"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
 	"github.com/lifebatch/lifebatch/internal/store/spool"
@@ -196,15 +197,8 @@ type WriteOptions struct {
 
 	// Corner, if set, writes the cells as a box of the plane whose top left
 	// cell is there, not as a torus: RLE then has no suffix. It is the way
-	// back for a pattern that was [SizedToBox].
+	// back for a pattern that was [SizedToBox]. [WritePlane] ignores it.
 	Corner *image.Point
-
-	// Frame is the rectangle that [WritePlane] writes, dead margins included. Unless
-	// it holds every live cell, their box is used.
-	Frame image.Rectangle
-
-	// Variable is the matrix's name in a MAT file. The default is A.
-	Variable string
 }
 
 // Save writes t to path, whole or not at all, in the format that [FormatOf]
@@ -228,5 +222,5 @@ func save(path string, write func(io.Writer, WriteOptions) error) error {
 
 // Write writes t to w. Only RLE, Macrocell and snapshots keep the rule, the edges and the generation.
 func Write(w io.Writer, t *tile.Torus, options WriteOptions) error {
-	return newTorusOutput(w, t, options.Corner).encode(options)
+	return encode.Torus(w, t, options.Corner, encode.Options{Format: string(options.Format)})
 }

@@ -1,6 +1,10 @@
 package pattern
 
-import "math"
+import (
+	"math"
+
+	"github.com/lifebatch/lifebatch/internal/store/bitrow"
+)
 
 // A greyScale turns the pixels of a picture into cells, and keeps their range.
 // Levels go up from 0 for black.
@@ -34,7 +38,7 @@ func (g *greyScale) light(level int) byte {
 // setPictureRow takes a row in which the light pixels are 1.
 func (c *canvas) setPictureRow(y int, light []byte, g *greyScale) {
 	if !g.lightIsAlive {
-		invert(light)
+		bitrow.Invert(light)
 	}
 	c.setRow(y, light)
 }

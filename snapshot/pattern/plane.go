@@ -8,6 +8,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/frame"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/store/encode"
 	"github.com/lifebatch/lifebatch/internal/store/golly"
 	"github.com/lifebatch/lifebatch/tile"
 )
@@ -47,14 +48,10 @@ func ReadPlane(r io.Reader, options Options) (*tile.Plane, Info, error) {
 
 // WritePlane writes p to w. Of the formats, RLE and Macrocell keep the rule, the
 // generation and the position, and Life106 the position. Macrocell costs the
-// pattern's distinct squares, those two its live cells, and the rest its area.
+// pattern's distinct squares, those two its live cells, and the rest the area of
+// their box.
 func WritePlane(w io.Writer, p *tile.Plane, options WriteOptions) error {
-	cells := (*plane.Editable)(p).Load()
-	within := frame.FromImage(options.Frame.Canon())
-	if options.Format != RLE || cells.Population() != (plane.Count{}) { // RLE alone can have no size
-		within = frame.Of(cells, within)
-	}
-	return newPlaneOutput(w, cells, within).encode(options)
+	return encode.Plane(w, (*plane.Editable)(p).Load(), plane.Rect{}, encode.Options{Format: string(options.Format)})
 }
 
 // checkUnbounded stops [ReadPlane] as soon as the file or the options give a size.

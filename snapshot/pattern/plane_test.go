@@ -6,12 +6,16 @@ import (
 	"image"
 	"io"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/lifebatch/lifebatch/internal/grid/frame"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
+	"github.com/lifebatch/lifebatch/internal/store/encode"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
 )
@@ -83,7 +87,7 @@ func TestAPlaneComesBackWhereItWas(t *testing.T) {
 func TestThePlaneAgreesWithATorus(t *testing.T) {
 	files := slices.Concat(slices.Collect(maps.Values(spellings))...)
 	for _, density := range []float64{0.002, 0.4} {
-		files = append(files, write(t, tiletest.Soup(203, 131, density, 1), pattern.WriteOptions{Format: pattern.RLE, Corner: &image.Point{-77, 1e12}}))
+		files = append(files, write(t, tiletest.Soup(203, 131, density, 1), pattern.WriteOptions{Format: pattern.RLE, Corner: &image.Point{-77, math.MaxInt >> 8}}))
 	}
 	for _, file := range files {
 		torus, want := read(t, file, pattern.Options{})
@@ -100,10 +104,12 @@ func TestThePlaneAgreesWithATorus(t *testing.T) {
 		if info != want {
 			t.Fatalf("%.100q: %+v, want %+v", file, info, want)
 		}
-		box := image.Rect(0, 0, info.Width, info.Height).Add(info.Corner)
+		box := frame.FromImage(image.Rect(0, 0, info.Width, info.Height).Add(info.Corner))
 		for _, format := range append([]pattern.Format{pattern.Macrocell}, writable...) {
-			if writePlane(t, p, pattern.WriteOptions{Format: format, Frame: box}) != write(t, torus, pattern.WriteOptions{Format: format, Corner: &info.Corner}) {
-				t.Errorf("%.100q differs as %s", file, format)
+			var framed strings.Builder
+			err := encode.Plane(&framed, (*plane.Editable)(p).Load(), box, encode.Options{Format: string(format)})
+			if err != nil || framed.String() != write(t, torus, pattern.WriteOptions{Format: format, Corner: &info.Corner}) {
+				t.Errorf("%.100q differs as %s: %v", file, format, err)
 			}
 		}
 	}

@@ -6,7 +6,13 @@ import (
 	"io"
 
 	"github.com/klauspost/compress/zlib"
+
+	"github.com/lifebatch/lifebatch/internal/store/bitrow"
+	"github.com/lifebatch/lifebatch/internal/store/encode"
 )
+
+// Package image/png holds a picture whole, at up to 64 times the size of the
+// torus. So PNG is read here a row at a time, and the tests check it against image/png.
 
 // A pngPass is the pixels that lie at even steps from a first one.
 type pngPass struct{ first, step image.Point }
@@ -29,10 +35,10 @@ type pngReader struct {
 }
 
 func decodePNG(in *input, c *canvas) error {
-	if !in.startsWith(pngMagic) {
+	if !in.startsWith(encode.PNGMagic) {
 		return damaged("PNG", errors.New("its first byte is wrong"))
 	}
-	in.skip(len(pngMagic))
+	in.skip(len(encode.PNGMagic))
 	chunks := &chunkReader{in: in}
 	header, err := readPNGHeader(chunks)
 	if err != nil {
@@ -116,7 +122,7 @@ func (r *pngReader) findLight(row []byte, width int) {
 	if r.depth == 1 && r.levels[0]^r.levels[1] == maxGrey && r.levels[0]*r.levels[1] == 0 {
 		// Black and white need no threshold.
 		if copy(r.light, row); r.levels[0] == maxGrey {
-			invert(r.light)
+			bitrow.Invert(r.light)
 		}
 		return
 	}

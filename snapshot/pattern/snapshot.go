@@ -4,8 +4,6 @@ import (
 	"errors"
 	"image"
 
-	"github.com/lifebatch/lifebatch/internal/grid/cells"
-	"github.com/lifebatch/lifebatch/internal/grid/frame"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/store/golly"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
@@ -48,18 +46,4 @@ func snapshotError(err error) error {
 		return asMemoryError(err)
 	}
 	return err
-}
-
-func encodeSnapshot(out *output) {
-	if out.torus != nil && out.suffix != "" {
-		out.err = snapfile.Write(out, out.torus)
-		return
-	}
-	p := out.plane
-	if out.torus != nil {
-		p, out.err = frame.ToPlane((*cells.Grid)(out.torus), out.corner)
-	}
-	if out.err == nil {
-		out.err = snapfile.WritePlane(out, p, out.frame())
-	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/store/encode"
 	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 	"github.com/lifebatch/lifebatch/internal/store/outfile"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
@@ -31,7 +32,7 @@ type array struct {
 }
 
 func (a *array) offset(frames uint64) int64 {
-	return npyHeaderSize + int64(frames)*a.Cells.Width*a.Cells.Height
+	return encode.NPYHeaderSize + int64(frames)*a.Cells.Width*a.Cells.Height
 }
 
 func (a *array) check(run Run) error {
@@ -47,7 +48,7 @@ func (a *array) check(run Run) error {
 	}
 	switch {
 	case run.Earlier == nil:
-		if a.First = a.hash(run.Grid); size > npyHeaderSize {
+		if a.First = a.hash(run.Grid); size > encode.NPYHeaderSize {
 			return a.checkReplaceable(run, a.Path)
 		}
 	case run.Now > a.From:
@@ -59,7 +60,7 @@ func (a *array) check(run Run) error {
 // checkEarlier makes sure that the file is as the run left it. Only their order says
 // which generations the frames are, so a gap cannot be let pass.
 func (a *array) checkEarlier(run Run, size int64) error {
-	wanted, held := a.countThrough(run.Now), uint64(max(size-npyHeaderSize, 0)/a.Cells.Width/a.Cells.Height)
+	wanted, held := a.countThrough(run.Now), uint64(max(size-encode.NPYHeaderSize, 0)/a.Cells.Width/a.Cells.Height)
 	if held < wanted {
 		return exit.Inputf("%s has only %d of the run's %d frames up to generation %d; put it back, or %s", a.Path, held, wanted, run.Now, WayOut)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
+	"github.com/lifebatch/lifebatch/internal/store/encode"
 	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
 	"github.com/lifebatch/lifebatch/internal/store/vfs/vfstest"
@@ -79,7 +80,7 @@ func TestARunOfUnknownLengthStopsAtTheLimit(t *testing.T) {
 	if err := w.Add(1, grid); !errors.Is(err, ErrLimit) {
 		t.Errorf("got %v", err)
 	}
-	if err := errors.Join(w.Sync(), w.Close()); err != nil || len(fsys.Files()["all.npy"]) != npyHeaderSize+2*64 {
+	if err := errors.Join(w.Sync(), w.Close()); err != nil || len(fsys.Files()["all.npy"]) != encode.NPYHeaderSize+2*64 {
 		t.Errorf("the frame at the limit was not kept: %v", err)
 	}
 }

@@ -2,7 +2,6 @@ package frames
 
 import (
 	"encoding/binary"
-	"fmt"
 	"io"
 
 	"github.com/zeebo/xxh3"
@@ -10,20 +9,13 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/frame"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/store/encode"
 	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 )
 
-// npyHeaderSize leaves room for any shape, so that the count can change in place.
-// NumPy pads to the same size.
-const npyHeaderSize = 128
-
 // npyHeader describes an array of frame, row and column, with a byte for each cell.
 func npyHeader(count uint64, within plane.Rect) []byte {
-	const magicAndVersion = "\x93NUMPY\x01\x00"
-	const textSize = npyHeaderSize - len(magicAndVersion) - 2
-	text := fmt.Sprintf("{'descr': '|u1', 'fortran_order': False, 'shape': (%d, %d, %d), }", count, within.Height, within.Width)
-	header := binary.LittleEndian.AppendUint16([]byte(magicAndVersion), uint16(textSize))
-	return fmt.Appendf(header, "%-*s\n", textSize-1, text)
+	return encode.NPYHeader(count, uint64(within.Height), uint64(within.Width))
 }
 
 // An unpacker writes a byte for each cell.

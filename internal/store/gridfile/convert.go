@@ -5,6 +5,7 @@ import (
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/frame"
+	"github.com/lifebatch/lifebatch/internal/store/bitrow"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
 )
@@ -66,9 +67,7 @@ func invert(t *tile.Torus) {
 	for y, end := grid.Band(); y < end; y++ {
 		offset := 0
 		for piece := range grid.Pieces(y, buffer) {
-			for i := range piece {
-				piece[i] = ^piece[i]
-			}
+			bitrow.Invert(piece)
 			grid.UnpackPiece(y, offset, piece)
 			offset += len(piece)
 		}

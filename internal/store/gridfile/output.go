@@ -11,6 +11,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
+	"github.com/lifebatch/lifebatch/internal/store/encode"
 	"github.com/lifebatch/lifebatch/internal/store/outfile"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
@@ -136,6 +137,10 @@ func (out *Output) encode(w io.Writer, t *tile.Torus) error {
 		return snapfile.Write(w, t)
 	}
 	return out.wrapper.Write(w, func(w io.Writer) error {
-		return pattern.Write(w, t, pattern.WriteOptions{Format: out.format, Variable: out.variable})
+		return encode.Torus(w, t, nil, out.options())
 	})
+}
+
+func (out *Output) options() encode.Options {
+	return encode.Options{Format: string(out.format), Variable: out.variable}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/grid/frame"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/store/encode"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
@@ -103,9 +104,5 @@ func (out *Output) encodePlane(w io.Writer, p plane.Plane, within plane.Rect) er
 	if out.format == Snapshot {
 		return snapfile.WritePlane(w, p, within)
 	}
-	public := tile.NewPlane()
-	(*plane.Editable)(public).Store(p)
-	return out.wrapper.Write(w, func(w io.Writer) error {
-		return pattern.WritePlane(w, public, pattern.WriteOptions{Format: out.format, Variable: out.variable, Frame: frame.ToImage(within)})
-	})
+	return out.wrapper.Write(w, func(w io.Writer) error { return encode.Plane(w, p, within, out.options()) })
 }

@@ -1,19 +1,21 @@
-package pattern
+package encode
 
 import (
 	"bufio"
-	"cmp"
 	"fmt"
 	"image"
 	"io"
 	"iter"
-	"slices"
 
+	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/frame"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/store/bitrow"
 	"github.com/lifebatch/lifebatch/tile"
 )
+
+const bufferSize = 64 << 10
 
 // An output is a torus, or a frame of the plane, on its way to a file. Encoders need
 // not check their writes: the buffer keeps the first error, and pieces and runs stop at it.
@@ -25,41 +27,16 @@ type output struct {
 	width, height int
 	corner        image.Point // of the top left cell, in Golly's coordinates
 	suffix        string      // the edges, unless the cells are a box of the plane
-	variable      string      // see WriteOptions
+	variable      string      // see Options
 	err           error       // of an encoder itself
 }
 
-func newTorusOutput(w io.Writer, t *tile.Torus, corner *image.Point) *output {
-	header := plane.Plane{Rule: (*cells.Grid)(t).Rule(), Generation: t.Generation()}
-	out := newPlaneOutput(w, header, frame.Centred(t.Width(), t.Height()))
-	if out.torus = t; corner != nil {
-		out.corner = *corner
-	} else {
-		out.suffix = t.Edges()
-	}
-	return out
-}
-
-func newPlaneOutput(w io.Writer, p plane.Plane, within plane.Rect) *output {
+func newOutput(w io.Writer, p plane.Plane, within plane.Rect) *output {
 	size := int(min(bufferSize, 64+2*float64(within.Width)*float64(within.Height)))
 	return &output{
 		Writer: bufio.NewWriterSize(w, size), plane: p,
 		width: int(within.Width), height: int(within.Height), corner: frame.ToImage(within).Min,
 	}
-}
-
-func (out *output) encode(options WriteOptions) error {
-	format := options.Format
-	out.variable = options.Variable
-	encode, ok := encoders[format]
-	switch {
-	case !ok:
-		return fmt.Errorf("format %q cannot be written", string(format))
-	case max(out.width, out.height) > cells.MaxSide && !slices.Contains([]Format{RLE, Life106, Macrocell, Snapshot}, format):
-		return fmt.Errorf("%w %dx%d: the %s format holds at most %d cells a side", tile.ErrSize, out.width, out.height, format, cells.MaxSide)
-	}
-	encode(out)
-	return cmp.Or(out.err, out.Flush())
 }
 
 func (out *output) frame() plane.Rect {
@@ -75,7 +52,7 @@ func (out *output) hasFailed() bool {
 // its first cell. A piece is a row or part of one, since on a flat torus a whole
 // row would be a second copy of the cells. The caller may change it.
 func (out *output) pieces() iter.Seq2[image.Point, []byte] {
-	buffer := make([]byte, min(bufferSize, paddedSize(out.width)))
+	buffer := make([]byte, min(bufferSize, bitrow.PaddedSize(out.width)))
 	return func(yield func(image.Point, []byte) bool) {
 		if out.torus == nil {
 			frame.Pieces(out.plane, out.frame(), buffer)(func(at image.Point, piece []byte) bool { return !out.hasFailed() && yield(at, piece) })
@@ -101,8 +78,8 @@ func (out *output) runs() iter.Seq2[image.Point, int] {
 		if out.torus == nil && (out.frame().IsEmpty() || frame.Density(out.plane.Population(), out.frame()) < 1.0/64) {
 			const bytesPerLeaf = 160 // in a row of leaves, with the rows of nodes above it
 			leaves := min(out.plane.Population().Float64(), float64(out.width)/8+1)
-			if leaves*bytesPerLeaf > float64(memoryLimit()) {
-				out.err = memoryError{fmt.Errorf("rows of up to %d cells are too long to be listed in memory; write Macrocell", out.width)}
+			if leaves*bytesPerLeaf > float64(memory.Limit()) {
+				out.err = fmt.Errorf("%w %dx%d: the rows are too long to be listed in memory; write Macrocell", tile.ErrSize, out.width, out.height)
 				return
 			}
 			for run := range out.plane.Runs(out.frame()) {
@@ -113,20 +90,13 @@ func (out *output) runs() iter.Seq2[image.Point, int] {
 			return
 		}
 		for at, piece := range out.pieces() {
-			for start, end := range liveRuns(padded(piece)) {
+			for start, end := range bitrow.LiveRuns(bitrow.Padded(piece)) {
 				if !yield(image.Pt(at.X+start, at.Y), end-start) {
 					return
 				}
 			}
 		}
 	}
-}
-
-// padded extends a piece with dead cells to whole words, for liveRuns.
-func padded(piece []byte) []byte {
-	words := piece[:(len(piece)+7)&^7]
-	clear(words[len(piece):])
-	return words
 }
 
 // spellRows writes every cell as dead or alive, which have the same length,

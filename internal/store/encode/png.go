@@ -1,4 +1,4 @@
-package pattern
+package encode
 
 import (
 	"bufio"
@@ -7,14 +7,16 @@ import (
 	"sync"
 
 	"github.com/klauspost/compress/zlib"
+
+	"github.com/lifebatch/lifebatch/internal/store/bitrow"
 )
 
 // Package image/png holds a picture whole, at up to 64 times the size of the
-// torus. So PNG is written and read here, a row at a time, and the tests check
-// both against image/png.
+// torus. So PNG is written here a row at a time, and the tests check it against image/png.
 
 const (
-	pngMagic = "\x89PNG\r\n\x1a\n"
+	// PNGMagic starts a PNG.
+	PNGMagic = "\x89PNG\r\n\x1a\n"
 	// pngOneBit ends an IHDR chunk: 1 bit deep, grey, deflate, not interlaced.
 	pngOneBit = "\x01\x00\x00\x00\x00"
 )
@@ -26,7 +28,7 @@ var deflaters = sync.Pool{New: func() any {
 }}
 
 func encodePNG(out *output) {
-	out.WriteString(pngMagic)
+	out.WriteString(PNGMagic)
 	size := binary.BigEndian.AppendUint32(nil, uint32(out.width))
 	size = binary.BigEndian.AppendUint32(size, uint32(out.height))
 	chunkWriter{out, "IHDR"}.Write(append(size, pngOneBit...))
@@ -41,7 +43,7 @@ func encodePNG(out *output) {
 		if at.X == 0 {
 			deflate.Write(unfiltered)
 		}
-		invert(piece)
+		bitrow.Invert(piece)
 		deflate.Write(piece)
 	}
 	deflate.Close()

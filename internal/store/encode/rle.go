@@ -1,9 +1,11 @@
-package pattern
+package encode
 
 import (
 	"fmt"
 	"image"
 	"strconv"
+
+	"github.com/lifebatch/lifebatch/internal/store/bitrow"
 )
 
 const rleLineLength = 70
@@ -55,7 +57,7 @@ func encodeRLE(out *output) {
 
 func (out *output) liveBounds() (bounds image.Rectangle) {
 	for at, piece := range out.pieces() {
-		left, right := liveSpan(piece)
+		left, right := bitrow.LiveSpan(piece)
 		bounds = bounds.Union(image.Rect(left, 0, right, 1).Add(at))
 	}
 	return bounds

@@ -39,7 +39,8 @@ func (s Source) asksForPlane() bool {
 
 // asksForGrid reports whether the flags give a pattern a size or edges.
 func (s Source) asksForGrid() bool {
-	return s.Size != units.Size{} || s.Edges != "" && !s.asksForPlane()
+	bounds, _ := golly.ParseBounds(s.Edges)
+	return s.Size != units.Size{} || s.Edges != "" && !bounds.IsPlane
 }
 
 func (in *Input) loadSnapshotGrid() (Grid, Facts, error) {

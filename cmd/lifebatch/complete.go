@@ -22,7 +22,10 @@ func choice(target *string, words ...string) pflag.Value {
 // flag. Paths are known by the name that the usage gives them.
 func completeFlags(command *cobra.Command) {
 	command.Flags().VisitAll(func(flag *pflag.Flag) {
-		value, _ := flag.Value.(offer)
+		var value offer
+		if recorded, ok := flag.Value.(*recordedValue); ok {
+			value, _ = recorded.Value.(offer)
+		}
 		directive := cobra.ShellCompDirectiveNoFileComp
 		switch name, _ := pflag.UnquoteUsage(flag); name {
 		case "FILE":

@@ -21,10 +21,11 @@ Usage:
   {{if .HasAvailableSubCommands}}{{.CommandPath}} COMMAND{{else}}{{.UseLine}}{{end}}
 {{commandList .}}{{flagList .}}`
 
-func setHelp(root *cobra.Command) {
+// These settings are global, so they are made once however many commands a process runs.
+func init() {
+	cobra.EnableCommandSorting = false
 	cobra.AddTemplateFunc("commandList", commandList)
 	cobra.AddTemplateFunc("flagList", flagList)
-	root.SetHelpTemplate(helpTemplate)
 }
 
 // under gives commands their heading in the help.

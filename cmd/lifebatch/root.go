@@ -32,7 +32,6 @@ type root struct {
 }
 
 func (a *app) rootCommand() *root {
-	cobra.EnableCommandSorting = false
 	r := &root{ranks: a.ranks, Command: &cobra.Command{
 		Use:     "lifebatch",
 		Short:   "Run Life, or any other two-state rule, on a grid of any size",
@@ -47,11 +46,10 @@ diff exits 1 if the grids differ.`,
 	r.SetIn(a.stdin)
 	r.SetOut(a.stdout)
 	r.SetErr(a.stderr)
-	setHelp(r.Command)
+	r.SetHelpTemplate(helpTemplate)
 	r.SetFlagErrorFunc(explainFlag)
 	for _, command := range a.commands() {
 		command.Flags().SortFlags = false
-		completeFlags(command)
 		recordFlags(command.Flags())
 		run := command.RunE
 		command.RunE = func(command *cobra.Command, args []string) error {
@@ -85,6 +83,12 @@ diff exits 1 if the grids differ.`,
 }
 
 func (r *root) execute(args []string) (*cobra.Command, error) {
+	// Cobra keeps completions, and the commands with them, until the process ends.
+	if len(args) > 0 && (args[0] == cobra.ShellCompRequestCmd || args[0] == cobra.ShellCompNoDescRequestCmd) {
+		for _, command := range r.Commands() {
+			completeFlags(command)
+		}
+	}
 	r.SetArgs(args)
 	command, err := r.ExecuteC()
 	if !r.began {

@@ -23,6 +23,7 @@ func TestUnderMPI(t *testing.T) {
 				"uneven bands": unevenBands, "gliders": glidersWakeRanks, "resume": resumeOnOtherRanks,
 				"signal": signalStopsAll, "kill": killedRank, "refusals": refusals, "measure": sweepAndBench,
 				"other launcher": otherLauncher, "dead edges": deadEdges, "plane": patternOnThePlane, "save": saveOnRequest,
+				"features": manyFeaturesAtOnce,
 			} {
 				if !isSampled(mpi) || name == "uneven bands" || name == "resume" {
 					t.Run(name, func(t *testing.T) { test(cluster{t, mpi, plain, linked, t.TempDir()}) })
@@ -119,6 +120,22 @@ func deadEdges(c cluster) {
 	const job = "run --size 301x203 --soup 0.4 --rule tlife --edges dead"
 	c.run(2, job+" --to 100 --dir dead")
 	c.expectSummary(c.summary(3, "resume dead --to 333"), c.summary(0, job+" --to 333"))
+}
+
+// cmd/lifebatch tries every pair of features on simulated ranks. These few are on real ones.
+func manyFeaturesAtOnce(c cluster) {
+	const job = "run --size 131x70 --soup 0.3 --rule B02/S34H --update-rate 0.9 --noise 0.01 --paste apg:xq4_153@5,22 --stats-columns births,deaths"
+	want := c.summary(0, job+" --to 90 --stats 0.csv")
+	c.run(3, job+" --to 45 --stats 3.csv --dir d")
+	c.expectSummary(c.summary(2, "resume d --to 90"), want)
+	c.expectSameFiles("3.csv", "0.csv")
+
+	const sweep = "sweep --rule B36/S23:K32*,32 --seeds 1-9 --to 200 -o %[1]d-soups.csv --stats %[1]d-stats.csv --census %[1]d-census.csv"
+	c.run(0, fmt.Sprintf(sweep, 0))
+	c.run(2, fmt.Sprintf(sweep, 2))
+	for _, name := range []string{"-soups.csv", "-stats.csv", "-census.csv"} {
+		c.expectSameFiles("2"+name, "0"+name)
+	}
 }
 
 func patternOnThePlane(c cluster) {

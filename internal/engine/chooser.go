@@ -13,7 +13,7 @@ import (
 )
 
 // A chooser holds the steppers, and says which is in use. The sparse one can step
-// a boiling tile densely too, but the dense one has tiles and halos tuned for
+// a chaotic tile densely too, but the dense one has tiles and halos tuned for
 // that. So it is used until a survey finds enough of the torus quiet, and again
 // if sparse passes turn out to cost more.
 type chooser struct {
@@ -22,7 +22,7 @@ type chooser struct {
 	dense   *dense.Stepper
 	sparse  *sparse.Stepper // nil if skipping is off, or cannot pay
 	scratch []byte          // which the steppers share
-	skipped bool            // ever
+	skipped bool            // the sparse stepper has been used, and so has its scratch
 	pace    pace
 
 	// These count generations.
@@ -43,7 +43,7 @@ const Stride = sparse.Step
 const (
 	// briefRun is the generations below which it does not pay to sort ash from what moves.
 	briefRun = 128
-	// A survey must promise this share of the dense cost, lest the choice swing to and fro.
+	// A survey must predict less than this share of the dense cost, so that the choice does not swing to and fro.
 	promisedShare = 0.9
 	// toleratedLoss is the dense generations' worth of time that skipping may lose before it is given up.
 	toleratedLoss = 24
@@ -130,7 +130,8 @@ func (c *chooser) passLength(most int64) int {
 	return c.current.PassLength(most)
 }
 
-// review follows a pass, which cost so much more than a dense one.
+// review goes back to dense stepping once sparse passes have lost too much. Excess is
+// what the last pass cost beyond a dense one.
 func (c *chooser) review(length int, active float64, excess int64) {
 	c.age += int64(length)
 	if !c.Skipping() {

@@ -43,13 +43,13 @@ type Options struct {
 
 // An Engine steps one grid.
 type Engine struct {
-	grid     *cells.Grid
-	kernel   *kernel.Kernel
-	options  Options
-	premises premises // for which the steppers were made
-	pool     *pool.Pool
-	boards   []*kernel.Board
-	store    *checkpoint.Store
+	grid       *cells.Grid
+	kernel     *kernel.Kernel
+	options    Options
+	planInputs planInputs // for which the steppers were made
+	pool       *pool.Pool
+	boards     []*kernel.Board
+	store      *checkpoint.Store
 	chooser
 	gauge gauge
 
@@ -130,7 +130,7 @@ func (e *Engine) Begin(ctx context.Context) (unchanged bool) {
 	e.gauge.stepping.Start()
 	sums := e.newSums(ctx, 0)
 	sums[sumChanged] = comm.Vote(!e.grid.Claim(e.id))
-	e.meet(sums)
+	e.allReduce(sums)
 	return sums[sumChanged] == 0
 }
 

@@ -71,7 +71,7 @@ func (e *Engine) Pass(ctx context.Context, request Request) (Outcome, error) {
 	sums[sumChanged], sums[sumFingerprint] = comm.Vote(!report.Idle), outcome.Fingerprint
 	sums[sumActive] = uint64(math.Round(report.Active * float64(e.grid.Width()) * float64(e.grid.Rows())))
 	sums[sumExcess] = uint64(int64(report.Cost - e.dense.Cost(length)))
-	if e.meet(sums); sums[sumFailed] > 0 {
+	if e.allReduce(sums); sums[sumFailed] > 0 {
 		return Outcome{}, e.firstError(e.pool.Err())
 	}
 	outcome.Idle, outcome.Fingerprint = sums[sumChanged] == 0, sums[sumFingerprint]
@@ -133,13 +133,13 @@ func (e *Engine) record(ctx context.Context, recorder Recorder, start int64, pop
 func (e *Engine) Agree(ctx context.Context, err error) error {
 	sums := e.newSums(ctx, 0)
 	sums[sumFailed] = comm.Vote(err != nil)
-	if e.meet(sums); sums[sumFailed] > 0 {
+	if e.allReduce(sums); sums[sumFailed] > 0 {
 		return e.firstError(err)
 	}
 	return nil
 }
 
-// newSums starts a message for meet. It leaves the populations as they are.
+// newSums starts a message for allReduce. It leaves the populations as they are.
 func (e *Engine) newSums(ctx context.Context, populations int) []uint64 {
 	sums := e.sums[:sumPopulations+populations]
 	clear(sums[:sumPopulations])
@@ -147,7 +147,7 @@ func (e *Engine) newSums(ctx context.Context, populations int) []uint64 {
 	return sums
 }
 
-func (e *Engine) meet(sums []uint64) {
+func (e *Engine) allReduce(sums []uint64) {
 	e.grid.Comm().Sum(sums)
 	e.stopping = sums[sumStopping] > 0
 }

@@ -13,15 +13,15 @@ import (
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
-// premises are what a plan rests on that may change between passes.
-type premises struct {
+// planInputs are what a plan rests on that may change between passes.
+type planInputs struct {
 	topology edge.Topology
 	rule     rule.Table
 	chance   chance.Chance
 }
 
-func premisesOf(grid *cells.Grid) premises {
-	return premises{grid.Topology(), grid.Rule().Table(), grid.Chance()}
+func planInputsOf(grid *cells.Grid) planInputs {
+	return planInputs{grid.Topology(), grid.Rule().Table(), grid.Chance()}
 }
 
 // A pace bounds the passes that would delay a stop. Both its fields count generations.
@@ -32,11 +32,11 @@ type pace struct {
 
 // planFor plans dense passes. Ranks must agree on their pace, and on the depth of halos.
 func planFor(grid *cells.Grid, k *kernel.Kernel, options Options) (dense.Plan, pace) {
-	cpus, odds := runtime.GOMAXPROCS(0), dense.NewOdds(grid.Chance())
+	cpus, fields := runtime.GOMAXPROCS(0), dense.NewFields(grid.Chance())
 	problem := dense.Problem{
 		Width: grid.Width(), Rows: grid.Rows(), Edges: grid.Topology(), Ghosts: grid.Ghosts(), DeepestHalo: grid.DeepestHalo(),
 		Workers: min(cmp.Or(options.Workers, cpus), max(64, 4*cpus)), // each costs a megabyte
-		Halo:    options.Halo, Tile: options.Tile, Odds: odds, Slowdown: k.Slowdown(grid.Rule()) + odds.Slowdown(),
+		Halo:    options.Halo, Tile: options.Tile, Fields: fields, Slowdown: k.Slowdown(grid.Rule()) + fields.Slowdown(),
 		VectorSize: k.VectorSize(), CacheSize: kernel.CacheSize(),
 	}
 	plan := dense.Choose(problem)
@@ -56,7 +56,7 @@ func (e *Engine) Tile() image.Point { return e.dense.Tile() }
 
 // replan makes the steppers anew, for the same workers, if the edges, the rule or the chance have changed.
 func (e *Engine) replan() {
-	if e.premises != premisesOf(e.grid) {
+	if e.planInputs != planInputsOf(e.grid) {
 		options := e.options
 		options.Workers = e.pool.Size()
 		e.makeSteppers(planFor(e.grid, e.kernel, options))
@@ -64,7 +64,7 @@ func (e *Engine) replan() {
 }
 
 func (e *Engine) makeSteppers(plan dense.Plan, pace pace) {
-	e.premises, e.chooser = premisesOf(e.grid), newChooser(e.grid, e.pool, e.boards, plan, pace, e.options)
+	e.planInputs, e.chooser = planInputsOf(e.grid), newChooser(e.grid, e.pool, e.boards, plan, pace, e.options)
 	longest := 0
 	if e.options.Counting {
 		longest = max(plan.Halo, cells.MaxHalo)

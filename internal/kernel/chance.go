@@ -5,14 +5,14 @@ import (
 	"image"
 )
 
-// MostRowsKeeping is [MostRows] for [Board.ShapeKeeping].
-func MostRowsKeeping(rowSize int) int {
+// MostRowsWithPrevious is [MostRows] for [Board.ShapeWithPrevious].
+func MostRowsWithPrevious(rowSize int) int {
 	return max(0, (planeStride-4*clearance(rowSize)-3*widest)/2/rowSize*RowMultiple)
 }
 
-// ShapeKeeping is [Board.Shape] for a board whose steps leave the generation before whole.
-func (b *Board) ShapeKeeping(rowSize, rows int) {
-	if rows > MostRowsKeeping(rowSize) {
+// ShapeWithPrevious is [Board.Shape] for a board whose steps do not overwrite the previous generation.
+func (b *Board) ShapeWithPrevious(rowSize, rows int) {
+	if rows > MostRowsWithPrevious(rowSize) {
 		panic("kernel: no such board")
 	}
 	b.Shape(rowSize, rows)
@@ -20,8 +20,8 @@ func (b *Board) ShapeKeeping(rowSize, rows int) {
 	b.place(true)
 }
 
-// UndoMarked undoes the last step for the cells that a strip marks. The board must be
-// keeping. Here and below, whatever the strip has past the right edge must be zero.
+// UndoMarked undoes the last step for the cells that a strip marks. The board must hold
+// the previous generation. Here and below, whatever the strip has past the right edge must be zero.
 func (b *Board) UndoMarked(marks Strip) {
 	b.applyMarks(marks, func(l *loops) loop { return l.takeMarked })
 }
@@ -95,7 +95,7 @@ func (b *Board) AppendCells(list []Cell, points []image.Point, corner image.Poin
 	return list
 }
 
-// Restore gives cells the states with which they were listed, or with opposite the other ones.
+// Restore gives cells the states with which they were listed, or the opposite ones.
 func (b *Board) Restore(list []Cell, opposite bool) {
 	var flip byte
 	if opposite {

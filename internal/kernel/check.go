@@ -72,7 +72,7 @@ func (k *Kernel) drawSample() uint64 {
 	rows := make([]byte, chance.Side*stride)
 	copy(rows, sample())
 	strip := Strip{Left: 1, Size: size, RunAt: func(y int) Run { return RunOf(rows[y*stride:], stride, chance.Side-y) }}
-	b.ShapeKeeping(size+2, chance.Side)
+	b.ShapeWithPrevious(size+2, chance.Side)
 	b.Load(strip)
 	b.FillSides(edge.Torus(8*size, chance.Side, 0))
 	b.Step()

@@ -44,9 +44,9 @@ type loops struct {
 type Kernel struct {
 	name string
 	loops
-	checked func() error
-	library library
-	load    func(code []byte) (*jit.Code, error)
+	checked      func() error
+	programCache programCache
+	load         func(code []byte) (*jit.Code, error)
 }
 
 func newKernel(name string, loops loops) *Kernel {

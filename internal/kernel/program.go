@@ -22,8 +22,8 @@ type program struct {
 	compiled bool
 }
 
-// A library keeps recent programs, so that all workers share one.
-type library struct {
+// A programCache keeps recent programs, so that all workers share one.
+type programCache struct {
 	sync.Mutex
 	programs map[rule.Table]func() *program
 }
@@ -50,16 +50,16 @@ func (b *Board) use(p *program) {
 
 func (k *Kernel) programFor(table rule.Table) *program {
 	const mostKept = 256
-	k.library.Lock()
-	get, known := k.library.programs[table]
+	k.programCache.Lock()
+	get, known := k.programCache.programs[table]
 	if !known {
-		if k.library.programs == nil || len(k.library.programs) == mostKept {
-			k.library.programs = map[rule.Table]func() *program{} // boards keep those that are in use
+		if k.programCache.programs == nil || len(k.programCache.programs) == mostKept {
+			k.programCache.programs = map[rule.Table]func() *program{} // boards keep those that are in use
 		}
 		get = sync.OnceValue(func() *program { return k.newProgram(table) })
-		k.library.programs[table] = get
+		k.programCache.programs[table] = get
 	}
-	k.library.Unlock()
+	k.programCache.Unlock()
 	return get()
 }
 

@@ -18,7 +18,7 @@ type detector struct {
 	options       Options
 	history       history
 	sample        sample // what each entry of the history has a hash of, if not empty
-	born          int64  // the generation at which it began
+	start         int64  // the generation at which it began
 	firstInterval int64  // between fingerprints, while the run is young
 	passes        int
 	lastSkipping  int64    // the length of the last pass, if the engine was skipping
@@ -40,7 +40,7 @@ func newDetector(e *engine.Engine, options Options) *detector {
 	grid := e.Grid()
 	// A short history is quicker to set up, which matters to a tiny torus.
 	capacity := int(min(max(int64(grid.Width())*int64(grid.Height())/256, 256), 1<<15))
-	d := &detector{engine: e, options: options, history: newHistory(capacity, leastInterval), born: grid.Generation(), firstInterval: leastInterval}
+	d := &detector{engine: e, options: options, history: newHistory(capacity, leastInterval), start: grid.Generation(), firstInterval: leastInterval}
 	if options.UntilStable {
 		d.sample = sampleOf(grid)
 	} else if e.MaySkip() {
@@ -49,16 +49,16 @@ func newDetector(e *engine.Engine, options Options) *detector {
 	return d
 }
 
-// untilLook returns the generations from a given one to the next at which a
+// untilFingerprint returns the generations from a given one to the next at which a
 // fingerprint is taken, if the engine is not quiet.
 //
 // The interval is a power of two that grows with the run, since a fingerprint
-// costs several generations and a torus that boils should not keep paying. It
+// costs several generations and a chaotic torus should not keep paying. It
 // meets a period only at their least common multiple, so an older run also looks
 // at an odd interval, which soon lines up with some entry of the history.
-func (d *detector) untilLook(generation int64) int64 {
+func (d *detector) untilFingerprint(generation int64) int64 {
 	const mostInterval, oddFromAge = 1024, 16384
-	age := generation - d.born
+	age := generation - d.start
 	interval := min(max(d.firstInterval, int64(1)<<bits.Len64(uint64(age)/128)), mostInterval)
 	until := interval - generation%interval
 	if age >= oddFromAge {
@@ -84,7 +84,7 @@ func (d *detector) longestPass(now, to int64) int64 {
 // pass takes one pass toward a generation, and looks for a repeat after it.
 func (d *detector) pass(ctx context.Context, to int64, recorder engine.Recorder) error {
 	now := d.engine.Grid().Generation()
-	outcome, err := d.engine.Pass(ctx, engine.Request{Most: d.longestPass(now, to), Recorder: recorder, FingerprintAfter: d.untilLook(now)})
+	outcome, err := d.engine.Pass(ctx, engine.Request{Most: d.longestPass(now, to), Recorder: recorder, FingerprintAfter: d.untilFingerprint(now)})
 	last := d.lastSkipping
 	if d.lastSkipping = 0; d.engine.Skipping() {
 		d.lastSkipping = outcome.Generations
@@ -99,7 +99,7 @@ func (d *detector) pass(ctx context.Context, to int64, recorder engine.Recorder)
 		}
 	case d.candidateReturned():
 	case outcome.HasFingerprint:
-		err = d.look(ctx, outcome.Fingerprint)
+		err = d.lookUp(ctx, outcome.Fingerprint)
 	}
 	return err
 }
@@ -117,8 +117,8 @@ func (d *detector) candidateReturned() bool {
 	return d.period > 0
 }
 
-// look takes the cells as a candidate, if their fingerprint has been seen before.
-func (d *detector) look(ctx context.Context, fingerprint uint64) (err error) {
+// lookUp takes the cells as a candidate, if their fingerprint has been seen before.
+func (d *detector) lookUp(ctx context.Context, fingerprint uint64) (err error) {
 	first, seen := d.history.firstAt[fingerprint]
 	d.remember(fingerprint)
 	if !seen || d.candidate != nil || d.outOfRoom {

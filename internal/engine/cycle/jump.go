@@ -89,7 +89,7 @@ type populationTable struct {
 	through       int64   // the last generation whose phase was considered
 	populations   []int64
 	reached       int64 // the generation up to which it is filled
-	failed        bool  // the user's recorder has
+	failed        bool  // the user's recorder has returned an error
 }
 
 func newPopulationTable(recorder engine.Recorder, start, period int64) populationTable {

@@ -29,7 +29,7 @@ func newRewinder(ctx context.Context, e *engine.Engine, archive Archive) (r *rew
 	return r, err
 }
 
-// mark follows a pass, and now and then sets a milestone: the last few for a
+// mark follows a pass, and now and then keeps a checkpoint: the last few for a
 // small torus, and for a large one just the first that is mostly ash, and so
 // compresses well.
 func (r *rewinder) mark(ctx context.Context) {

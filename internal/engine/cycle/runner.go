@@ -3,7 +3,7 @@
 //
 // It sees the engine only as passes, fingerprints and checkpoints, and knows none
 // of its steppers. A fingerprint only ever suggests a repeat; the cells prove it.
-// Hashlife finds repeats of its own, so it too is run from here (leap.go).
+// Hashlife finds repeats of its own, so it too is run from here (hashlife.go).
 // Every method but Status is collective.
 package cycle
 
@@ -53,9 +53,9 @@ type Runner struct {
 	options  Options
 	grid     *cells.Grid
 	engine   *engine.Engine
-	detector *detector // nil if repeats are not looked for
-	rewinder *rewinder // nil without UntilStable
-	leaper   *leaper   // nil if Hashlife is not to be used
+	detector *detector       // nil if repeats are not looked for
+	rewinder *rewinder       // nil without UntilStable
+	hashlife *hashlifeRunner // nil if Hashlife is not to be used
 	table    populationTable
 	verdict  Verdict // once Settle has found a cycle
 	started  bool
@@ -91,7 +91,7 @@ func (r *Runner) Close() {
 	if !r.closed {
 		r.closed = true
 		r.engine.Close()
-		r.leaper.drop()
+		r.hashlife.drop()
 	}
 }
 
@@ -101,7 +101,7 @@ func (r *Runner) Status() engine.Status { return r.engine.Status() }
 // Tile is [engine.Engine.Tile].
 func (r *Runner) Tile() image.Point { return r.engine.Tile() }
 
-// Run is worker.Pool.Run.
+// Run steps to a generation, as worker.Pool.Run describes.
 func (r *Runner) Run(ctx context.Context, to int64) error {
 	if to < r.grid.Generation() {
 		return fmt.Errorf("%w: the grid is at generation %d, past the target of %d", engine.ErrOption, r.grid.Generation(), to)
@@ -110,13 +110,13 @@ func (r *Runner) Run(ctx context.Context, to int64) error {
 		var err error
 		switch {
 		case r.options.Engine.Hashlife:
-			return r.leaper.run(ctx, to)
+			return r.hashlife.run(ctx, to)
 		case r.detector == nil:
 			return r.engine.Advance(ctx, to, r.options.Recorder)
-		case r.leaper != nil:
-			err = r.watchOrLeap(ctx, to)
+		case r.hashlife != nil:
+			err = r.detectOrTryHashlife(ctx, to)
 		default:
-			err = r.watch(ctx, to, r.options.Recorder)
+			err = r.detect(ctx, to, r.options.Recorder)
 		}
 		if err != nil || !r.repeats() || r.options.UntilStable {
 			return err
@@ -145,11 +145,11 @@ func (r *Runner) call(ctx context.Context, do func() error) (err error) {
 
 // start forgets all that was known of the torus.
 func (r *Runner) start(ctx context.Context) (err error) {
-	r.leaper.drop()
+	r.hashlife.drop()
 	if err := checkOptions(r.grid, r.options); err != nil {
 		return err
 	}
-	r.leaper = newLeaper(r.engine, r.options)
+	r.hashlife = newHashlifeRunner(r.engine, r.options)
 	r.engine.Reset()
 	r.engine.PublishRepeats(false)
 	r.table, r.verdict, r.detector, r.rewinder = populationTable{}, Verdict{}, nil, nil
@@ -164,8 +164,8 @@ func (r *Runner) start(ctx context.Context) (err error) {
 	return err
 }
 
-// watch steps to a generation, or until the torus is known to repeat.
-func (r *Runner) watch(ctx context.Context, to int64, recorder engine.Recorder) error {
+// detect steps to a generation, or until the torus is known to repeat.
+func (r *Runner) detect(ctx context.Context, to int64, recorder engine.Recorder) error {
 	for !r.repeats() && r.grid.Generation() < to {
 		if err := r.detector.pass(ctx, to, recorder); err != nil {
 			return err

@@ -10,23 +10,23 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 )
 
-// watchOrLeap is watch, but lets Hashlife try a torus that looks regular, and keep
+// detectOrTryHashlife is [Runner.detect], but lets Hashlife try a torus that looks regular, and keep
 // it for as long as it is the faster. The detector's history stays true meanwhile.
-func (r *Runner) watchOrLeap(ctx context.Context, to int64) (err error) {
-	l := r.leaper
+func (r *Runner) detectOrTryHashlife(ctx context.Context, to int64) (err error) {
+	h := r.hashlife
 	for err == nil && !r.repeats() && r.grid.Generation() < to {
-		if l.hashlife != nil {
-			err = l.play(ctx, to)
+		if h.loaded != nil {
+			err = h.runWhileFaster(ctx, to)
 			continue
 		}
 		from, began := r.grid.Generation(), time.Now()
-		for turn := l.budget.Turn(); err == nil && !r.repeats() && r.grid.Generation() < to && time.Since(began) < turn; {
+		for turn := h.budget.Turn(); err == nil && !r.repeats() && r.grid.Generation() < to && time.Since(began) < turn; {
 			err = r.detector.pass(ctx, to, r.options.Recorder)
 			r.engine.Publish()
 		}
-		l.budget.Record(time.Since(began), r.grid.Generation()-from)
+		h.budget.Record(time.Since(began), r.grid.Generation()-from)
 		if err == nil && !r.repeats() {
-			l.consider(to)
+			h.consider(to)
 		}
 	}
 	r.engine.PublishRepeats(r.repeats())
@@ -34,33 +34,33 @@ func (r *Runner) watchOrLeap(ctx context.Context, to int64) (err error) {
 }
 
 // consider starts a trial, if one has been earned.
-func (l *leaper) consider(to int64) {
+func (h *hashlifeRunner) consider(to int64) {
 	const (
 		costOfStarting = 5e6 // nanoseconds; it also keeps short runs free of trials
 		costOfByte     = 1   // of the grid, on its way to Hashlife
 	)
-	grid := l.engine.Grid()
-	if !l.budget.ShouldTry(to-grid.Generation(), costOfStarting+costOfByte*float64(grid.Rows())*float64(grid.LineSize())) {
+	grid := h.engine.Grid()
+	if !h.budget.ShouldTry(to-grid.Generation(), costOfStarting+costOfByte*float64(grid.Rows())*float64(grid.LineSize())) {
 		return
 	}
 	began := time.Now()
-	l.engine.Sync()
-	isLoaded := looksRegular(grid) && !l.isCountedOften(to) && l.load() == nil
-	if l.budget.StartTrial(time.Since(began)); !isLoaded {
-		l.budget.EndTrial(0)
+	h.engine.Sync()
+	isLoaded := looksRegular(grid) && !h.isCountedOften(to) && h.load() == nil
+	if h.budget.StartTrial(time.Since(began)); !isLoaded {
+		h.budget.EndTrial(0)
 	}
 }
 
 // isCountedOften reports whether the recorder wants very many populations. A torus that
 // is found to repeat gives those from a table, which Hashlife cannot match.
-func (l *leaper) isCountedOften(to int64) bool {
+func (h *hashlifeRunner) isCountedOften(to int64) bool {
 	const most = 1 << 18
-	if l.recorder == nil {
+	if h.recorder == nil {
 		return false
 	}
-	last := l.engine.Grid().Generation()
+	last := h.engine.Grid().Generation()
 	for range most {
-		next := l.recorder.Next(last)
+		next := h.recorder.Next(last)
 		if next <= last || next > to {
 			return false
 		}

@@ -84,7 +84,7 @@ func (s *search) searchFrom(ctx context.Context, generation int64) (Verdict, err
 		err = s.start(ctx)
 	}
 	if err == nil {
-		err = s.watch(ctx, s.limit, nil)
+		err = s.detect(ctx, s.limit, nil)
 	}
 	if err != nil {
 		s.started = false // what it knows is of a run that did not reach the present

@@ -10,46 +10,48 @@ import (
 // Chance is drawn for a tile's halo as well as for the tile. Draws depend on position
 // alone, so the halo goes as it does in the tile that owns it, and passes stay long.
 
-// Odds are a grid's chance, ready to be drawn by all workers.
-type Odds struct {
+// Fields are the random fields of a grid's chance, which all workers draw from.
+type Fields struct {
 	updates, flips *chance.Field // nil if there is nothing to draw
 }
 
-// NewOdds prepares a chance. It returns nil for [chance.None].
-func NewOdds(c chance.Chance) *Odds {
+// NewFields prepares a chance. It returns nil for [chance.None].
+func NewFields(c chance.Chance) *Fields {
 	if c == chance.None {
 		return nil
 	}
-	o := new(Odds)
+	fs := new(Fields)
 	if c.Rate() != 1 {
-		o.updates = c.Updates()
+		fs.updates = c.Updates()
 	}
 	if c.Noise() != 0 {
-		o.flips = c.Flips()
+		fs.flips = c.Flips()
 	}
-	return o
+	return fs
 }
 
 // isRare reports whether a field's marks are quicker to deal with one by one than as rows of bits.
 func isRare(f *chance.Field) bool { return len(f.Digits) == 0 && f.Share() < 1.0/256 }
 
-// undoesRarely reports whether only the odd cell misses its update.
-func (o *Odds) undoesRarely() bool {
-	return o.updates != nil && o.updates.Inverted && isRare(o.updates)
+// undoesRarely reports whether only a rare cell misses its update.
+func (fs *Fields) undoesRarely() bool {
+	return fs.updates != nil && fs.updates.Inverted && isRare(fs.updates)
 }
 
-// keeps reports whether a board must hold two generations.
-func (o *Odds) keeps() bool { return o != nil && o.updates != nil && !o.undoesRarely() }
+// needsPrevious reports whether a board must hold two generations.
+func (fs *Fields) needsPrevious() bool { return fs != nil && fs.updates != nil && !fs.undoesRarely() }
 
 // drawsRows reports whether marks are drawn as rows of bits.
-func (o *Odds) drawsRows() bool { return o.keeps() || o != nil && o.flips != nil && !isRare(o.flips) }
+func (fs *Fields) drawsRows() bool {
+	return fs.needsPrevious() || fs != nil && fs.flips != nil && !isRare(fs.flips)
+}
 
 // Slowdown estimates the time that drawing takes, in steps of Life.
-func (o *Odds) Slowdown() (steps float64) {
-	if o == nil {
+func (fs *Fields) Slowdown() (steps float64) {
+	if fs == nil {
 		return 0
 	}
-	for _, f := range []*chance.Field{o.updates, o.flips} {
+	for _, f := range []*chance.Field{fs.updates, fs.flips} {
 		if f != nil && len(f.Digits) > 0 {
 			steps += float64(5 + len(f.Digits))
 		} else if f != nil {
@@ -61,11 +63,11 @@ func (o *Odds) Slowdown() (steps float64) {
 
 // stepByChance takes the board to a generation. Only cells within margin of the tile still matter.
 func (t *Tile) stepByChance(w *Workspace, generation int64, margin int) {
-	board, updates, flips := w.Board, t.odds.updates, t.odds.flips
+	board, updates, flips := w.Board, t.fields.updates, t.fields.flips
 	switch {
 	case updates == nil:
 		board.Step()
-	case t.odds.undoesRarely():
+	case t.fields.undoesRarely():
 		held := t.markedCells(w, updates, generation, margin)
 		board.Step()
 		board.Restore(held, false)

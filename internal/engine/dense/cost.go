@@ -29,7 +29,7 @@ func (p Problem) cost(plan Plan) float64 {
 	microsecond := p.unitsPerMicrosecond()
 	rowSize, rows := float64(p.rowSize(plan)), float64(p.boardRows(plan, plan.TileHeight))
 	perGeneration := rowSize*rows + 16*rowSize + 0.05*microsecond
-	if p.Odds.drawsRows() {
+	if p.Fields.drawsRows() {
 		perGeneration += p.drawnBytes(plan) - rowSize*rows
 	}
 	if p.rowSize(plan)%p.VectorSize != 0 {

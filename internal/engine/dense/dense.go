@@ -1,9 +1,9 @@
 // Package dense computes every cell of a band, several generations at a pass.
 //
 // A worker copies a tile, with a halo as deep as the pass is long, onto its
-// board. It steps the board inside its own cache while garbage eats the halo,
-// and copies the tile back. So memory is read and written, and workers meet,
-// once a pass rather than once a generation.
+// board. It steps the board inside its own cache while wrong cells creep in
+// through the halo, and copies the tile back. So memory is read and written, and
+// workers synchronise, once a pass rather than once a generation.
 //
 // Beyond an edge that is shifted or twisted, the halo is loaded shifted or twisted.
 // Beyond a dead one, the nearest cells are killed before every generation.
@@ -28,7 +28,7 @@ type Stepper struct {
 
 	tiles    []*Tile // those that need no other rank's rows come first
 	interior int     // how many of those there are
-	holding  bool    // rims, since the last pass
+	holding  bool    // the last pass's rims are not yet in the grid
 
 	// What a pass costs for each generation, and what it costs besides.
 	costOfGeneration, costOfPass stepper.Cost
@@ -85,7 +85,7 @@ func (s *Stepper) cutIntoTiles() {
 		for left := 0; left < width; left += min(64*plan.TileWords, width-left) {
 			area := image.Rect(left, top, left+min(64*plan.TileWords, width-left), top+min(plan.TileHeight, rows-top))
 			t := NewTile(s.grid, area, plan.Halo)
-			t.odds = plan.Odds
+			t.fields = plan.Fields
 			if s.grid.Ghosts() > 0 && (top < plan.Halo || area.Max.Y > rows-plan.Halo) {
 				border = append(border, t)
 			} else {

@@ -28,7 +28,7 @@ type marks struct {
 	runAt          func(y int) kernel.Run
 }
 
-// lead leaves room to draw two words.
+// lead leaves room to draw two words, and is whole cache lines.
 const lead = 16 + kernel.DrawSlack + 48
 
 // A span is some rows of the grid.

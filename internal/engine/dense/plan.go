@@ -19,7 +19,7 @@ type Plan struct {
 	Halo       int // generations in a pass
 	TileWords  int // a tile's width, in 64-bit words
 	TileHeight int
-	Odds       *Odds // those of the problem
+	Fields     *Fields // those of the problem
 }
 
 // A Problem is what a plan depends on.
@@ -32,7 +32,7 @@ type Problem struct {
 	Halo        int         // 0 to have it chosen
 	Tile        image.Point // in cells; zero to have it chosen
 	Slowdown    float64     // see kernel.Kernel.Slowdown; 0 for 1
-	Odds        *Odds       // nil without chance
+	Fields      *Fields     // nil without chance
 	VectorSize  int
 	CacheSize   int // the bytes that a tile may take
 }
@@ -54,7 +54,7 @@ func Choose(p Problem) (plan Plan) {
 	} else {
 		plan = p.cheapest()
 	}
-	plan.Odds = p.Odds
+	plan.Fields = p.Fields
 	return plan
 }
 

@@ -56,8 +56,8 @@ func (p Problem) boardRows(plan Plan, height int) int {
 
 func (p Problem) mostRows(rowSize int) int {
 	most, copies := kernel.MostRows(rowSize), 1
-	if p.Odds.keeps() {
-		most, copies = kernel.MostRowsKeeping(rowSize), 2
+	if p.Fields.needsPrevious() {
+		most, copies = kernel.MostRowsWithPrevious(rowSize), 2
 	}
 	return min(most, p.CacheSize/copies/rowSize/kernel.RowMultiple*kernel.RowMultiple)
 }

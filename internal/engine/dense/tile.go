@@ -23,7 +23,7 @@ type Tile struct {
 	region                kernel.Region // where the tile lies on the board
 	halo, below           int           // the halo's depth, and its rows under the tile
 	spansWidth, deadEdges bool
-	odds                  *Odds // or nil
+	fields                *Fields // or nil
 
 	// From west to east: a column of rim, the middle, and another. A tile that
 	// has no such columns has only the middle.
@@ -136,12 +136,12 @@ func (w *Workspace) room(size int) []byte {
 // are as in [stepper.Stepper].
 func (t *Tile) Step(w *Workspace, generations int, wanted []int, populations []uint64) {
 	board, counted := w.Board, 0
-	if generations == 1 && t.odds == nil && len(wanted) == 0 && t.size >= leastOnceSize && board.StepsLines() && t.grid.Topology().IsStraight() {
+	if generations == 1 && t.fields == nil && len(wanted) == 0 && t.size >= leastOnceSize && board.StepsLines() && t.grid.Topology().IsStraight() {
 		t.stepOnce(board, w.room(t.size+16))
 		return
 	}
-	if t.odds.keeps() {
-		board.ShapeKeeping(t.rowSize, t.boardRows)
+	if t.fields.needsPrevious() {
+		board.ShapeWithPrevious(t.rowSize, t.boardRows)
 	} else {
 		board.Shape(t.rowSize, t.boardRows)
 	}
@@ -152,7 +152,7 @@ func (t *Tile) Step(w *Workspace, generations int, wanted []int, populations []u
 		} else if t.spansWidth {
 			board.FillSides(t.grid.Boundary())
 		}
-		if t.odds == nil {
+		if t.fields == nil {
 			board.Step()
 		} else {
 			t.stepByChance(w, t.grid.Generation()+int64(generation), generations-generation)

@@ -120,7 +120,7 @@ func (p *Pool) OnEach(job Job) {
 	})
 }
 
-// Alone is Each on worker 0 only, for tasks that take less time than a meeting.
+// Alone is Each on worker 0 only, for tasks that take less time than waking the others.
 func (p *Pool) Alone(tasks int, job Job) {
 	p.job = job
 	for task := 0; task < tasks && !p.failed.Load(); task++ {

@@ -91,7 +91,7 @@ func (s *Stepper) Survey(generations int, brief bool) stepper.Cost {
 		sum.add(&s.workers[w].tally)
 		s.workers[w].tally.clear(0)
 	}
-	return max(sum.cost*stepper.Cost(s.ownTiles())/stepper.Cost(surveyed*len(s.workers)), sum.dearest)
+	return max(sum.cost*stepper.Cost(s.ownTiles())/stepper.Cost(surveyed*len(s.workers)), sum.costliest)
 }
 
 // probeTask samples a tile from each of as many stretches of the band as there are tasks.

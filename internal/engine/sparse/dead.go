@@ -9,7 +9,7 @@ import (
 )
 
 // Blocks beyond a dead edge are loaded empty and never stepped. Those whose windows
-// cross it are stepped inside a fence.
+// cross it are stepped with a [kernel.Fence], which kills what is born beyond it.
 
 // findDeadEdges notes which of the board's blocks are dead for ever, and which need a fence.
 func (w *workspace) findDeadEdges() {

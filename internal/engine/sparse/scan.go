@@ -42,7 +42,7 @@ func (s *Stepper) scanTask(_, task int) error {
 		t.now.awake.clear()
 		t.now.unknown = false
 		t.counts.forget()
-		s.enlist(i)
+		s.classify(i)
 	}
 	return nil
 }

@@ -41,8 +41,8 @@ type Stepper struct {
 
 	tiles     []tile
 	due       set // for the next pass: those near a change in the last
-	restless  set // includes those with blocks that are awake, or not counted
-	inhabited set // includes those with live cells
+	unsettled set // includes those with blocks that are awake, or whose counts are stale
+	nonEmpty  set // includes those with live cells
 	unhashed  set // those whose fingerprint is out of date
 	list      []int32
 
@@ -50,10 +50,10 @@ type Stepper struct {
 	fresh        bool // nothing is known of what is awake
 	askedForHash bool // the fingerprint has been asked for since the last pass
 	totals       totals
-	light        bool // the last pass was too short to be worth sharing
+	cheap        bool // the last pass was too quick to be worth sharing among workers
 
 	// The jobs are made once, since making one allocates.
-	scan, hash, compareGhosts, rouse, step, commit, probe pool.Job
+	scan, hash, compareGhosts, schedule, step, commit, probe pool.Job
 }
 
 // A pass is what all tiles are asked to do.
@@ -62,7 +62,7 @@ type pass struct {
 	wanted      []int
 	fresh       bool // every block near live cells counts as awake
 	hashing     bool // the fingerprint is kept up to date, word by word
-	liveIsAwake bool // it is not worth finding out which of those really are
+	liveIsAwake bool // it is not worth finding out which blocks with live cells are really awake
 }
 
 // totals are sums over the band. Workers add up changes to them.
@@ -87,7 +87,7 @@ func New(grid *cells.Grid, workers *pool.Pool, boards []*kernel.Board, counting 
 			w.Fences = w.fencesOf
 		}
 	}
-	s.scan, s.hash, s.compareGhosts, s.rouse = s.scanTask, s.hashTask, s.compareGhostsTask, s.rouseTask
+	s.scan, s.hash, s.compareGhosts, s.schedule = s.scanTask, s.hashTask, s.compareGhostsTask, s.scheduleTask
 	s.step, s.commit, s.probe = s.stepTask, s.commitTask, s.probeTask
 	return s
 }
@@ -102,7 +102,7 @@ func (s *Stepper) SetScratch(buffer []byte) {
 			s.tiles[i].initGhost(s.area(i))
 		}
 	}
-	for _, each := range [...]*set{&s.due, &s.restless, &s.inhabited, &s.unhashed} {
+	for _, each := range [...]*set{&s.due, &s.unsettled, &s.nonEmpty, &s.unhashed} {
 		*each = newSet(s.ownTiles())
 	}
 	s.list = make([]int32, 0, s.ownTiles())
@@ -127,7 +127,7 @@ func (s *Stepper) Advance(generations int, wanted []int, populations []uint64) s
 	s.fresh, s.askedForHash = short, false
 	s.exchange()
 	if s.pass.fresh || generations != last.generations || len(wanted) > 0 {
-		s.rouseTiles()
+		s.scheduleTiles()
 	}
 	for i, generation := range wanted {
 		populations[i] += s.totals.populations[phaseOf(generation)]
@@ -135,7 +135,7 @@ func (s *Stepper) Advance(generations int, wanted []int, populations []uint64) s
 
 	s.list = s.due.drain(s.list[:0])
 	const fewTiles = 9 // one, and all its neighbours
-	if s.light && !s.pass.fresh && len(s.list) <= fewTiles {
+	if s.cheap && !s.pass.fresh && len(s.list) <= fewTiles {
 		s.pool.Alone(len(s.list), s.step)
 		s.pool.Alone(len(s.list), s.commit)
 		return s.collect(s.workers[:1], populations)
@@ -148,28 +148,28 @@ func (s *Stepper) Advance(generations int, wanted []int, populations []uint64) s
 // phaseOf returns the place in its step of a pass's generation.
 func phaseOf(generation int) int { return (generation - 1) % Step }
 
-// rouseTiles makes all tiles due that have anything to compute. A tile may sleep
+// scheduleTiles makes all tiles due that have anything to compute. A tile may sleep
 // through a pass only if that is like the last, and no one asks what happens in it.
-func (s *Stepper) rouseTiles() {
-	s.list = s.restless.drain(s.list[:0])
+func (s *Stepper) scheduleTiles() {
+	s.list = s.unsettled.drain(s.list[:0])
 	switch {
 	case s.pass.fresh && s.grid.Rule().HasB0():
 		for i := range s.ownTiles() {
 			s.due.add(i)
 		}
 	case s.pass.fresh:
-		s.list = s.inhabited.drain(s.list)
+		s.list = s.nonEmpty.drain(s.list)
 	}
-	s.pool.Each(integer.CeilDiv(len(s.list), tilesInRouse), s.rouse)
+	s.pool.Each(integer.CeilDiv(len(s.list), tilesInSchedule), s.schedule)
 	for i := s.ownTiles(); i < len(s.tiles); i++ {
 		s.makeDueNear(s.tiles[i].area)
 	}
 }
 
-const tilesInRouse = 64
+const tilesInSchedule = 64
 
-func (s *Stepper) rouseTask(_, task int) error {
-	for _, i := range s.list[task*tilesInRouse : min((task+1)*tilesInRouse, len(s.list))] {
+func (s *Stepper) scheduleTask(_, task int) error {
+	for _, i := range s.list[task*tilesInSchedule : min((task+1)*tilesInSchedule, len(s.list))] {
 		t := &s.tiles[i]
 		switch {
 		case s.pass.fresh:
@@ -183,7 +183,7 @@ func (s *Stepper) rouseTask(_, task int) error {
 		default:
 			s.makeDueNear(t.cellsIn(t.now.awake.box))
 		}
-		s.enlist(int(i))
+		s.classify(int(i))
 	}
 	return nil
 }
@@ -202,14 +202,14 @@ func (s *Stepper) makeDueNear(area image.Rectangle) {
 	})
 }
 
-// enlist puts a tile in the sets that its state calls for.
-func (s *Stepper) enlist(i int) {
+// classify puts a tile in the sets that its state calls for.
+func (s *Stepper) classify(i int) {
 	t := &s.tiles[i]
 	if t.now.unknown || !t.now.awake.box.Empty() || t.counts.isStale() {
-		s.restless.add(i)
+		s.unsettled.add(i)
 	}
 	if !t.now.occupied.box.Empty() {
-		s.inhabited.add(i)
+		s.nonEmpty.add(i)
 	}
 }
 
@@ -232,7 +232,7 @@ func (s *Stepper) commitTask(_, task int) error {
 	}
 	t.now, t.next = t.next, t.now
 	s.makeDueNear(t.changed)
-	s.enlist(i)
+	s.classify(i)
 	return nil
 }
 
@@ -248,11 +248,11 @@ func (s *Stepper) collect(workers []workspace, populations []uint64) stepper.Rep
 		found.clear(len(populations))
 	}
 	s.totals.add(&sum.totals)
-	s.light = sum.cost < costOfMeeting
+	s.cheap = sum.cost < costOfMeeting
 	return stepper.Report{
 		Idle:   !sum.changed,
 		Active: float64(sum.cells) / float64(int64(s.grid.Width())*int64(s.grid.Rows())),
-		Cost:   max(sum.cost/stepper.Cost(len(s.workers)), sum.dearest),
+		Cost:   max(sum.cost/stepper.Cost(len(s.workers)), sum.costliest),
 	}
 }
 

@@ -243,7 +243,7 @@ func BenchmarkSerialShare(b *testing.B) {
 			for _, tile := range whole.list {
 				hollow.due.add(int(tile))
 			}
-			hollow.light = false
+			hollow.cheap = false
 			began := time.Now()
 			hollow.Advance(60, nil, nil)
 			last = time.Since(began)

@@ -10,16 +10,16 @@ type tally struct {
 	totals                       // changes to the band's
 	wanted [cells.MaxHalo]uint64 // changes to each wanted population
 
-	changed       bool
-	cells         int64 // computed, in an average generation
-	cost, dearest stepper.Cost
+	changed         bool
+	cells           int64 // computed, in an average generation
+	cost, costliest stepper.Cost
 }
 
 // charge notes the work on one tile.
 func (t *tally) charge(cells int, cost stepper.Cost) {
 	t.cells += int64(cells)
 	t.cost += cost
-	t.dearest = max(t.dearest, cost)
+	t.costliest = max(t.costliest, cost)
 }
 
 // add takes in all of another tally but its wanted populations.
@@ -28,12 +28,12 @@ func (t *tally) add(other *tally) {
 	t.changed = t.changed || other.changed
 	t.cells += other.cells
 	t.cost += other.cost
-	t.dearest = max(t.dearest, other.dearest)
+	t.costliest = max(t.costliest, other.costliest)
 }
 
 func (t *tally) clear(wanted int) {
 	clear(t.wanted[:wanted])
-	t.totals, t.changed, t.cells, t.cost, t.dearest = totals{}, false, 0, 0, 0
+	t.totals, t.changed, t.cells, t.cost, t.costliest = totals{}, false, 0, 0, 0
 }
 
 func (t *totals) add(other *totals) {

@@ -28,7 +28,7 @@ type tile struct {
 type activity struct {
 	occupied blockSet // includes every block with live cells
 	awake    blockSet // includes every block near a change in the last step
-	unknown  bool     // what is awake: the tile was stepped densely, or by another rank
+	unknown  bool     // awake is not known: the tile was stepped densely, or by another rank
 }
 
 // initOwn takes the tile's scratch from the start of a buffer, and returns the rest.

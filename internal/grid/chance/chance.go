@@ -13,8 +13,8 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 )
 
-// Least is the smallest probability other than 0.
-const Least = 1e-15
+// leastProbability is the smallest probability other than 0.
+const leastProbability = 1e-15
 
 // A Chance is an update rate, a noise, and the seed of their draws. Chances are
 // comparable, and the zero Chance is [None].
@@ -34,8 +34,8 @@ func New(rate, noise float64, seed uint64) (Chance, error) {
 		name := [...]string{"update rate", "noise"}[i]
 		if !(p >= 0 && p <= 1) {
 			return None, exit.Inputf("the %s is a probability, from 0 to 1, not %v", name, p)
-		} else if p > 0 && p < Least {
-			return None, exit.Inputf("the %s must be 0 or at least %v, not %v", name, Least, p)
+		} else if p > 0 && p < leastProbability {
+			return None, exit.Inputf("the %s must be 0 or at least %v, not %v", name, leastProbability, p)
 		}
 	}
 	if rate == 1 && noise == 0 {

@@ -33,7 +33,7 @@ func TestGeneratorsGiveThePublishedWords(t *testing.T) {
 
 // The chance that a cell is marked follows from the digits and the table.
 func TestEveryProbabilityIsHonoured(t *testing.T) {
-	for _, p := range []float64{Least, 1e-12, 1e-9, 1e-6, 0.001, 0.01, 1.0 / 32, 0.0312, 0.1, 0.3, 0.499, 0.5, 0.501, 0.91, 1 - 1e-9} {
+	for _, p := range []float64{leastProbability, 1e-12, 1e-9, 1e-6, 0.001, 0.01, 1.0 / 32, 0.0312, 0.1, 0.3, 0.499, 0.5, 0.501, 0.91, 1 - 1e-9} {
 		f := newField(p, 1, forFlips)
 		var dyadic, missed, below float64
 		for _, isSet := range f.Digits {

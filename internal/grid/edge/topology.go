@@ -66,6 +66,7 @@ func (t Topology) StraightEnds() bool { return t.IsStraight() || t.hasOneOddPair
 // IsStraight reports whether no edge is shifted, twisted or joined round a corner.
 func (t Topology) IsStraight() bool { return t == Plain || t == Dead }
 
+// hasOneOddPair reports whether at most one pair of edges is shifted or twisted.
 func (t Topology) hasOneOddPair() bool { return t.surface == torus || t.surface == kleinBottle }
 
 // Check reports why a grid of that size, on that many ranks, cannot have these

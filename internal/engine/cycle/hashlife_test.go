@@ -38,17 +38,17 @@ func gunOn(side int) *cells.Grid {
 
 // meddle makes a runner start a trial, or lose the one that it is in.
 func meddle(t *testing.T, r *Runner) {
-	if r.leaper == nil {
-		r.leaper = newLeaper(r.engine, Options{Engine: engine.Options{Hashlife: true}, Recorder: r.options.Recorder})
+	if r.hashlife == nil {
+		r.hashlife = newHashlifeRunner(r.engine, Options{Engine: engine.Options{Hashlife: true}, Recorder: r.options.Recorder})
 	}
-	l := r.leaper
-	if l.hashlife != nil {
-		l.budget.SetCost(0)
-	} else if err := l.load(); err != nil {
+	h := r.hashlife
+	if h.loaded != nil {
+		h.budget.SetCost(0)
+	} else if err := h.load(); err != nil {
 		t.Fatal(err)
 	}
-	l.budget.Allow(0)
-	l.budget.Record(time.Millisecond, 0)
+	h.budget.Allow(0)
+	h.budget.Record(time.Millisecond, 0)
 }
 
 func TestHashlifeOnATorusMatchesTheNaiveStepper(t *testing.T) {
@@ -91,7 +91,7 @@ func TestTheStatusIsOfHashlifeWhileThatSteps(t *testing.T) {
 	if err := runner.Run(t.Context(), 100); err != nil {
 		t.Fatal(err)
 	}
-	if status := runner.Status(); status.Workers != runner.leaper.hashlife.Counters().Workers || status.Halo != 0 {
+	if status := runner.Status(); status.Workers != runner.hashlife.loaded.Counters().Workers || status.Halo != 0 {
 		t.Errorf("the status is %+v", status)
 	}
 }
@@ -104,15 +104,15 @@ func TestAutoGivesARegularTorusToHashlife(t *testing.T) {
 	if err := auto.Run(t.Context(), 100); err != nil {
 		t.Fatal(err)
 	}
-	auto.leaper.budget.Record(time.Hour, 10_000) // as if it had been slow for long
-	auto.leaper.budget.Record(time.Hour, 10_000)
-	if auto.leaper.consider(to); auto.leaper.hashlife == nil {
+	auto.hashlife.budget.Record(time.Hour, 10_000) // as if it had been slow for long
+	auto.hashlife.budget.Record(time.Hour, 10_000)
+	if auto.hashlife.consider(to); auto.hashlife.loaded == nil {
 		t.Fatal("there was no trial")
 	}
 	if err := errors.Join(auto.Run(t.Context(), to), stepped.Run(t.Context(), to)); err != nil {
 		t.Fatal(err)
 	}
-	if got.Tally() != want.Tally() || !slices.Equal(recorder.Populations, wanted.Populations) || stepped.leaper != nil {
+	if got.Tally() != want.Tally() || !slices.Equal(recorder.Populations, wanted.Populations) || stepped.hashlife != nil {
 		t.Errorf("got %v, want %v", recorder.Populations, wanted.Populations)
 	}
 }

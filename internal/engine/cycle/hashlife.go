@@ -18,13 +18,13 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 )
 
-// A leaper steps a torus with Hashlife. That works on a copy, so the grid lags behind
+// A hashlifeRunner steps a torus with Hashlife. That works on a copy, so the grid lags behind
 // during a call, and is brought up to date at the end of it. There is only one rank.
-type leaper struct {
+type hashlifeRunner struct {
 	engine   *engine.Engine
 	options  hashlife.Options
 	recorder hashlife.Recorder // or nil
-	hashlife *hashlife.Engine  // nil while it is not in use
+	loaded   *hashlife.Engine  // nil while it is not in use
 	budget   trial.Budget      // if it is not asked for, and must earn its turn
 }
 
@@ -56,8 +56,8 @@ func checkHashlife(grid *cells.Grid, options Options) error {
 	return exit.Mark(engine.ErrOption, exit.Inputf("Hashlife %s", reason))
 }
 
-// newLeaper returns nil unless Hashlife is asked for, or could be worth a trial.
-func newLeaper(e *engine.Engine, options Options) *leaper {
+// newHashlifeRunner returns nil unless Hashlife is asked for, or could be worth a trial.
+func newHashlifeRunner(e *engine.Engine, options Options) *hashlifeRunner {
 	const leastCells = 1 << 20 // a smaller torus soon repeats
 	grid, o := e.Grid(), options.Engine
 	mayTry := !o.Dense && !options.UntilStable && !options.NeedsRepeats && int64(grid.Width())*int64(grid.Height()) >= leastCells
@@ -65,12 +65,12 @@ func newLeaper(e *engine.Engine, options Options) *leaper {
 		return nil
 	}
 	spare := max((memory.Limit()-cells.Footprint(grid.Width(), grid.Rows()))/2, hashlife.LeastMemory)
-	l := &leaper{engine: e, options: hashlife.Options{Workers: o.Workers, Kernel: o.Kernel, Memory: cmp.Or(o.Memory, spare)}}
+	h := &hashlifeRunner{engine: e, options: hashlife.Options{Workers: o.Workers, Kernel: o.Kernel, Memory: cmp.Or(o.Memory, spare)}}
 	if options.Recorder != nil {
-		l.recorder = torusRecorder{options.Recorder}
+		h.recorder = torusRecorder{options.Recorder}
 	}
-	l.budget.Reset(0, false) // looksRegular keeps soups out
-	return l
+	h.budget.Reset(0, false) // looksRegular keeps soups out
+	return h
 }
 
 // A torusRecorder takes populations that fit in 64 bits.
@@ -81,74 +81,74 @@ func (c torusRecorder) Record(generation int64, population plane.Count) error {
 }
 
 // load gives Hashlife the grid, unless it has it.
-func (l *leaper) load() error {
-	if l.hashlife != nil {
+func (h *hashlifeRunner) load() error {
+	if h.loaded != nil {
 		return nil
 	}
-	l.engine.Sync()
-	loaded, err := hashlife.NewTorus(l.engine.Grid(), l.options)
+	h.engine.Sync()
+	loaded, err := hashlife.NewTorus(h.engine.Grid(), h.options)
 	if err == nil {
-		l.hashlife = loaded
+		h.loaded = loaded
 	}
 	return err
 }
 
-// drop gives Hashlife's memory back. The leaper may be nil.
-func (l *leaper) drop() {
-	if l != nil && l.hashlife != nil {
-		l.hashlife.Close()
-		l.hashlife = nil
+// drop gives Hashlife's memory back. The hashlifeRunner may be nil.
+func (h *hashlifeRunner) drop() {
+	if h != nil && h.loaded != nil {
+		h.loaded.Close()
+		h.loaded = nil
 	}
 }
 
 // run takes the grid to a generation by Hashlife alone.
-func (l *leaper) run(ctx context.Context, to int64) error {
-	if to == l.engine.Grid().Generation() {
+func (h *hashlifeRunner) run(ctx context.Context, to int64) error {
+	if to == h.engine.Grid().Generation() {
 		return nil
 	}
-	err := l.load()
-	for err == nil && l.hashlife.Generation() < to {
-		err = l.advance(ctx, to, longestSlice)
+	err := h.load()
+	for err == nil && h.loaded.Generation() < to {
+		err = h.advance(ctx, to, longestSlice)
 	}
-	l.updateGrid()
+	h.updateGrid()
 	return err
 }
 
 // longestSlice bounds the time for which the status stands still, and the work that a stop loses.
 const longestSlice = time.Second
 
-func (l *leaper) advance(ctx context.Context, to int64, slice time.Duration) error {
-	err := l.hashlife.AdvanceCounting(ctx, to, slice, l.recorder)
-	l.engine.PublishAhead(l.hashlife.Generation(), l.hashlife.Counters().Workers)
+func (h *hashlifeRunner) advance(ctx context.Context, to int64, slice time.Duration) error {
+	err := h.loaded.AdvanceCounting(ctx, to, slice, h.recorder)
+	h.engine.PublishAhead(h.loaded.Generation(), h.loaded.Counters().Workers)
 	return err
 }
 
-func (l *leaper) updateGrid() {
-	if grid := l.engine.Grid(); l.hashlife != nil && l.hashlife.Generation() != grid.Generation() {
-		l.hashlife.CopyTo(grid)
-		l.engine.Reset()
+func (h *hashlifeRunner) updateGrid() {
+	if grid := h.engine.Grid(); h.loaded != nil && h.loaded.Generation() != grid.Generation() {
+		h.loaded.CopyTo(grid)
+		h.engine.Reset()
 	}
 }
 
-// play steps until Hashlife arrives, or has used up its allowance and is dropped.
-func (l *leaper) play(ctx context.Context, to int64) (err error) {
+// runWhileFaster steps until Hashlife arrives, or has used up its allowance and is dropped.
+func (h *hashlifeRunner) runWhileFaster(ctx context.Context, to int64) (err error) {
 	isLost := false
-	for err == nil && !isLost && l.hashlife.Generation() < to {
-		from, began := l.hashlife.Generation(), time.Now()
-		err = l.advance(ctx, to, min(l.budget.Turn(), longestSlice))
-		l.budget.Record(time.Since(began), l.hashlife.Generation()-from)
+	for err == nil && !isLost && h.loaded.Generation() < to {
+		from, began := h.loaded.Generation(), time.Now()
+		err = h.advance(ctx, to, min(h.budget.Turn(), longestSlice))
+		h.budget.Record(time.Since(began), h.loaded.Generation()-from)
 		if errors.Is(err, plane.ErrMemory) {
 			isLost, err = true, nil
-		} else if isLost = l.budget.IsRoundOver() && l.budget.IsUsedUp(); l.budget.IsRoundOver() && !isLost {
-			l.budget.NextRound(0)
+		} else if isLost = h.budget.IsRoundOver() && h.budget.IsUsedUp(); h.budget.IsRoundOver() && !isLost {
+			h.budget.NextRound(0)
 		}
 	}
 	began := time.Now()
-	if l.updateGrid(); isLost {
-		l.drop()
-		l.budget.EndTrial(time.Since(began))
+	if h.updateGrid(); isLost {
+		h.drop()
+		h.budget.EndTrial(time.Since(began))
 	} else {
-		l.budget.Record(time.Since(began), 0) // which is much of the cost, if calls are short
+		h.budget.Record(time.Since(began), 0) // which is much of the cost, if calls are short
 	}
 	return err
 }

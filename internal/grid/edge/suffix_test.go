@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 	"testing"
+	"unicode"
 )
 
 func TestSuffixesArePrintedAsGollyDoes(t *testing.T) {
@@ -56,6 +57,9 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		topology, width, height, err := Parse(text)
+		if err != nil && strings.ContainsFunc(err.Error(), unicode.IsControl) {
+			t.Errorf("the error %q is not safe for a terminal", err)
+		}
 		if err != nil || width == 0 {
 			return
 		}

@@ -6,13 +6,14 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/census"
 )
 
-// A Census says what a grid is made of.
+// A Census says which objects a grid is made of. For the population as a run goes
+// on, see the interface Census in package worker.
 type Census struct {
 	// Objects are the still lifes, oscillators and spaceships, commonest first.
 	Objects []ObjectCount
 	// Unsettled counts the clusters of cells that were not seen to recur.
 	Unsettled int64
-	// EdgeDependent counts those that recur only because of the grid's edges, and so have no apgcode.
+	// EdgeDependent counts the clusters that recur only because of the grid's edges, and so have no apgcode.
 	EdgeDependent int64
 }
 

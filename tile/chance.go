@@ -8,9 +8,10 @@ func (t *Torus) Chance() (updateRate, noise float64, seed uint64) {
 	return c.Rate(), c.Noise(), c.Seed()
 }
 
-// SetChance brings chance into the generations to come. In each, a cell takes its
+// SetChance makes the generations to come random. In each, a cell takes its
 // next state with probability updateRate, and otherwise stays. Then it flips with
-// probability noise. A rate of 1 and a noise of 0 leave nothing to chance.
+// probability noise. A rate of 1 and a noise of 0 make the torus deterministic again.
+// Each probability is from 0 to 1, and if not 0 then at least 1e-15.
 //
 // A cell's draws depend on the seed, the generation and its position alone, on every
 // machine and in every release. They are independent of the soup of the same seed.

@@ -16,8 +16,9 @@ func (t *Torus) Clone() *Torus { return (*Torus)(t.grid().Clone()) }
 func (t *Torus) Equal(other *Torus) bool { return t.grid().Equal(other.grid()) }
 
 // Cells yields the x and y of each live cell in a rectangle, in reading order, so
-// Cells(0, 0, t.Width(), t.Height()) gives all. A rectangle may lie across the edges. Its
-// cells then keep the coordinates that they have in it, and none is yielded twice.
+// Cells(0, 0, t.Width(), t.Height()) gives all. A rectangle may lie across the edges.
+// Coordinates are then not wrapped, so that one from x = -2 yields -2 for the last column
+// but one. No cell is yielded twice.
 func (t *Torus) Cells(x, y, width, height int) iter.Seq2[int, int] {
 	width, height = min(width, t.Width()), min(height, t.Height())
 	left, top := edge.Wrap(x, t.Width()), edge.Wrap(y, t.Height())

@@ -31,6 +31,23 @@ func ExampleParseRule() {
 	// B2/S
 }
 
+func ExampleTorus_SetEdges() {
+	torus, err := tile.New(30, 20)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, edges := range []string{"dead", "K30*,20", "wrap"} {
+		if err := torus.SetEdges(edges); err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(torus.Edges())
+	}
+	// Output:
+	// P30,20
+	// K30*,20
+	// T30,20
+}
+
 func ExampleTorus_Paste() {
 	blinker, _ := tile.New(3, 1)
 	blinker.FillSoup(1, 0)

@@ -12,9 +12,9 @@ import (
 // come to be, more than 2^60 cells from either axis.
 var ErrRange = plane.ErrRange
 
-// A Plane is a pattern on the infinite plane, at some generation of some rule. Its
-// memory follows the pattern's distinct parts, however far apart they lie. Make one
-// with [NewPlane]. As in Golly, x grows to the right and y downwards.
+// A Plane is a pattern on the infinite plane, at some generation of some rule. The
+// memory that it takes depends on the pattern's distinct parts, not on how far apart they
+// lie. Make one with [NewPlane]. As in Golly, x grows to the right and y downwards.
 //
 // Any number of goroutines may read a plane at once.
 type Plane plane.Editable
@@ -31,7 +31,8 @@ func (p *Plane) cells() *plane.Editable { return (*plane.Editable)(p) }
 // Rule returns the rule by which the plane is stepped.
 func (p *Plane) Rule() Rule { return Rule{p.cells().Load().Rule} }
 
-// SetRule changes the rule for the generations to come. One with B0 cannot be stepped.
+// SetRule changes the rule for the generations to come. Package worker refuses to step a
+// plane under a rule with B0, which would fill it.
 func (p *Plane) SetRule(rule Rule) {
 	changed := p.cells().Load()
 	changed.Rule = rule.rule

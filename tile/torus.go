@@ -1,14 +1,3 @@
-// Package tile holds the cells of Life on a torus: the grid, its rule, and
-// seeded random soups.
-//
-// A [Torus] takes one bit a cell, and may have any width and height that fit
-// in memory. It carries its rule and generation, so it is all that is needed
-// to go on with a run. Package worker cuts it into tiles and steps it; packages
-// snapshot and pattern store it.
-//
-// Cells are addressed as (x, y), column and row, from the top left. Both wrap.
-//
-// A [Plane] has no edges: it holds a pattern on the infinite plane.
 package tile
 
 import (
@@ -24,8 +13,8 @@ import (
 // that does not fit in memory.
 var ErrSize = cells.ErrSize
 
-// A Torus is a grid of cells whose opposite edges are joined, at some
-// generation of some rule. Make one with [New].
+// A Torus is a finite grid of cells, at some generation of some rule. Make one with
+// [New]. Its opposite edges are joined until [Torus.SetEdges] says otherwise.
 //
 // Any number of goroutines may read a torus at once, or change different rows.
 type Torus cells.Grid
@@ -66,7 +55,8 @@ func (t *Torus) Edges() string { return t.grid().Topology().Suffix(t.Width(), t.
 //	C30,20     a cross-surface: both pairs are twisted
 //	S30        a sphere: the top is joined to the left, and the bottom to the right
 //
-// The coordinates that other methods take wrap in the same way whatever the edges.
+// Edges affect only stepping and [Torus.Census]: the coordinates that other methods take
+// always wrap as on a torus. After an error the edges are as they were.
 func (t *Torus) SetEdges(edges string) error {
 	switch edges {
 	case "wrap":

@@ -16,17 +16,20 @@ type Options struct {
 	// are used only up to four for each CPU.
 	Workers int
 
-	// Dense computes every cell of every generation. By default, regions that
-	// have settled are skipped and cycles are jumped over.
+	// Dense computes every cell of every generation of a torus. By default, regions
+	// that have settled are skipped and cycles are jumped over. On a plane it only
+	// rules out Hashlife.
 	Dense bool
 
 	// Hashlife steps by that algorithm alone, which suits regular patterns. By
-	// default it is used where it proves the faster. A torus must wrap, have sides
-	// that are powers of two and a rule without B0, and not be run UntilStable.
+	// default it is used where it proves the faster. A torus must wrap, and have
+	// sides that are powers of two, a rule without B0, and no chance. It cannot be
+	// combined with Dense or UntilStable.
 	Hashlife bool
 
-	// Memory is the most bytes that Hashlife may hold, at least 64 KiB. Near that
-	// it goes on more slowly. The default is half of what the process may use.
+	// Memory is the most bytes that Hashlife, or any engine on a plane, may hold: at
+	// least 64 KiB. Near that Hashlife goes on more slowly. The default is half of
+	// what the process may use, not counting a torus's own cells.
 	Memory int64
 
 	// Kernel is one of [Kernels]. The default, "" or "auto", is the fastest.
@@ -41,7 +44,8 @@ type Options struct {
 	Census Census
 
 	// UntilStable makes [Pool.Run] end once the torus is found to repeat, and
-	// keeps the earlier states that [Pool.Settle] needs.
+	// keeps the earlier states that [Pool.Settle] needs. A torus with chance
+	// is refused, as is a plane.
 	UntilStable bool
 
 	// Rewind, if set, puts the torus back as it was when the pool was made,
@@ -52,7 +56,7 @@ type Options struct {
 
 // A Census takes the population as a run goes on. It costs far less than
 // stopping the run to count. Its methods are called from the goroutine that
-// called [Pool.Run].
+// called [Pool.Run] or [PlanePool.Run]. To count objects instead, see [tile.Torus.Census].
 type Census interface {
 	// Next returns the first generation after the given one whose population
 	// is wanted, or a negative number if there is none. It may be asked the

@@ -26,7 +26,7 @@ type PlanePool struct {
 }
 
 // NewPlanePool makes a pool for a plane, whose rule must not have B0. Close it when
-// done. Halo and Rewind have no effect on a plane, and UntilStable is refused.
+// done. The options Halo and Rewind have no effect on a plane, and UntilStable is refused.
 func NewPlanePool(p *tile.Plane, options Options) (*PlanePool, error) {
 	pool := &PlanePool{plane: (*plane.Editable)(p), options: universe.Options{Workers: options.Workers, Kernel: options.Kernel, Memory: options.Memory}}
 	switch {
@@ -76,8 +76,8 @@ func (p *PlanePool) Close() {
 }
 
 // Run steps the plane to generation to. If ctx ends first, Run soon returns the
-// context's error. After that, [ErrMemory] or [tile.ErrRange], the plane is at an
-// earlier generation, from which it can go on.
+// context's error. After that error, or one that matches [ErrMemory] or
+// [tile.ErrRange], the plane is at a whole generation, from which it can go on.
 func (p *PlanePool) Run(ctx context.Context, to int64) error {
 	if p.isClosed {
 		return fmt.Errorf("%w: the pool is closed", ErrOption)

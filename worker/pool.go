@@ -17,8 +17,9 @@ func Kernels() []string { return kernel.Names() }
 // A Pool steps one torus with long-lived workers. Only [Pool.Status] may be
 // called concurrently with its other methods.
 //
-// Between calls the torus may be read, changed, or given to another pool. After
-// the last two the pool starts afresh, but without Options.Rewind.
+// Between calls the torus may be read, changed, or given to another pool. Once
+// something else has changed it, the pool forgets what it has learnt about repeats,
+// and no longer uses Options.Rewind.
 type Pool struct{ runner *cycle.Runner }
 
 // New makes a pool for a torus. Close it when done.
@@ -53,9 +54,9 @@ func (rewindArchive) Before(int64, bool) (int64, error) { return -1, nil }
 // Close ends the workers. The torus stays as it is.
 func (p *Pool) Close() { p.runner.Close() }
 
-// Run steps the torus to generation to. If ctx ends first, Run finishes the
-// pass that it is in and returns the context's error. The torus is then at a
-// whole generation, from which it can go on.
+// Run steps the torus to generation to, which must not be in its past. If ctx ends
+// first, Run finishes the pass that it is in and returns the context's error. The
+// torus is then at a whole generation, from which it can go on.
 //
 // With UntilStable, Run returns nil early once Status().Repeats is true.
 func (p *Pool) Run(ctx context.Context, to int64) error { return p.runner.Run(ctx, to) }

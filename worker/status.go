@@ -1,8 +1,6 @@
 package worker
 
-import (
-	"time"
-)
+import "time"
 
 // Status describes a pool and how far it has come.
 type Status struct {

@@ -30,8 +30,8 @@ func NearLife(random *rand.Rand) rule.Table {
 
 // FewCells draws a rule that ignores most of the nine cells, or all.
 func FewCells(random *rand.Rand) rule.Table {
-	heeded := someCells(random) & someCells(random)
-	return byClass(random, func(n rule.Neighbourhood) rule.Neighbourhood { return n & heeded })
+	some, others := someCells(random), someCells(random)
+	return byClass(random, func(n rule.Neighbourhood) rule.Neighbourhood { return n & some & others })
 }
 
 // Symmetric draws a rule that has some of a square's symmetries, or all, or none.

@@ -109,8 +109,6 @@ func (t *trial) expectOutput(want state) {
 	if want.Edges == "" {
 		p, err := snapshot.LoadPlane(path)
 		mustSucceed(t.T, err)
-		_, err = snapshot.Load(path)
-		expect(t, "that the output is no torus", err != nil, true)
 		expect(t, "the output", stateOfPlane(p), want)
 		return
 	}

@@ -195,6 +195,16 @@ func TestCombinations(t *testing.T) {
 	}
 }
 
+// These step a pattern on a torus, but must still write it as one of the plane.
+func TestCombinationsOfThree(t *testing.T) {
+	for _, c := range []combination{
+		{{group: withPattern}, {group: withUntilStable}, {withOtherOutput, "cells"}},
+		{{group: withPattern}, {group: withRanks}, {withBandedOutput, "pbm"}},
+	} {
+		t.Run(c.String(), func(t *testing.T) { newTrial(t, c, nil).run() })
+	}
+}
+
 // What resume adds to a stored run is refused just as it would have been at the start.
 func TestCombinationsInResume(t *testing.T) {
 	run := subjects[0]

@@ -116,6 +116,8 @@ func (s standIn) Save(fsys vfs.FS, path string, run uint64) error {
 	return s.onFirstRank(func(w *planeWorld) error { return w.Save(fsys, path, run) })
 }
 
+func (s standIn) check(out *gridfile.Output) error { return out.CheckFrame(s.torus) }
+
 func (s standIn) write(ctx context.Context, out *gridfile.Output) error {
 	return s.onFirstRank(func(w *planeWorld) error { return w.write(ctx, out) })
 }

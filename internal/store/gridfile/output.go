@@ -92,6 +92,16 @@ func (out *Output) IsStream() bool { return out.dest.IsStream() }
 func (out *Output) Check(t *tile.Torus) error {
 	out.warnOfB0(t.Rule(), (*cells.Grid)(t).Topology())
 	out.noteTorusLosses(t)
+	return out.checkTorusSize(t)
+}
+
+// CheckFrame is Check for a torus that holds a frame of the plane, and is written as the plane.
+func (out *Output) CheckFrame(t *tile.Torus) error {
+	out.notePlaneLosses(t.Rule())
+	return out.checkTorusSize(t)
+}
+
+func (out *Output) checkTorusSize(t *tile.Torus) error {
 	if err := out.checkMAT(int64(t.Width()), int64(t.Height())); err != nil || out.target.Force {
 		return err
 	}

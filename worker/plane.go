@@ -44,14 +44,14 @@ func NewPlanePool(p *tile.Plane, options Options) (*PlanePool, error) {
 	if options.Census != nil {
 		pool.options.Recorder = planeRecorder{options.Census}
 	}
-	if err := pool.catchUp(); err != nil {
+	if err := pool.catchUp(context.Background()); err != nil {
 		return nil, err
 	}
 	return pool, nil
 }
 
 // catchUp takes in any change that was made to the plane.
-func (p *PlanePool) catchUp() (err error) {
+func (p *PlanePool) catchUp(ctx context.Context) (err error) {
 	now, u := p.plane.Load(), p.universe.Load()
 	if u == nil || now.Rule != p.loaded.Rule {
 		if u, err = universe.New(now, p.options); err != nil {
@@ -61,7 +61,7 @@ func (p *PlanePool) catchUp() (err error) {
 			old.Close()
 		}
 	} else if now != p.loaded {
-		if err = u.Load(now); err != nil {
+		if err = u.Load(ctx, now); err != nil {
 			return err
 		}
 	}
@@ -82,7 +82,7 @@ func (p *PlanePool) Run(ctx context.Context, to int64) error {
 	if p.isClosed {
 		return fmt.Errorf("%w: the pool is closed", ErrOption)
 	}
-	if err := p.catchUp(); err != nil {
+	if err := p.catchUp(ctx); err != nil {
 		return err
 	}
 	u := p.universe.Load()

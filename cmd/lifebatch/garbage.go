@@ -6,6 +6,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 
 	"github.com/lifebatch/lifebatch/internal/base/memory"
 )
@@ -18,7 +19,29 @@ import (
 func collectWithinMemoryLimit() {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(memory.Limit())
+		afterEachCollection(limitGarbageOfLargeHeap)
 	}
+}
+
+// limitGarbageOfLargeHeap keeps garbage under an eighth of the process's limit. A heap that
+// had once filled the limit would leave no room for what lies outside it, and under
+// ulimit none for a large buffer either, since its free pages are scattered.
+func limitGarbageOfLargeHeap() {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	const leastGarbage = 32 << 20 // which also covers the runtime's own memory
+	live, garbage, limit := int64(sample[0].Value.Uint64()), max(memory.Limit()/8, leastGarbage), memory.Limit()
+	if live > garbage {
+		limit = min(limit, live+garbage)
+	}
+	debug.SetMemoryLimit(limit)
+}
+
+func afterEachCollection(do func()) {
+	runtime.AddCleanup(new(*byte), func(do func()) {
+		do()
+		afterEachCollection(do)
+	}, do)
 }
 
 // limitGarbage has the collector run after some 16 MiB of garbage. By default

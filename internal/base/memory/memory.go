@@ -3,6 +3,7 @@
 package memory
 
 import (
+	"cmp"
 	"math"
 	"sync"
 	"sync/atomic"
@@ -15,6 +16,14 @@ const CacheLine = 64
 // Limit returns the most bytes that the process can hold: its share of the
 // machine's memory or of its cgroup's, or less under a resource limit.
 func Limit() int64 { return min(sharedLimit()/(others.Load()+1), ownLimit(), math.MaxInt) }
+
+// ForEngine returns the bytes that an engine may hold, if it is asked to keep within so
+// many, or 0 for the default. The rest of the limit is for saving its pattern.
+func ForEngine(asked int64) int64 { return min(cmp.Or(asked, Limit()/2), Limit()/4*3) }
+
+// Unreserved returns what is left now under a resource limit, if there is one. That limit
+// counts addresses, and Go's heap never gives those back for an [Array] to use.
+func Unreserved() int64 { return resourceLimit() }
 
 // ShareAmong divides the machine's memory among that many processes. A resource
 // limit is for each process, and is not divided.

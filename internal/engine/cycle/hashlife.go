@@ -81,12 +81,12 @@ func (c torusRecorder) Record(generation int64, population plane.Count) error {
 }
 
 // load gives Hashlife the grid, unless it has it.
-func (h *hashlifeRunner) load() error {
+func (h *hashlifeRunner) load(ctx context.Context) error {
 	if h.loaded != nil {
 		return nil
 	}
 	h.engine.Sync()
-	loaded, err := hashlife.NewTorus(h.engine.Grid(), h.options)
+	loaded, err := hashlife.NewTorus(ctx, h.engine.Grid(), h.options)
 	if err == nil {
 		h.loaded = loaded
 	}
@@ -106,7 +106,7 @@ func (h *hashlifeRunner) run(ctx context.Context, to int64) error {
 	if to == h.engine.Grid().Generation() {
 		return nil
 	}
-	err := h.load()
+	err := h.load(ctx)
 	for err == nil && h.loaded.Generation() < to {
 		err = h.advance(ctx, to, longestSlice)
 	}

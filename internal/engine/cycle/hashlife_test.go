@@ -44,7 +44,7 @@ func meddle(t *testing.T, r *Runner) {
 	h := r.hashlife
 	if h.loaded != nil {
 		h.budget.SetCost(0)
-	} else if err := h.load(); err != nil {
+	} else if err := h.load(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	h.budget.Allow(0)
@@ -106,7 +106,7 @@ func TestAutoGivesARegularTorusToHashlife(t *testing.T) {
 	}
 	auto.hashlife.budget.Record(time.Hour, 10_000) // as if it had been slow for long
 	auto.hashlife.budget.Record(time.Hour, 10_000)
-	if auto.hashlife.consider(to); auto.hashlife.loaded == nil {
+	if auto.hashlife.consider(t.Context(), to); auto.hashlife.loaded == nil {
 		t.Fatal("there was no trial")
 	}
 	if err := errors.Join(auto.Run(t.Context(), to), stepped.Run(t.Context(), to)); err != nil {

@@ -26,7 +26,7 @@ func (r *Runner) detectOrTryHashlife(ctx context.Context, to int64) (err error) 
 		}
 		h.budget.Record(time.Since(began), r.grid.Generation()-from)
 		if err == nil && !r.repeats() {
-			h.consider(to)
+			h.consider(ctx, to)
 		}
 	}
 	r.engine.PublishRepeats(r.repeats())
@@ -34,7 +34,7 @@ func (r *Runner) detectOrTryHashlife(ctx context.Context, to int64) (err error) 
 }
 
 // consider starts a trial, if one has been earned.
-func (h *hashlifeRunner) consider(to int64) {
+func (h *hashlifeRunner) consider(ctx context.Context, to int64) {
 	const (
 		costOfStarting = 5e6 // nanoseconds; it also keeps short runs free of trials
 		costOfByte     = 1   // of the grid, on its way to Hashlife
@@ -45,7 +45,7 @@ func (h *hashlifeRunner) consider(to int64) {
 	}
 	began := time.Now()
 	h.engine.Sync()
-	isLoaded := looksRegular(grid) && !h.isCountedOften(to) && h.load() == nil
+	isLoaded := looksRegular(grid) && !h.isCountedOften(to) && h.load(ctx) == nil
 	if h.budget.StartTrial(time.Since(began)); !isLoaded {
 		h.budget.EndTrial(0)
 	}

@@ -35,7 +35,7 @@ func BenchmarkRun(b *testing.B) {
 			b.Run(fmt.Sprintf("%s/workers=%d/memory=%d", job.name, options.Workers, options.Memory), func(b *testing.B) {
 				var solved int64
 				for b.Loop() {
-					e := tiletest.Must(New(job.start, options))
+					e := tiletest.Must(New(b.Context(), job.start, options))
 					run(b, e, job.to)
 					solved += e.Counters().Solved
 					e.Close()

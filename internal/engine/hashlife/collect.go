@@ -44,26 +44,6 @@ func (s *store) held() iter.Seq[[]id] {
 	}
 }
 
-// makeRoomForCopy shrinks the tables to the pattern, if a copy of it would otherwise
-// take the process far past the limit. The next step lets them grow again.
-func (s *store) makeRoomForCopy() {
-	const copyOverTables = 2 // in bytes, with the index that it is made with
-	if s.capacity().bytes() < s.limit/3 {
-		return
-	}
-	m := s.newMarking(false)
-	m.add(s.roots[0])
-	if !m.complete(8) || copyOverTables*m.kept.bytes() < s.limit/4 {
-		return
-	}
-	s.takeBackAllotments()
-	s.aligned = state{}
-	s.compact(m)
-	s.nodes.shrink()
-	s.leaves.shrink()
-	s.askForRoom()
-}
-
 // compact cannot be cancelled, since the tables are of no use half way. So the part
 // that waits for memory, the renumbering, is shared among the workers' CPUs.
 func (s *store) compact(m *marking) {

@@ -42,12 +42,13 @@ type Engine struct {
 	isCramped  bool // there has not been room to set a generation aside
 	isTorus    bool
 	torus      torus
+	sizeCheck
 	pace
 }
 
-// New returns an engine that holds a plane.
-func New(p plane.Plane, options Options) (*Engine, error) {
-	return newEngine(p.Rule, options, func(e *Engine) error { return e.Load(p) })
+// New returns an engine that holds a plane, unless the context ends first.
+func New(ctx context.Context, p plane.Plane, options Options) (*Engine, error) {
+	return newEngine(p.Rule, options, func(e *Engine) error { return e.Load(ctx, p) })
 }
 
 func newEngine(r rule.Rule, options Options, load func(*Engine) error) (*Engine, error) {
@@ -67,7 +68,7 @@ func newEngine(r rule.Rule, options Options, load func(*Engine) error) (*Engine,
 	}
 	e := &Engine{rule: r, kernel: k.Name(), level: plane.MinRootLevel}
 	e.ctx, e.roots, e.grain = context.Background(), []id{0}, defaultGrain
-	e.limit = min(cmp.Or(options.Memory, memory.Limit()/2), memory.Limit())
+	e.limit = min(memory.ForEngine(options.Memory), memory.Unreserved()/4*3)
 
 	// The workers' reserve may take a sixteenth of the memory.
 	const leastBatch, mostBatch = 2, 512

@@ -49,7 +49,7 @@ func TestDebiansPatternsMatchGolly(t *testing.T) {
 			}
 			want, _ := byGolly(t, path, to)
 			start.Rule, want.Rule = r, r
-			e := closing(t)(New(start, Options{Memory: 16 << 20}))
+			e := closing(t)(New(t.Context(), start, Options{Memory: 16 << 20}))
 			run(t, e, want.Generation)
 			checkPlane(t, e, want)
 		})

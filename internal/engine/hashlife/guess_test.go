@@ -11,7 +11,7 @@ import (
 )
 
 func TestEveryWayOfGuessingAgrees(t *testing.T) {
-	e := closing(t)(New(planetest.Soup(plane.Rect{Width: 300, Height: 300}, 0.4, 1, rule.Life), Options{Workers: 1}))
+	e := closing(t)(New(t.Context(), planetest.Soup(plane.Rect{Width: 300, Height: 300}, 0.4, 1, rule.Life), Options{Workers: 1}))
 	run(t, e, 1000)
 	random := rand.New(rand.NewPCG(1, 4))
 	for length := 1; length <= probeSize; length++ {

@@ -34,7 +34,7 @@ func TestThePlaneMatchesTheNaiveStepper(t *testing.T) {
 		corner := plane.Point{X: random.Int64N(1<<59)>>random.IntN(60) - 40, Y: 40 - random.Int64N(1<<59)>>random.IntN(60)}
 		want := planetest.Soup(plane.Rect{X: corner.X, Y: corner.Y, Width: 1 + random.Int64N(90), Height: 1 + random.Int64N(90)}, random.Float64(), seed, planetest.RandomRule(random))
 		want.Generation = random.Int64N(1000)
-		e := closing(t)(New(want, randomOptions(random)))
+		e := closing(t)(New(t.Context(), want, randomOptions(random)))
 		for range 3 {
 			want = steppedNaively(want, random.Int64N(100)>>random.IntN(4))
 			run(t, e, want.Generation)
@@ -48,7 +48,7 @@ func TestToriMatchTheNaiveStepper(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		want := soup(1<<random.IntN(10), 1<<random.IntN(9), 0.4, seed, planetest.RandomRule(random))
 		got := soup(want.Width(), want.Height(), 0.5, 0, want.Rule())
-		e := closing(t)(NewTorus(want, randomOptions(random)))
+		e := closing(t)(NewTorus(t.Context(), want, randomOptions(random)))
 		for range 2 {
 			stepNaively(want, random.Int64N(int64(min(2000, 1<<21/want.Width()/want.Height()))))
 			run(t, e, want.Generation())
@@ -65,7 +65,7 @@ func TestCollectionInMidStepChangesNothing(t *testing.T) {
 	want := soup(256, 256, 0.35, 1, rule.Life)
 	stepNaively(want, 777)
 	for _, options := range []Options{{Workers: 1, Memory: LeastMemory}, {Workers: 2, Memory: 128 << 10}, {Workers: 4, Memory: 300 << 10}} {
-		e, got := closing(t)(NewTorus(start, options)), soup(256, 256, 0, 0, rule.Life)
+		e, got := closing(t)(NewTorus(t.Context(), start, options)), soup(256, 256, 0, 0, rule.Life)
 		run(t, e, 777)
 		e.CopyTo(got)
 		c := e.Counters()
@@ -78,12 +78,12 @@ func TestCollectionInMidStepChangesNothing(t *testing.T) {
 func TestLongRunsAgreeHoweverTheyAreMade(t *testing.T) {
 	const to = 20_011
 	start := planetest.Soup(plane.Rect{X: -77, Y: 13, Width: 200, Height: 150}, 0.4, 5, rule.Life)
-	alone := closing(t)(New(start, Options{Workers: 1}))
+	alone := closing(t)(New(t.Context(), start, Options{Workers: 1}))
 	run(t, alone, to)
 	want := tiletest.Must(alone.Plane())
 	for seed := range trials(8) {
 		random := rand.New(rand.NewPCG(seed, 3))
-		e := closing(t)(New(start, randomOptions(random)))
+		e := closing(t)(New(t.Context(), start, randomOptions(random)))
 		for e.Generation() < to {
 			stop := min(to, e.Generation()+random.Int64N(to))
 			if err := e.Advance(t.Context(), stop, time.Duration(random.IntN(2000))*time.Microsecond); err != nil {
@@ -96,7 +96,7 @@ func TestLongRunsAgreeHoweverTheyAreMade(t *testing.T) {
 }
 
 func TestKnownPatternsFarInTheFuture(t *testing.T) {
-	e := closing(t)(New(planetest.Drawn(planetest.Acorn, origin), Options{}))
+	e := closing(t)(New(t.Context(), planetest.Drawn(planetest.Acorn, origin), Options{}))
 	for _, to := range []int64{5206, 1e18} {
 		if run(t, e, to); e.Population().String() != "633" {
 			t.Errorf("acorn has %v cells at generation %d, want 633", e.Population(), to)
@@ -104,7 +104,7 @@ func TestKnownPatternsFarInTheFuture(t *testing.T) {
 	}
 	// The gun has 36 cells, and adds a glider of 5 every 30 generations.
 	const periods = int64(1e18) / 30
-	e = closing(t)(New(planetest.Drawn(planetest.Gun, origin), Options{}))
+	e = closing(t)(New(t.Context(), planetest.Drawn(planetest.Gun, origin), Options{}))
 	if run(t, e, 30*periods); e.Population().String() != fmt.Sprint(36+5*periods) || e.Counters().Bytes > 8<<20 {
 		t.Errorf("the gun has %v cells, with %+v", e.Population(), e.Counters())
 	}
@@ -115,7 +115,7 @@ func TestPopulationsPast64Bits(t *testing.T) {
 	for blinkers.Level() < 50 {
 		blinkers = a.Join([4]plane.Node{blinkers, blinkers, blinkers, blinkers})
 	}
-	e := closing(t)(New(tiletest.Must(a.Plane(blinkers)), Options{}))
+	e := closing(t)(New(t.Context(), tiletest.Must(a.Plane(blinkers)), Options{}))
 	if run(t, e, math.MaxInt64); e.Population() != (plane.Count{High: 3 << (94 - 64)}) {
 		t.Errorf("2^94 blinkers have %v cells", e.Population())
 	}
@@ -123,36 +123,35 @@ func TestPopulationsPast64Bits(t *testing.T) {
 
 func TestAGliderStopsAtTheLimitOfThePlane(t *testing.T) {
 	const farthest = plane.Limit - 2
-	e := closing(t)(New(planetest.Drawn(planetest.Glider, origin), Options{}))
-	run(t, e, 4*farthest)
-	want := planetest.Drawn(planetest.Glider, plane.Point{X: farthest, Y: farthest})
-	want.Generation = 4 * farthest
-	checkPlane(t, e, want)
-	if err := e.Run(t.Context(), 4*farthest+4); !errors.Is(err, plane.ErrRange) {
+	e := closing(t)(New(t.Context(), planetest.Drawn(planetest.Glider, origin), Options{}))
+	if err := e.Run(t.Context(), math.MaxInt64); !errors.Is(err, plane.ErrRange) {
 		t.Errorf("past the limit: %v", err)
 	}
+	// It stops at the last generation that is in range. The next would begin a new row.
+	want := planetest.Drawn(planetest.Glider, plane.Point{X: farthest, Y: farthest})
+	want.Generation = 4 * farthest
 	checkPlane(t, e, want)
 }
 
 func TestAPatternThatCannotFitIsAnError(t *testing.T) {
 	small := Options{Memory: 128 << 10}
 	large := planetest.Soup(plane.Rect{Width: 2048, Height: 2048}, 0.5, 1, rule.Life)
-	if _, err := New(large, small); !errors.Is(err, plane.ErrMemory) {
+	if _, err := New(t.Context(), large, small); !errors.Is(err, plane.ErrMemory) {
 		t.Errorf("loading: %v", err)
 	}
-	e := closing(t)(New(planetest.Drawn(planetest.Acorn, origin), small))
-	if err := e.Load(large); !errors.Is(err, plane.ErrMemory) {
+	e := closing(t)(New(t.Context(), planetest.Drawn(planetest.Acorn, origin), small))
+	if err := e.Load(t.Context(), large); !errors.Is(err, plane.ErrMemory) {
 		t.Errorf("loading again: %v", err)
 	}
 	run(t, e, 100)
 	checkPlane(t, e, steppedNaively(planetest.Drawn(planetest.Acorn, origin), 100))
 
 	seeds := planetest.Soup(plane.Rect{Width: 16, Height: 16}, 0.5, 1, rule.FromCounts(1<<2, 0))
-	e = closing(t)(New(seeds, small))
+	e = closing(t)(New(t.Context(), seeds, small))
 	if err := e.Run(t.Context(), 1e6); !errors.Is(err, plane.ErrMemory) || e.Generation() < 100 {
 		t.Fatalf("growing, at generation %d: %v", e.Generation(), err)
 	}
-	roomy := closing(t)(New(seeds, Options{}))
+	roomy := closing(t)(New(t.Context(), seeds, Options{}))
 	run(t, roomy, e.Generation())
 	checkPlane(t, e, tiletest.Must(roomy.Plane()))
 }
@@ -160,7 +159,7 @@ func TestAPatternThatCannotFitIsAnError(t *testing.T) {
 func TestALargeCopyTakesThePlaceOfWhatWasLearnt(t *testing.T) {
 	const limit = 1 << 20
 	start := planetest.Soup(plane.Rect{Width: 1024, Height: 1024}, 0.4, 1, rule.Life)
-	e, roomy := closing(t)(New(start, Options{Memory: limit})), closing(t)(New(start, Options{}))
+	e, roomy := closing(t)(New(t.Context(), start, Options{Memory: limit})), closing(t)(New(t.Context(), start, Options{}))
 	for _, to := range []int64{50, 50, 77, 200} {
 		run(t, e, to)
 		run(t, roomy, to)
@@ -169,7 +168,7 @@ func TestALargeCopyTakesThePlaceOfWhatWasLearnt(t *testing.T) {
 			t.Errorf("at generation %d the tables and the copy take %d bytes", to, held)
 		}
 	}
-	if err := e.Load(start); err != nil {
+	if err := e.Load(t.Context(), start); err != nil {
 		t.Fatal(err)
 	}
 	checkPlane(t, e, start)
@@ -178,10 +177,10 @@ func TestALargeCopyTakesThePlaceOfWhatWasLearnt(t *testing.T) {
 func TestACancelledRunCanGoOn(t *testing.T) {
 	const to = 1500
 	start := planetest.Soup(plane.Rect{Width: 500, Height: 500}, 0.4, 1, rule.Life)
-	whole := closing(t)(New(start, Options{Workers: 1}))
+	whole := closing(t)(New(t.Context(), start, Options{Workers: 1}))
 	run(t, whole, to)
 	for _, memory := range []int64{0, 2 << 20} {
-		e := closing(t)(New(start, Options{Memory: memory}))
+		e := closing(t)(New(t.Context(), start, Options{Memory: memory}))
 		for wait := 50 * time.Microsecond; e.Generation() < to; wait += wait / 4 {
 			ctx, cancel := context.WithTimeout(t.Context(), wait)
 			if err := e.Run(ctx, to); err != nil && err != ctx.Err() {
@@ -197,10 +196,10 @@ func TestACancelledRunCanGoOn(t *testing.T) {
 }
 
 func TestLoadKeepsWhatWasLearnt(t *testing.T) {
-	e := closing(t)(New(planetest.Drawn(planetest.Acorn, origin), Options{}))
+	e := closing(t)(New(t.Context(), planetest.Drawn(planetest.Acorn, origin), Options{}))
 	run(t, e, 3000)
 	want, solved := tiletest.Must(e.Plane()), e.Counters().Solved
-	if err := e.Load(planetest.Drawn(planetest.Acorn, origin)); err != nil {
+	if err := e.Load(t.Context(), planetest.Drawn(planetest.Acorn, origin)); err != nil {
 		t.Fatal(err)
 	}
 	run(t, e, 3000)
@@ -212,14 +211,14 @@ func TestLoadKeepsWhatWasLearnt(t *testing.T) {
 
 func TestWhatHashlifeCannotDoIsRefused(t *testing.T) {
 	errorOf := func(_ *Engine, err error) error { return err }
-	e := closing(t)(New(plane.Plane{Rule: rule.Life, Generation: 5}, Options{}))
+	e := closing(t)(New(t.Context(), plane.Plane{Rule: rule.Life, Generation: 5}, Options{}))
 	for name, err := range map[string]error{
-		"B0":           errorOf(New(plane.Plane{Rule: rule.FromCounts(1, 0)}, Options{})),
-		"kernel":       errorOf(New(plane.Plane{}, Options{Kernel: "abacus"})),
-		"workers":      errorOf(New(plane.Plane{}, Options{Workers: -1})),
-		"memory":       errorOf(New(plane.Plane{}, Options{Memory: 100})),
-		"torus":        errorOf(NewTorus(soup(64, 48, 0, 0, rule.Life), Options{})),
-		"another rule": e.Load(plane.Plane{}),
+		"B0":           errorOf(New(t.Context(), plane.Plane{Rule: rule.FromCounts(1, 0)}, Options{})),
+		"kernel":       errorOf(New(t.Context(), plane.Plane{}, Options{Kernel: "abacus"})),
+		"workers":      errorOf(New(t.Context(), plane.Plane{}, Options{Workers: -1})),
+		"memory":       errorOf(New(t.Context(), plane.Plane{}, Options{Memory: 100})),
+		"torus":        errorOf(NewTorus(t.Context(), soup(64, 48, 0, 0, rule.Life), Options{})),
+		"another rule": e.Load(t.Context(), plane.Plane{}),
 		"going back":   e.Run(t.Context(), 4),
 	} {
 		if !errors.Is(err, ErrOption) {

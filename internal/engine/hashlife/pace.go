@@ -58,6 +58,9 @@ func (e *Engine) Advance(ctx context.Context, to int64, slice time.Duration) err
 		case errors.Is(err, plane.ErrMemory) && stride > 0:
 			e.stride = stride / 2 // which holds the pattern at fewer times at once
 			continue
+		case errors.Is(err, plane.ErrRange) && stride > 0:
+			e.stride = stride - 1 // to stop at the last generation that is in range
+			continue
 		case err != nil:
 			return err
 		}

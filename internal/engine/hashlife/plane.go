@@ -1,6 +1,8 @@
 package hashlife
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 
 	"github.com/lifebatch/lifebatch/internal/base/memory"
@@ -10,14 +12,12 @@ import (
 
 // Load replaces the pattern and its generation, and keeps what has been learnt. The
 // rule must be the engine's. After an error the engine has the pattern that it had.
-func (e *Engine) Load(p plane.Plane) error {
-	if p.Rule != e.rule {
-		return fmt.Errorf("%w under %v: the engine was made for %v", ErrOption, p.Rule, e.rule)
+func (e *Engine) Load(ctx context.Context, p plane.Plane) error {
+	if p.Rule != e.rule || e.isTorus {
+		return fmt.Errorf("%w: the engine was not made for a plane under %v", ErrOption, p.Rule)
 	}
 	root, _ := p.Root()
-	err := e.load(root.Level(), p.Generation, func(l *loader) id { return l.node(root, map[plane.Node]id{}) })
-	e.isTorus = e.isTorus && err != nil
-	return err
+	return e.load(ctx, root.Level(), p.Generation, func(l *loader) id { return l.node(root, map[plane.Node]id{}) })
 }
 
 // A loader adds squares that no root holds yet, so the tables may grow but not be
@@ -27,7 +27,9 @@ type loader struct {
 	err error
 }
 
-func (e *Engine) load(level int, generation int64, build func(*loader) id) error {
+func (e *Engine) load(ctx context.Context, level int, generation int64, build func(*loader) id) error {
+	e.ctx = ctx
+	defer func() { e.ctx = context.Background() }()
 	l := &loader{worker: e.workers[0]}
 	root := build(l)
 	if l.err == errFull {
@@ -38,14 +40,16 @@ func (e *Engine) load(level int, generation int64, build func(*loader) id) error
 	switch l.err {
 	case nil:
 		e.roots[0], e.level, e.generation, e.pace = root, level, generation, pace{stride: mostStride}
-		e.loadedAt, e.aligned = generation, state{}
+		e.loadedAt, e.aligned, e.sizeCheck = generation, state{}, sizeCheck{}
 	case errFull:
 		return e.tooLarge()
 	}
 	return l.err
 }
 
-func (l *loader) hasRoom() bool {
+// mayAdd makes room if need be, and reports whether loading goes on.
+func (l *loader) mayAdd() bool {
+	l.err = cmp.Or(l.err, l.ctx.Err())
 	if l.err == nil && l.signals.Load()&needsRoom != 0 {
 		if l.err = l.grow(); l.err == nil {
 			l.signals.Store(0)
@@ -55,14 +59,14 @@ func (l *loader) hasRoom() bool {
 }
 
 func (l *loader) addNode(quadrants [4]id) id {
-	if !l.hasRoom() {
+	if !l.mayAdd() {
 		return 0
 	}
 	return l.join(quadrants)
 }
 
 func (l *loader) addLeaf(cells *leaf) id {
-	if !l.hasRoom() {
+	if !l.mayAdd() {
 		return 0
 	}
 	home, tag := l.leaves.locate(hashOfLeaf(cells))

@@ -16,7 +16,7 @@ func TestARecorderHearsEachPopulationOnceHoweverItIsInterrupted(t *testing.T) {
 		start := planetest.Soup(plane.Rect{Width: 60, Height: 60}, 0.4, seed, planetest.RandomRule(random))
 		start.Generation = random.Int64N(1000)
 		want, populations := planetest.Step(start, 130)
-		e, recorder := closing(t)(New(start, randomOptions(random))), &planetest.Recorder{Every: 1 + random.Int64N(30)}
+		e, recorder := closing(t)(New(t.Context(), start, randomOptions(random))), &planetest.Recorder{Every: 1 + random.Int64N(30)}
 		for wait := time.Microsecond; e.Generation() < want.Generation; wait += time.Microsecond {
 			before := e.Generation()
 			ctx, cancel := context.WithTimeout(t.Context(), wait)
@@ -35,7 +35,7 @@ func TestARecorderHearsEachPopulationOnceHoweverItIsInterrupted(t *testing.T) {
 }
 
 func TestARecorderGoesOnFromRoundGenerations(t *testing.T) {
-	e := closing(t)(New(planetest.Drawn(planetest.Acorn, origin), Options{}))
+	e := closing(t)(New(t.Context(), planetest.Drawn(planetest.Acorn, origin), Options{}))
 	if err := e.AdvanceCounting(t.Context(), 5500, time.Hour, &planetest.Recorder{Every: 1000}); err != nil || e.aligned.generation != 4096 {
 		t.Errorf("the count at 5000 came from generation %d, with the error %v", e.aligned.generation, err)
 	}

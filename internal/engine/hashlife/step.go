@@ -32,14 +32,24 @@ func (e *Engine) takeStep(ctx context.Context, generations int64, allowed time.D
 		level, isDone = e.attempt(generations, time.Until(deadline), &r)
 	}
 	root := e.roots[len(e.roots)-1]
-	if !e.isTorus && level >= plane.MaxLevel {
-		if _, err := e.export(root, level); err != nil {
-			return r, err
-		}
+	if err := e.checkPlane(root, level); err != nil {
+		return r, err
 	}
 	e.roots[0], e.level = root, level
 	e.generation += generations
 	return r, nil
+}
+
+// checkPlane returns an error if the result of a step could not be saved.
+func (e *Engine) checkPlane(root id, level int) error {
+	if e.isTorus {
+		return nil
+	}
+	err := e.checkSize(root)
+	if err == nil && level >= plane.MaxLevel {
+		_, err = e.export(root, level) // which finds any cell that is out of range
+	}
+	return err
 }
 
 // attempt works on the step with one number of workers, and adds to its report. If

@@ -1,6 +1,7 @@
 package hashlife
 
 import (
+	"context"
 	"encoding/binary"
 	"fmt"
 	"math/bits"
@@ -29,22 +30,16 @@ func FitsTorus(grid *cells.Grid) bool {
 }
 
 // NewTorus returns an engine that holds a copy of a torus.
-func NewTorus(grid *cells.Grid, options Options) (*Engine, error) {
-	return newEngine(grid.Rule(), options, func(e *Engine) error { return e.LoadTorus(grid) })
-}
-
-// LoadTorus is [Engine.Load] for a torus.
-func (e *Engine) LoadTorus(grid *cells.Grid) error {
-	if !FitsTorus(grid) || grid.Rule() != e.rule {
-		return fmt.Errorf("%w on this %dx%d grid: it takes the plane, or in one process a plain torus whose sides are powers of two",
+func NewTorus(ctx context.Context, grid *cells.Grid, options Options) (*Engine, error) {
+	if !FitsTorus(grid) {
+		return nil, fmt.Errorf("%w on this %dx%d grid: it takes the plane, or in one process a plain torus whose sides are powers of two",
 			ErrOption, grid.Width(), grid.Height())
 	}
 	level := max(bits.TrailingZeros(uint(max(grid.Width(), grid.Height()))), plane.MinRootLevel)
-	err := e.load(level, grid.Generation(), func(l *loader) id { return l.tile(grid, level, 0, 0) })
-	if err == nil {
+	return newEngine(grid.Rule(), options, func(e *Engine) error {
 		e.isTorus, e.torus = true, torus{grid.Width(), grid.Height()}
-	}
-	return err
+		return e.load(ctx, level, grid.Generation(), func(l *loader) id { return l.tile(grid, level, 0, 0) })
+	})
 }
 
 // tile returns the square of the tiling that has its top left at (x, y).

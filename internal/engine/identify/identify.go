@@ -152,7 +152,7 @@ func (q *inquiry) look(ctx context.Context, generation int64) (plane.Plane, tren
 // run returns a later generation of a pattern.
 func (q *inquiry) run(ctx context.Context, from plane.Plane, to int64) (plane.Plane, error) {
 	if q.universe.Generation() != from.Generation {
-		if err := q.universe.Load(from); err != nil {
+		if err := q.universe.Load(ctx, from); err != nil {
 			return plane.Plane{}, err
 		}
 	}

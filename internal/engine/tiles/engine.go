@@ -17,11 +17,11 @@
 package tiles
 
 import (
-	"fmt"
+	"context"
 	"runtime"
+	"sync/atomic"
 
-	"github.com/dustin/go-humanize"
-
+	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/engine/pool"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
@@ -43,7 +43,7 @@ type Engine struct {
 	rule       rule.Rule
 	generation int64
 	tiles      map[key]*tile
-	bytes      int64
+	size
 
 	pool    *pool.Pool
 	workers []*workspace // nil until they are needed
@@ -55,18 +55,21 @@ type Engine struct {
 	knowsAwake   bool    // which blocks are; otherwise all that are near live cells may be
 	counts       bool    // no block whose population varies within a step is asleep
 	isLight      bool    // the last pass was too short to be worth sharing
+
+	_      [memory.CacheLine]byte
+	growth atomic.Int64 // in bytes, so far in the pass
 }
 
-// New returns an engine that holds a plane. It fails with [plane.ErrMemory], and
-// quickly however large the plane, if the live blocks do not fit.
-func New(p plane.Plane, options Options) (*Engine, error) {
+// New returns an engine that holds a plane, unless the context ends first. It fails with
+// [plane.ErrMemory], and quickly however large the plane, if the live blocks do not fit.
+func New(ctx context.Context, p plane.Plane, options Options) (*Engine, error) {
 	options.Workers = min(options.Workers, max(64, 4*runtime.GOMAXPROCS(0))) // each costs a megabyte
-	return newEngine(p, options, layoutFor(p.Box(), options.Workers))
+	return newEngine(ctx, p, options, layoutFor(p.Box(), options.Workers))
 }
 
-func newEngine(p plane.Plane, options Options, l layout) (*Engine, error) {
+func newEngine(ctx context.Context, p plane.Plane, options Options, l layout) (*Engine, error) {
 	e := &Engine{layout: l, options: options, rule: p.Rule, generation: p.Generation, tiles: map[key]*tile{}}
-	if err := e.load(p); err != nil {
+	if err := e.load(ctx, p); err != nil {
 		return nil, err
 	}
 	e.pool, e.workers, e.step = pool.New(options.Workers), make([]*workspace, options.Workers), e.stepTask
@@ -86,9 +89,6 @@ func (e *Engine) Close() {
 
 // Generation returns the generation that the pattern has reached.
 func (e *Engine) Generation() int64 { return e.generation }
-
-// Bytes returns the memory that the tiles hold.
-func (e *Engine) Bytes() int64 { return e.bytes }
 
 // Workers returns how many have stepped a tile, and at least 1.
 func (e *Engine) Workers() (count int) {
@@ -152,8 +152,4 @@ func (e *Engine) remove(t *tile) {
 	}
 	delete(e.tiles, t.key)
 	e.bytes -= tileBytes
-}
-
-func (e *Engine) tooLarge() error {
-	return fmt.Errorf("%w: its tiles need more than %s", plane.ErrMemory, humanize.IBytes(uint64(e.options.Memory)))
 }

@@ -62,13 +62,13 @@ func (e *Engine) takePass(ctx context.Context, to int64, recorder Recorder) erro
 	if e.pass.counting {
 		before = e.Population()
 	}
+	e.growth.Store(0)
 	e.share(len(e.due), e.step)
 	found := e.collect()
-	if err := cmp.Or(e.pool.Err(), ctx.Err(), found.err); err != nil {
+	if err := cmp.Or(e.pool.Err(), ctx.Err(), found.err, e.checkSize(e.size.plus(found.growth))); err != nil {
 		return err
-	} else if e.bytes+found.growth > e.options.Memory {
-		return e.tooLarge()
 	}
+	e.growth.Store(0)
 	start := e.generation
 	e.commit(found)
 	for i, generation := range e.pass.wanted {
@@ -158,15 +158,25 @@ func (e *Engine) stepTask(worker, task int) error {
 	if e.workers[worker] == nil {
 		e.workers[worker] = newWorkspace(e)
 	}
-	e.workers[worker].stepTile(e.due[task])
+	w, t := e.workers[worker], e.due[task]
+	// The first pass over chaos doubles the memory, so it cannot be checked only at the end.
+	if e.bytes+e.growth.Load() > e.options.Memory {
+		if w.err == nil {
+			w.err = e.tooLarge()
+		}
+		return nil
+	}
+	if w.stepTile(t); t.next.bytes != t.now.bytes {
+		e.growth.Add(t.next.bytes - t.now.bytes)
+	}
 	return nil
 }
 
 // A tally is what has been found in a pass.
 type tally struct {
 	changes [LongestPass]int64 // of each wanted population, since the pass began
-	growth  int64              // in bytes
-	blocks  int                // that were stepped, once for each step
+	growth  size
+	blocks  int // that were stepped, once for each step
 	err     error
 }
 
@@ -179,7 +189,7 @@ func (e *Engine) collect() (sum tally) {
 		for i := range e.pass.wanted {
 			sum.changes[i] += w.changes[i]
 		}
-		sum.growth, sum.blocks, sum.err = sum.growth+w.growth, sum.blocks+w.blocks, cmp.Or(sum.err, w.err)
+		sum.growth, sum.blocks, sum.err = sum.growth.plus(w.growth), sum.blocks+w.blocks, cmp.Or(sum.err, w.err)
 		w.tally = tally{}
 	}
 	return sum
@@ -195,6 +205,6 @@ func (e *Engine) commit(found tally) {
 		}
 	}
 	e.generation += int64(e.pass.generations)
-	e.bytes += found.growth
+	e.size = e.size.plus(found.growth)
 	e.knowsAwake, e.counts, e.isLight = e.pass.generations >= step, e.pass.counting, found.blocks < fewBlocks
 }

@@ -2,6 +2,7 @@ package tiles
 
 import (
 	"cmp"
+	"context"
 	"iter"
 	"maps"
 	"slices"
@@ -37,14 +38,15 @@ func Squares(p plane.Plane) (live, distinct float64) {
 }
 
 // load fills an engine that has no tiles.
-func (e *Engine) load(p plane.Plane) error {
+func (e *Engine) load(ctx context.Context, p plane.Plane) error {
 	const squaresOfBlock = 4 // at most
 	if live, _ := Squares(p); live/squaresOfBlock*float64(blockBytes) > float64(e.options.Memory) {
 		return e.tooLarge()
 	}
 	for corner, square := range p.Squares(plane.Everywhere()) {
-		if e.addSquare(corner, square); e.bytes > e.options.Memory {
-			return e.tooLarge()
+		e.addSquare(corner, square)
+		if err := cmp.Or(ctx.Err(), e.checkSize(e.size)); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -72,17 +74,17 @@ func (e *Engine) addBlock(column, row int64, cells *kernel.Block) {
 	tileX, x := floorDiv(column, e.width)
 	tileY, y := floorDiv(row, e.height)
 	content := &e.tileAt(key{tileX, tileY}).now
-	var before int64
+	var before size
 	if content.rows.has(y) {
-		before = content.rows.at(y).bytes()
+		before = content.rows.at(y).size()
 	}
 	r := content.rows.make(y)
 	block := r.make(x)
 	for i := range block {
 		block[i] |= cells[i]
 	}
-	content.bytes += r.bytes() - before
-	e.bytes += r.bytes() - before
+	growth := r.size().minus(before)
+	content.size, e.size = content.size.plus(growth), e.size.plus(growth)
 }
 
 // Plane returns a copy of the pattern, which does not count towards the engine's memory.

@@ -30,10 +30,10 @@ func (w *workspace) store(t *tile) {
 		if r.present|r.awake != 0 {
 			next.rows.push(y, &r)
 			next.reach |= w.reachOf(y, r.awake, haloBlocks)
-			next.bytes += r.bytes()
+			next.size = next.size.plus(r.size())
 		}
 	}
-	w.growth += next.bytes - t.now.bytes
+	w.growth = w.growth.plus(next.size.minus(t.now.size))
 	if !w.isInRange(t.key, next) {
 		w.err = plane.ErrRange
 	}

@@ -3,7 +3,6 @@ package tiles
 import (
 	"math/bits"
 	"slices"
-	"unsafe"
 
 	"github.com/lifebatch/lifebatch/internal/engine/blockstep"
 	"github.com/lifebatch/lifebatch/internal/kernel"
@@ -35,7 +34,7 @@ type content struct {
 	rows  packed[row]
 	reach uint16 // a bit for each of the near tiles that has some awake block in its halo
 	boils int    // passes that should be dense before it is worth asking what is awake
-	bytes int64  // that the rows hold
+	size         // of the rows
 }
 
 // A row is the blocks at one height of a tile.
@@ -77,14 +76,6 @@ func (p *packed[T]) all(yield func(int, *T) bool) {
 	for i, rest := 0, p.present; rest != 0 && yield(blockstep.Lowest(rest), &p.items[i]); i, rest = i+1, rest&(rest-1) {
 	}
 }
-
-const (
-	tileBytes  = int64(unsafe.Sizeof(tile{})) + 64 // with its place in the map and the lists
-	rowBytes   = 2 * int64(unsafe.Sizeof(row{}))   // in both contents
-	blockBytes = int64(unsafe.Sizeof(kernel.Block{}))
-)
-
-func (r *row) bytes() int64 { return rowBytes + blockBytes*int64(cap(r.items)+cap(r.spare)) }
 
 // count brings the population up to date.
 func (t *tile) count() {

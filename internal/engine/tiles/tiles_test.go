@@ -38,7 +38,7 @@ func randomEngine(t *testing.T, random *rand.Rand, p plane.Plane) *Engine {
 	if random.IntN(5) == 0 {
 		l.width = longestSide
 	}
-	e := tiletest.Must(newEngine(p, optionsOf(1+random.IntN(4), name), l))
+	e := tiletest.Must(newEngine(t.Context(), p, optionsOf(1+random.IntN(4), name), l))
 	t.Cleanup(e.Close)
 	return e
 }
@@ -61,7 +61,7 @@ func checkPlane(t *testing.T, e *Engine, want plane.Plane) {
 	for _, tile := range e.tiles {
 		bytes += tileBytes
 		for _, r := range tile.now.rows.all {
-			bytes += r.bytes()
+			bytes += r.size().bytes
 		}
 	}
 	if bytes != e.Bytes() {
@@ -121,7 +121,7 @@ func TestTheLargestTileBoils(t *testing.T) {
 		t.Skip("it has one worker, and so no races")
 	}
 	start := planetest.Soup(plane.Rect{Width: longestSide * side, Height: longestSide * side}, 0.4, 1, rule.Life)
-	e, recorder := tiletest.Must(New(start, optionsOf(1, ""))), &planetest.Recorder{Every: 3}
+	e, recorder := tiletest.Must(New(t.Context(), start, optionsOf(1, ""))), &planetest.Recorder{Every: 3}
 	defer e.Close()
 	want, populations := planetest.Step(start, LongestPass+leastBoil)
 	run(t, e, want.Generation, recorder)
@@ -132,7 +132,7 @@ func TestTheLargestTileBoils(t *testing.T) {
 
 func TestMemoryFollowsGlidersThatLieFarApart(t *testing.T) {
 	corners := []plane.Point{{X: -1 << 59, Y: 1 << 59}, {}, {X: 1 << 40, Y: 5}}
-	e := tiletest.Must(New(planetest.Drawn(planetest.Glider, corners...), optionsOf(2, "")))
+	e := tiletest.Must(New(t.Context(), planetest.Drawn(planetest.Glider, corners...), optionsOf(2, "")))
 	defer e.Close()
 	run(t, e, 40_000, nil)
 	for i := range corners {
@@ -147,7 +147,7 @@ func TestMemoryFollowsGlidersThatLieFarApart(t *testing.T) {
 
 func TestAshCostsNothing(t *testing.T) {
 	const far = 1e18 + 1
-	e := tiletest.Must(New(planetest.Drawn("/ooo", plane.Point{}), optionsOf(1, "")))
+	e := tiletest.Must(New(t.Context(), planetest.Drawn("/ooo", plane.Point{}), optionsOf(1, "")))
 	defer e.Close()
 	recorder := &planetest.Recorder{Every: 3e17 + 1}
 	run(t, e, far, recorder)
@@ -174,7 +174,7 @@ func TestAFailedPassLeavesAWholeGeneration(t *testing.T) {
 	} {
 		options := optionsOf(2, "")
 		options.Memory = c.memory
-		e := tiletest.Must(New(c.start, options))
+		e := tiletest.Must(New(t.Context(), c.start, options))
 		defer e.Close()
 		if err := e.Advance(c.ctx, 1000, time.Hour, nil); !errors.Is(err, c.want) || e.Bytes() > c.memory {
 			t.Fatalf("got %v with %d bytes, want %v", err, e.Bytes(), c.want)
@@ -193,7 +193,28 @@ func TestAHugePlaneIsRefusedWithoutBeingFlattened(t *testing.T) {
 	for n.Level() < 50 {
 		n = a.Join([4]plane.Node{n, n, n, n})
 	}
-	if _, err := New(tiletest.Must(a.Plane(n)), optionsOf(1, "")); !errors.Is(err, plane.ErrMemory) {
+	if _, err := New(t.Context(), tiletest.Must(a.Plane(n)), optionsOf(1, "")); !errors.Is(err, plane.ErrMemory) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestChaosKeepsWithinTheLimit(t *testing.T) {
+	soup := planetest.Soup(plane.Rect{Width: 800, Height: 800}, 0.4, 1, rule.Life)
+	e := tiletest.Must(newEngine(t.Context(), soup, optionsOf(1, ""), layout{width: ring, height: ring}))
+	defer e.Close()
+	loaded := e.Bytes()
+	e.options.Memory = loaded + loaded/8
+	if err := e.Advance(t.Context(), 4, time.Hour, nil); !errors.Is(err, plane.ErrMemory) || e.growth.Load() > loaded/4 {
+		t.Errorf("got %v, after %d bytes had grown by %d", err, loaded, e.growth.Load())
+	}
+	e.options.Memory = 1 << 30
+	run(t, e, 4, nil)
+	e.options.Memory = e.Bytes()
+	if garbage := e.MakeRoomForCopy(); garbage < e.PatternBytes()/2 {
+		t.Errorf("only %d bytes make room for a copy of %d", garbage, e.PatternBytes())
+	}
+	e.options.Memory = 1 << 30
+	run(t, e, 8, nil)
+	want, _ := planetest.Step(soup, 8)
+	checkPlane(t, e, want)
 }

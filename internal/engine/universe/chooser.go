@@ -68,7 +68,7 @@ func (u *Universe) choose(ctx context.Context, to int64) error {
 	c, remaining := &u.chooser, to-u.Generation()
 	switch current := u.current.(type) {
 	case unstarted:
-		return u.chooseFirst(current.start, remaining)
+		return u.chooseFirst(ctx, current.start, remaining)
 	case tileStepper:
 		if c.ShouldTry(remaining, costOfStarting+costOfMovingByte*float64(current.Bytes())) {
 			u.tryHashlife(ctx)
@@ -82,7 +82,7 @@ func (u *Universe) choose(ctx context.Context, to int64) error {
 }
 
 // chooseFirst starts a soup on tiles, and any other pattern on Hashlife unless the run is too short for it.
-func (u *Universe) chooseFirst(p plane.Plane, remaining int64) error {
+func (u *Universe) chooseFirst(ctx context.Context, p plane.Plane, remaining int64) error {
 	c := &u.chooser
 	live, distinct := tiles.Squares(p)
 	c.measured = guess(p, live)
@@ -96,9 +96,9 @@ func (u *Universe) chooseFirst(p plane.Plane, remaining int64) error {
 	if isSoup || flattening+c.Cost()*float64(remaining) < 4*(costOfStarting+costOfHashing*distinct) {
 		first, second = second, first
 	}
-	err := u.start(first, p)
+	err := u.start(ctx, first, p)
 	if errors.Is(err, plane.ErrMemory) {
-		first, err = second, u.start(second, p)
+		first, err = second, u.start(ctx, second, p)
 	}
 	if err == nil && first == Hashlife {
 		c.Allow(max(c.FirstAllowance(remaining), flattening))
@@ -134,7 +134,7 @@ func (u *Universe) reviewHashlife(ctx context.Context, to int64) {
 	// hundred, so a cost cannot be scaled far.
 	const mostGrowth = 16
 	if population > mostGrowth*c.measured.population {
-		if p, err := u.current.Plane(); err == nil {
+		if p, err := u.Plane(); err == nil {
 			live, _ := tiles.Squares(p)
 			c.measured = guess(p, live)
 		}
@@ -154,7 +154,7 @@ func (u *Universe) reviewHashlife(ctx context.Context, to int64) {
 // for both engines, it moves without that proof.
 func (u *Universe) compareWithTiles(ctx context.Context, to int64) (hasMoved bool) {
 	const bytesOfSquare = 1500 // in tiles, at most about; half of that if it is asleep
-	p, err := u.current.Plane()
+	p, err := u.Plane()
 	if err != nil {
 		return false
 	}
@@ -166,7 +166,7 @@ func (u *Universe) compareWithTiles(ctx context.Context, to int64) (hasMoved boo
 	case needed > max(limit-float64(held), limit/4):
 		return u.moveTo(ctx, Dense) == nil
 	}
-	tiled, err := u.newStepper(Dense, p)
+	tiled, err := u.newStepper(ctx, Dense, p)
 	if err != nil {
 		return false
 	}
@@ -182,7 +182,7 @@ func (u *Universe) compareWithTiles(ctx context.Context, to int64) (hasMoved boo
 	}
 	// A recorder has heard nothing of the generations that were timed, so they are taken again.
 	tiled.Close()
-	return isConfirmed && u.start(Dense, p) == nil
+	return isConfirmed && u.start(ctx, Dense, p) == nil
 }
 
 // timeTiles returns the nanoseconds that a generation takes. The first passes are

@@ -42,8 +42,8 @@ type Options struct {
 // or a negative number. Record receives each in order, and its error ends the run.
 type Recorder = tiles.Recorder
 
-// settle checks the options, fills in the defaults, and returns the kernel that they name.
-func (o *Options) settle(r rule.Rule) (*kernel.Kernel, error) {
+// complete checks the options, fills in the defaults, and returns the kernel that they name.
+func (o *Options) complete(r rule.Rule) (*kernel.Kernel, error) {
 	o.Engine = cmp.Or(o.Engine, Auto)
 	k, err := kernel.Choose(o.Kernel)
 	switch {
@@ -51,15 +51,15 @@ func (o *Options) settle(r rule.Rule) (*kernel.Kernel, error) {
 	case o.Engine != Auto && o.Engine != Dense && o.Engine != Hashlife:
 		err = fmt.Errorf("unknown engine %q: choose auto, dense or hashlife", o.Engine)
 	case r.HasB0():
-		err = fmt.Errorf("the rule %v has B0, which would fill the infinite plane: give the grid a size", r)
+		err = fmt.Errorf("the rule %v has B0, which would fill the infinite plane; give the grid a --size, and leave out --plane", r)
 	case o.Workers < 0:
 		err = fmt.Errorf("%d workers: give a positive number, or 0 for the default", o.Workers)
 	case o.Memory != 0 && o.Memory < hashlife.LeastMemory:
 		err = fmt.Errorf("%d bytes of memory: allow at least 64 KiB", o.Memory)
 	default:
 		o.Workers = cmp.Or(o.Workers, runtime.GOMAXPROCS(0))
-		o.Memory = min(cmp.Or(o.Memory, memory.Limit()/2), memory.Limit())
+		o.Memory = memory.ForEngine(o.Memory)
 		return k, k.Check()
 	}
-	return nil, exit.Input(fmt.Errorf("%w: %w", ErrOption, err))
+	return nil, exit.Input(exit.Mark(ErrOption, err))
 }

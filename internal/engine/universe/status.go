@@ -35,6 +35,9 @@ func (u *Universe) Status() Status {
 
 func (u *Universe) publish() {
 	engine, workers, bytes := u.current.describe()
+	if engine == Auto {
+		engine = u.options.Engine
+	}
 	u.gauge.mu.Lock()
 	defer u.gauge.mu.Unlock()
 	s := &u.gauge.status

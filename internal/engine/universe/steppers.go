@@ -15,27 +15,27 @@ type stepper interface {
 	Advance(ctx context.Context, to int64, slice time.Duration, recorder Recorder) error
 	Generation() int64
 	Population() plane.Count
+	PatternBytes() int64
 	Plane() (plane.Plane, error)
 	Close()
 	describe() (engine Engine, workers int, bytes int64)
 }
 
-// newStepper returns an engine that holds a plane.
-func (u *Universe) newStepper(engine Engine, p plane.Plane) (stepper, error) {
-	switch o := &u.options; engine {
-	case Dense:
-		e, err := tiles.New(p, tiles.Options{Workers: o.Workers, Kernel: u.kernel, Memory: o.Memory})
+// newStepper returns Dense or Hashlife, holding a plane.
+func (u *Universe) newStepper(ctx context.Context, engine Engine, p plane.Plane) (stepper, error) {
+	o := &u.options
+	if engine == Dense {
+		e, err := tiles.New(ctx, p, tiles.Options{Workers: o.Workers, Kernel: u.kernel, Memory: o.Memory})
 		return tileStepper{e}, err
-	case Hashlife:
-		e, err := hashlife.New(p, hashlife.Options{Workers: o.Workers, Kernel: o.Kernel, Memory: o.Memory})
-		return hashlifeStepper{e}, err
 	}
-	return unstarted{p}, nil
+	u.giveBack(2 * p.Bytes()) // what reading or building it has left
+	e, err := hashlife.New(ctx, p, hashlife.Options{Workers: o.Workers, Kernel: o.Kernel, Memory: o.Memory})
+	return hashlifeStepper{e}, err
 }
 
 // start gives a plane to a new engine. After an error the old one is still in use.
-func (u *Universe) start(engine Engine, p plane.Plane) error {
-	next, err := u.newStepper(engine, p)
+func (u *Universe) start(ctx context.Context, engine Engine, p plane.Plane) error {
+	next, err := u.newStepper(ctx, engine, p)
 	if err == nil {
 		u.use(next)
 	}
@@ -51,7 +51,7 @@ func (u *Universe) use(next stepper) {
 // may not be room for both. After an error the pattern is with one of the old kind, or
 // unstarted. It is left so if the context ends, since it is likely to be saved next.
 func (u *Universe) moveTo(ctx context.Context, engine Engine) error {
-	p, err := u.current.Plane()
+	p, err := u.Plane()
 	if err != nil {
 		return err
 	}
@@ -64,8 +64,8 @@ func (u *Universe) moveTo(ctx context.Context, engine Engine) error {
 	if old == Dense {
 		u.giveBack(bytes)
 	}
-	if err = u.start(engine, p); err != nil {
-		_ = u.start(old, p) // if that fails too, so will the next step
+	if err = u.start(ctx, engine, p); err != nil {
+		_ = u.start(ctx, old, p) // if that fails too, so will the next step
 	}
 	u.giveBack(copied)
 	return err
@@ -95,11 +95,13 @@ func (s hashlifeStepper) Advance(ctx context.Context, to int64, slice time.Durat
 	return s.AdvanceCounting(ctx, to, slice, recorder)
 }
 
-// An unstarted pattern has no engine yet, since the choice depends on how far it is to go.
+// An unstarted pattern has no engine yet. Starting one takes time, and the choice depends
+// on how far the pattern is to go, so both are left to the first step.
 type unstarted struct{ start plane.Plane }
 
 func (s unstarted) Generation() int64              { return s.start.Generation }
 func (s unstarted) Population() plane.Count        { return s.start.Population() }
+func (s unstarted) PatternBytes() int64            { return s.start.Bytes() }
 func (s unstarted) Plane() (plane.Plane, error)    { return s.start, nil }
 func (s unstarted) Close()                         {}
 func (s unstarted) describe() (Engine, int, int64) { return Auto, 1, 0 }

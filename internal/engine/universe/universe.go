@@ -10,6 +10,7 @@ package universe
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -31,17 +32,15 @@ type Universe struct {
 	gauge   gauge
 }
 
-// New returns a universe that starts as a plane.
+// New returns a universe that starts as a plane. Its only errors are about the options.
 func New(p plane.Plane, options Options) (*Universe, error) {
-	k, err := options.settle(p.Rule)
+	k, err := options.complete(p.Rule)
 	if err != nil {
 		return nil, err
 	}
-	u := &Universe{options: options, rule: p.Rule, kernel: k, current: unstarted{}}
+	u := &Universe{options: options, rule: p.Rule, kernel: k, current: unstarted{p}}
 	u.gauge.status.Kernel = k.Name()
-	if err := u.Load(p); err != nil {
-		return nil, err
-	}
+	u.publish()
 	return u, nil
 }
 
@@ -54,8 +53,18 @@ func (u *Universe) Generation() int64 { return u.current.Generation() }
 // Population counts the live cells, which costs far less than [Universe.Plane].
 func (u *Universe) Population() plane.Count { return u.current.Population() }
 
+// PatternBytes returns about how large [Universe.Plane] would be, which foretells the time
+// that a save takes. It costs a small part of that time.
+func (u *Universe) PatternBytes() int64 { return u.current.PatternBytes() }
+
 // Plane returns a copy of the pattern, at the cost of its content.
 func (u *Universe) Plane() (plane.Plane, error) {
+	switch current := u.current.(type) {
+	case unstarted:
+		return current.start, nil
+	case tileStepper:
+		u.giveBack(current.MakeRoomForCopy())
+	}
 	p, err := u.current.Plane()
 	u.giveBack(p.Bytes() / 2) // the index that it was made with
 	return p, err
@@ -63,16 +72,17 @@ func (u *Universe) Plane() (plane.Plane, error) {
 
 // Load replaces the pattern and its generation. The rule must stay the same. After
 // an error the universe has the pattern that it had.
-func (u *Universe) Load(p plane.Plane) error {
+func (u *Universe) Load(ctx context.Context, p plane.Plane) error {
 	if p.Rule != u.rule {
 		return exit.Input(fmt.Errorf("%w: the pattern has the rule %v, and the universe %v", ErrOption, p.Rule, u.rule))
 	}
 	defer u.publish()
 	if h, isHashlife := u.current.(hashlifeStepper); isHashlife {
-		return h.Load(p) // which keeps what it has learnt
+		return h.Load(ctx, p) // which keeps what it has learnt
 	}
 	u.chooser = chooser{}
-	return u.start(u.options.Engine, p)
+	u.use(unstarted{p})
+	return nil
 }
 
 // Run steps the pattern to a generation. If the context ends first, it returns the
@@ -96,7 +106,7 @@ func (u *Universe) Advance(ctx context.Context, to int64, slice time.Duration) e
 	defer u.gauge.stepping.Stop()
 	defer u.publish()
 	if u.options.Engine != Auto {
-		return u.current.Advance(ctx, to, slice, u.options.Recorder)
+		return u.advanceFixed(ctx, to, slice)
 	}
 	for began := time.Now(); u.Generation() < to; u.publish() {
 		if err := u.takeTurn(ctx, to, slice); err != nil || time.Since(began) > slice/2 {
@@ -104,4 +114,18 @@ func (u *Universe) Advance(ctx context.Context, to int64, slice time.Duration) e
 		}
 	}
 	return nil
+}
+
+// advanceFixed steps with the engine that was asked for.
+func (u *Universe) advanceFixed(ctx context.Context, to int64, slice time.Duration) (err error) {
+	if s, isUnstarted := u.current.(unstarted); isUnstarted && to > s.Generation() {
+		err = u.start(ctx, u.options.Engine, s.start)
+	}
+	if err == nil {
+		err = u.current.Advance(ctx, to, slice, u.options.Recorder)
+	}
+	if errors.Is(err, plane.ErrMemory) && u.options.Engine == Dense {
+		err = fmt.Errorf("%w; Hashlife holds a regular pattern in far less (--engine auto)", err)
+	}
+	return err
 }

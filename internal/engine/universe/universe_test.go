@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/reference/planetest"
@@ -165,6 +166,35 @@ func TestAPatternThatOutgrowsMemoryStopsAtAWholeGeneration(t *testing.T) {
 	}
 }
 
+func TestAPatternStopsGrowingWhileItCanStillBeSaved(t *testing.T) {
+	// A maze freezes behind its edge, so an engine needs little more than one copy of it.
+	maze := planetest.Soup(plane.Rect{Width: 900, Height: 900}, 0.3, 1, rule.FromCounts(1<<3, 0b111110))
+	const limit = 1 << 20
+	memory.ShareAmong(int(memory.Limit() / limit))
+	defer memory.ShareAmong(1)
+	for _, engine := range engines {
+		u := start(t, maze, Options{Engine: engine, Memory: 1 << 30})
+		if err := u.Run(t.Context(), 1e9); !errors.Is(err, plane.ErrMemory) || u.Generation() == 0 {
+			t.Fatalf("%s: got %v at generation %d", engine, err, u.Generation())
+		}
+		if foreseen, bytes := u.PatternBytes(), tiletest.Must(u.Plane()).Bytes(); bytes > limit/4 || foreseen < bytes/2 || foreseen > 2*bytes {
+			t.Errorf("%s: the copy takes %d bytes of %d, and %d were foreseen", engine, bytes, limit, foreseen)
+		}
+	}
+}
+
+func TestAStopEndsTheStartOfAnEngine(t *testing.T) {
+	acorn := planetest.Drawn(planetest.Acorn, plane.Point{})
+	stopped, stop := context.WithCancel(t.Context())
+	stop()
+	for _, engine := range engines {
+		u := start(t, acorn, Options{Engine: engine})
+		if err := u.Run(stopped, 10); err != context.Canceled || u.current != (unstarted{acorn}) || u.Status().Engine != engine {
+			t.Errorf("%s: got %v, with the pattern in %T and %+v", engine, err, u.current, u.Status())
+		}
+	}
+}
+
 func TestAutoLeavesTilesThatOutgrowMemory(t *testing.T) {
 	const periods = 1 << 20
 	u := start(t, planetest.Drawn(planetest.Gun, plane.Point{}), Options{Memory: 512 << 10})
@@ -184,7 +214,7 @@ func TestTheCostOfTilesIsNotScaledUpFromAFewCells(t *testing.T) {
 	seeds := planetest.Drawn("oo/o", plane.Point{})
 	seeds.Rule = rule.FromCounts(1<<2, 0)
 	u := start(t, seeds, Options{})
-	if err := u.chooseFirst(seeds, 1e9); err != nil {
+	if err := u.chooseFirst(t.Context(), seeds, 1e9); err != nil {
 		t.Fatal(err)
 	}
 	u.chooser.Allow(float64(time.Hour))
@@ -227,7 +257,7 @@ func TestAStoppedRunGoesOn(t *testing.T) {
 		if run(t, u, 5206); u.Population().Low != 633 {
 			t.Errorf("%s: got %v cells", engine, u.Population())
 		}
-		if err := u.Load(acorn); err != nil {
+		if err := u.Load(t.Context(), acorn); err != nil {
 			t.Fatal(err)
 		}
 		want, _ := planetest.Step(acorn, 50)
@@ -247,7 +277,7 @@ func TestBadOptionsAreRefused(t *testing.T) {
 	run(t, u, 5)
 	glider.Rule = rule.FromCounts(1, 0)
 	_, withB0 := New(glider, Options{})
-	for i, err := range []error{withB0, u.Load(glider), u.Run(t.Context(), 4)} {
+	for i, err := range []error{withB0, u.Load(t.Context(), glider), u.Run(t.Context(), 4)} {
 		if !errors.Is(err, ErrOption) {
 			t.Errorf("case %d: got %v", i, err)
 		}

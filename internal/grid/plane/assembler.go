@@ -12,8 +12,8 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
 )
 
-// bytesPerNode allows for a node, its part of an index, and room for both to grow.
-const bytesPerNode = 64
+// bytesPerNode allows for a node, and for its part of an index while that grows.
+const bytesPerNode = 2 * NodeBytes
 
 // An Assembler makes a plane from the bottom up, as a Macrocell file lists it. Its
 // first error sticks: later nodes are empty, and [Assembler.Plane] returns it.

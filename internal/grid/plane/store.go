@@ -20,7 +20,7 @@ type branch struct {
 
 func (s *store) size() int { return int(s.twigs.last) + int(s.branches.last) }
 
-func (s *store) bytes() int64 { return 32 * int64(s.size()) }
+func (s *store) bytes() int64 { return NodeBytes * int64(s.size()) }
 
 func (s *store) node(level uint8, number uint32) Node {
 	if number == 0 {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/batch/sweep"
 	"github.com/lifebatch/lifebatch/internal/store/anytext"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
@@ -54,7 +55,8 @@ func loadRules(path string) ([]tile.Rule, error) {
 
 // readRules takes rules separated by commas or line ends. A # starts a comment.
 func readRules(in io.Reader, path string) (rules []tile.Rule, err error) {
-	const mostRules = 1 << 22
+	const bytesEach = 768 // in a sweep, with its summary
+	mostRules := int(min(1<<22, memory.Limit()/bytesEach))
 	lines := bufio.NewScanner(anytext.Reader(bufio.NewReader(in)))
 	lines.Buffer(nil, 16<<20) // all B/S rules fit on one line
 	for number := 1; lines.Scan(); number++ {
@@ -68,7 +70,7 @@ func readRules(in io.Reader, path string) (rules []tile.Rule, err error) {
 				return nil, fmt.Errorf("line %d: %w", number, err)
 			}
 			if rules = append(rules, r); len(rules) > mostRules {
-				return nil, fmt.Errorf("%s lists over %d rules; split it into several sweeps", path, mostRules)
+				return nil, fmt.Errorf("%s lists over %d rules, which is all that there is room for; split it into several sweeps", path, mostRules)
 			}
 		}
 	}

@@ -31,9 +31,10 @@ func openFile(fsys vfs.FS, path string, o *order, found func(Soup, Outcome), war
 	if err != nil {
 		return nil, err
 	}
-	f := &file{fsys: fsys, path: path, claim: claim, record: newRecord(o.settings())}
+	settings := o.settings()
+	f := &file{fsys: fsys, path: path, claim: claim, record: newRecord(settings)}
 	if claim.Begun {
-		err = f.resume(o, found)
+		err = f.resume(o, settings, found)
 	} else {
 		err = f.start()
 	}
@@ -67,8 +68,8 @@ func (f *file) start() (err error) {
 	return syncNames()
 }
 
-func (f *file) resume(o *order, found func(Soup, Outcome)) (err error) {
-	if err := f.readRecord(o); err != nil {
+func (f *file) resume(o *order, settings []setting, found func(Soup, Outcome)) (err error) {
+	if err := f.readRecord(o, settings); err != nil {
 		return err
 	}
 	if f.csv, _, err = outfile.OpenLocked(f.fsys, f.path); err != nil {

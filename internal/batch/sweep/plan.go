@@ -140,10 +140,13 @@ func joinList[T any](values []T) string {
 // abridge spells a list, or a long one's digest, since the record is rewritten every second.
 func abridge[T any](values []T) string {
 	const longest = 80
-	text := cmp.Or(joinList(values), "none")
-	if len(text) <= longest {
-		return text
+	if text := joinList(values[:min(len(values), longest)]); len(text) <= longest {
+		return cmp.Or(text, "none")
 	}
-	digest := sha256.Sum256([]byte(text))
-	return fmt.Sprintf("a list of %d with the digest %x", len(values), digest[:16])
+	digest, separator := sha256.New(), ""
+	for _, value := range values {
+		fmt.Fprintf(digest, "%s%v", separator, value)
+		separator = ","
+	}
+	return fmt.Sprintf("a list of %d with the digest %x", len(values), digest.Sum(nil)[:16])
 }

@@ -88,7 +88,7 @@ func (r record) differences(settings []setting) (list []string) {
 	return list
 }
 
-func (f *file) readRecord(o *order) error {
+func (f *file) readRecord(o *order, settings []setting) error {
 	path := sweepdir.Sweep.Record(f.path)
 	text, err := vfs.ReadFile(f.fsys, path, math.MaxInt32)
 	if err != nil {
@@ -103,7 +103,7 @@ func (f *file) readRecord(o *order) error {
 	if err != nil || stored.Format < 1 || stored.Checksum != "" && !matchesChecksum(text) {
 		return damaged()
 	}
-	if differences := stored.differences(o.settings()); differences != nil {
+	if differences := stored.differences(settings); differences != nil {
 		return f.claim.Refuse("belongs to another sweep, whose %s", strings.Join(differences, ", and "))
 	}
 	for i, r := range stored.Ahead {

@@ -89,7 +89,7 @@ func TestAScanIsContinuedOnlyWithItsOwnRules(t *testing.T) {
 		fsys.Put(job.Path, want[:cut])
 		recovers(t, job, fsys, want)
 	}
-	if record := fsys.Files()[sweepdir.Sweep.Record(job.Path)]; !strings.Contains(record, `"format":3`) || len(record) > 300 {
+	if record := fsys.Files()[sweepdir.Sweep.Record(job.Path)]; !strings.Contains(record, `"format":3`) || !strings.Contains(record, "20 with the digest cf385ab094b8365ee65feb4f2dd79fdc") || len(record) > 300 {
 		t.Errorf("the record is %s", record)
 	}
 	job.Rules[19] = tile.Rule{}

@@ -54,7 +54,7 @@ func (a *app) censusCommand() *cobra.Command {
 		Long: `IN is anything that run reads, or a run's folder for its newest snapshot. It is not
 stepped. Objects go by their apgcodes, as on Catagolue, and clusters of cells that do not recur
 are counted as unsettled. Each region is ready for the --region of convert, run and render;
-on the plane, give render --plane too.`,
+for a pattern file with no size, give render --plane too.`,
 		Args: exactArgs("one file or folder; the CSV goes after -o", 1),
 		RunE: func(command *cobra.Command, args []string) error { return a.census(command.Context(), args[0], &f) },
 	}

@@ -91,6 +91,11 @@ func (s *sourceFlags) addFileFlags(flags *pflag.FlagSet) {
 	flags.Var(parsed(&s.size, units.ParseSize), "size", "the grid, as `WxH`, or one number for a square")
 	s.rule.add(flags, "the file's, else ")
 	flags.BoolVar(&s.plane, "plane", false, "put a matrix, picture or soup on the infinite plane, where a pattern with no size is already")
+	s.addMatrixFlags(flags)
+}
+
+// addMatrixFlags declares those of them that are for pictures and matrices.
+func (s *sourceFlags) addMatrixFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&s.invert, "invert", false, "swap alive and dead in a picture that is read")
 	flags.StringVar(&s.variable, "variable", "", "the `NAME` of the matrix to read from a .mat file that has several")
 }

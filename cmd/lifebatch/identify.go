@@ -11,12 +11,11 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/base/progress"
 	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/engine/identify"
+	"github.com/lifebatch/lifebatch/internal/grid/apgcode"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
-	"github.com/lifebatch/lifebatch/internal/store/golly"
 	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 )
 
@@ -49,22 +48,22 @@ are put on the infinite plane.`,
 	flags, engine := command.Flags(), &f.options.Engine
 	flags.Var(optional(&f.options.To, units.ParseCount), "to", "give up at generation `GEN` (default: after about a million generations, or a million more cells)")
 	flags.BoolVar(&f.json, "json", false, "print one JSON object")
-	f.source.addFileFlags(flags)
-	for _, ofGrids := range []string{"size", "edges", "plane"} { // kept so that their use is explained
-		flags.Lookup(ofGrids).Hidden = true
-	}
+	flags.Var(offering(parsed(&f.source.rule.suffixedRule, parseIdentifyRule), commonRules...), "rule",
+		"an isotropic `RULE` without B0, such as B36/S23, B2-a/S12 or HighLife (default: the file's, else B3/S23)")
+	f.source.addMatrixFlags(flags)
 	flags.Var(parsed(&engine.Workers, units.ParsePositiveInt), "workers", "step on `N` threads (default: the CPUs that the process may use)")
 	flags.Var(offering(parsed(&engine.Kernel, parseKernel), kernels()...), "kernel", "the `KERNEL`: auto, avx512, avx2, neon or portable (default auto)")
 	flags.Var(parsed(&engine.Memory, units.ParseBytes), "memory", "hold at most `SIZE`, such as 64MiB or 8G (default: half of what the process may use)")
 	return command
 }
 
+func parseIdentifyRule(text string) (suffixedRule, error) {
+	return parsePlaneRule(text, "run --until-stable and then census")
+}
+
 func (a *app) identify(ctx context.Context, path string, f *identifyFlags) error {
 	defer quitOnSignal()()
 	source := a.fileSource(path, &f.source)
-	if bounds, _ := golly.ParseBounds(source.Edges); source.Size != (units.Size{}) || source.Edges != "" && !bounds.IsPlane {
-		return exit.Inputf("identify works on the infinite plane, which has no size or edges; for a grid, use run --until-stable and then census")
-	}
 	source.Plane = true
 	grid, facts, err := gridfile.LoadGrid(source)
 	if err != nil {
@@ -72,10 +71,10 @@ func (a *app) identify(ctx context.Context, path string, f *identifyFlags) error
 	}
 	var reached atomic.Int64
 	f.options.Looked = func(fate identify.Fate) { reached.Store(fate.Generation) }
-	hide := progress.New(a.stderr).Show(func() string { return "nothing certain by generation " + humanize.Comma(reached.Load()) })
+	hide := progress.New(a.stderr).Show(func() string { return "no answer yet at generation " + humanize.Comma(reached.Load()) })
 	fate, err := identify.Identify(ctx, grid.Plane, f.options)
 	if hide(); errors.Is(err, plane.ErrMemory) {
-		return fmt.Errorf("%w, and nothing was certain by generation %d; give more --memory", err, reached.Load())
+		return fmt.Errorf("%w, and there was no answer by generation %d; give more --memory", err, reached.Load())
 	} else if err != nil {
 		return err
 	}
@@ -83,11 +82,11 @@ func (a *app) identify(ctx context.Context, path string, f *identifyFlags) error
 		if f.json {
 			return printJSON(out, identifyReport{fate, facts.Rule.String()})
 		}
-		return printFate(out, fate)
+		return printFate(out, fate, apgcode.Name(grid.Plane.Rule, fate.Apgcode))
 	})
 }
 
-func printFate(out io.Writer, fate identify.Fate) error {
+func printFate(out io.Writer, fate identify.Fate, name string) error {
 	var text fields
 	switch {
 	case fate.Proved:
@@ -99,7 +98,7 @@ func printFate(out io.Writer, fate identify.Fate) error {
 		text.add("kind", "%s at generation %d; a later --to may tell", fate.Kind, fate.Generation)
 	}
 	if fate.Apgcode != "" {
-		text.add("apgcode", "%s", strings.TrimSpace(fate.Apgcode+"  "+fate.Name))
+		text.add("apgcode", "%s", strings.TrimSpace(fate.Apgcode+"  "+name))
 	}
 	if fate.Kind == identify.Settles || fate.Kind == identify.Dies {
 		text.add("settled", "at generation %d", *fate.SettledAt)

@@ -69,7 +69,7 @@ missing. It knows the file by the folder FILE.search beside it.`,
 	flags.Var(parsed(&f.job.Soups, units.ParsePositive), "soups", "run the first `N` soups")
 	flags.Var(offering(parsed(&f.job.Symmetry, apgcode.ParseSymmetry), apgcode.Symmetries()...), "symmetry",
 		"the soups' `SYMMETRY` as on Catagolue, such as C2_4, D8_1 or 8x32 (default C1)")
-	flags.Var(offering(parsed(&f.job.Rule, parsePlaneRule), commonRules...), "rule",
+	flags.Var(offering(parsed(&f.job.Rule, parseSearchRule), commonRules...), "rule",
 		"an isotropic `RULE` without B0, such as B36/S23, B2-a/S12 or HighLife (default B3/S23)")
 	flags.VarP(parsed(&f.out, parsePath), "out", "o", "the CSV `FILE` to write or continue; - is standard output")
 	flags.Var(parsed(&f.maxTime, units.ParseDuration), "max-time", "save and stop within the wall time `D`, such as 90s or 23h50m")
@@ -79,12 +79,19 @@ missing. It knows the file by the folder FILE.search beside it.`,
 	return command
 }
 
-func parsePlaneRule(text string) (rule.Rule, error) {
+// parsePlaneRule refuses a suffix that gives edges, and names what to use instead.
+func parsePlaneRule(text, instead string) (suffixedRule, error) {
 	r, err := new(ruleFlags).parseRule(text)
+	if err == nil && r.suffix != "" && !r.bounds.IsPlane {
+		err = fmt.Errorf("this command works on the infinite plane, so leave out the suffix; for a grid with edges, use %s", instead)
+	}
+	return r, err
+}
+
+func parseSearchRule(text string) (rule.Rule, error) {
+	r, err := parsePlaneRule(text, "sweep --census")
 	if err != nil {
 		return rule.Rule{}, err
-	} else if r.suffix != "" && !r.bounds.IsPlane {
-		return rule.Rule{}, errors.New("soups run on the infinite plane, so leave out the suffix; for a grid with edges, use sweep --census")
 	}
 	return rule.Parse(r.rule.String())
 }

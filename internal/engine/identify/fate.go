@@ -37,7 +37,6 @@ func (q *inquiry) fateOf(p plane.Plane, objects []object.Object, period int, mov
 	fate.Period, fate.DX, fate.DY = period, &move.X, &move.Y
 	if fate.Kind != Settles && fitsInMemory(p, period) {
 		fate.Apgcode = apgcode.Encode(q.stepper.Phases(cellsOf(p), period), moves)
-		fate.Name = apgcode.Name(p.Rule, fate.Apgcode)
 	}
 	return fate
 }

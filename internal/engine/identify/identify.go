@@ -45,7 +45,6 @@ type Fate struct {
 	DX         *int64       `json:"dx,omitzero"`
 	DY         *int64       `json:"dy,omitzero"`
 	Apgcode    string       `json:"apgcode,omitzero"`
-	Name       string       `json:"name,omitzero"`
 	SettledAt  *int64       `json:"settled_at,omitzero"`
 	Generation int64        `json:"generation"` // where it settled, or else the last that was seen
 	Population plane.Count  `json:"population"` // then

@@ -70,8 +70,10 @@ func (a *app) identify(ctx context.Context, path string, f *identifyFlags) error
 		return err
 	}
 	var reached atomic.Int64
-	f.options.Looked = func(fate identify.Fate) { reached.Store(fate.Generation) }
-	hide := progress.New(a.stderr).Show(func() string { return "no answer yet at generation " + humanize.Comma(reached.Load()) })
+	f.options.Reached = reached.Store
+	hide := progress.New(a.stderr).Show(func() string {
+		return "no answer yet at generation " + humanize.Comma(reached.Load()) + "; --to sets the limit"
+	})
 	fate, err := identify.Identify(ctx, grid.Plane, f.options)
 	if hide(); errors.Is(err, plane.ErrMemory) {
 		return fmt.Errorf("%w, and there was no answer by generation %d; give more --memory", err, reached.Load())

@@ -7,8 +7,8 @@
 //     together, the pattern has settled. Once true that stays true, so bisection
 //     finds the first generation at which it is.
 //   - If the population has risen by the same amount in every period, through two
-//     looks, the pattern is said to grow. That is only observed: the stream of a gun
-//     may yet run into something.
+//     looks, and is as that predicts at the doublings from there to the limit, the
+//     pattern is said to grow. That is only observed: something may yet stop it.
 package identify
 
 import (
@@ -66,21 +66,22 @@ var ErrTooManyCells = errors.New("the pattern has too many cells")
 
 // Options adjust [Identify].
 type Options struct {
-	To        *int64           // the limit, or nil for the usual one
-	MostCells int64            // if not 0, a larger population ends the work with [ErrTooManyCells]
-	Hasty     bool             // for one of many soups: look less hard for long periods
-	Engine    universe.Options // but for its Recorder
-	Looked    func(Fate)       // if not nil, is told what is known after each look that does not end the work
+	To        *int64                 // the limit, or nil for the usual one
+	MostCells int64                  // if not 0, a larger population ends the work with [ErrTooManyCells]
+	Hasty     bool                   // for one of many soups: look less hard for long periods
+	Engine    universe.Options       // whose Recorder is not used
+	Reached   func(generation int64) // if not nil, is called after each look that does not end the work
 }
 
 // An inquiry is the work on one pattern.
 type inquiry struct {
+	options  Options
+	limit    int64
 	universe *universe.Universe
 	finder   *object.Finder
 	stepper  *object.Stepper
 	series   series
 	looks    []plane.Plane // from the start on
-	hasty    bool
 }
 
 // Identify steps a pattern until it knows its fate, or to the limit.
@@ -93,7 +94,7 @@ func Identify(ctx context.Context, start plane.Plane, options Options) (Fate, er
 	if err != nil {
 		return Fate{}, err
 	}
-	q := &inquiry{finder: finder, stepper: object.NewStepper(start.Rule.Table()), looks: []plane.Plane{start}, hasty: options.Hasty}
+	q := &inquiry{options: options, limit: limit, finder: finder, stepper: object.NewStepper(start.Rule.Table()), looks: []plane.Plane{start}}
 	q.series.mostCells = options.MostCells
 	options.Engine.Recorder = &q.series
 	if q.universe, err = universe.New(start, options.Engine); err != nil {
@@ -102,6 +103,7 @@ func Identify(ctx context.Context, start plane.Plane, options Options) (Fate, er
 	defer q.universe.Close()
 
 	var earlier trend
+	var growthEndsBy int64 // a trend that is seen before this generation is known not to last
 	for steps := uint64(firstLook); ; steps *= 2 {
 		now, seen, err := q.look(ctx, start.Generation+int64(min(steps, uint64(limit-start.Generation))))
 		if err != nil {
@@ -111,16 +113,23 @@ func Identify(ctx context.Context, start plane.Plane, options Options) (Fate, er
 		if fate, settled, err := q.settle(ctx, now, seen, isLast); settled || err != nil {
 			return fate, err
 		}
-		fate := Fate{Kind: Unknown, Generation: now.Generation, Population: now.Population()}
-		if seen.growth > 0 && (isLast || steps >= leastGrowthSteps && seen.continues(earlier)) {
-			fate.Kind, fate.Period, fate.Growth = Grows, seen.period, seen.growth
+		if seen.growth > 0 && now.Generation >= growthEndsBy && (isLast || steps >= leastGrowthSteps && seen.continues(earlier)) {
+			var fate Fate
+			if fate, growthEndsBy, err = q.testGrowth(ctx, now, seen); growthEndsBy == 0 {
+				return fate, err
+			}
 		}
-		if isLast || fate.Kind == Grows {
-			return fate, nil
+		if isLast {
+			return Fate{Kind: Unknown, Generation: now.Generation, Population: now.Population()}, nil
 		}
-		if earlier = seen; options.Looked != nil {
-			options.Looked(fate)
-		}
+		earlier = seen
+		q.report(now.Generation)
+	}
+}
+
+func (q *inquiry) report(generation int64) {
+	if q.options.Reached != nil {
+		q.options.Reached(generation)
 	}
 }
 
@@ -134,7 +143,7 @@ func hasHadEnough(start, now plane.Plane) bool {
 func (q *inquiry) look(ctx context.Context, generation int64) (plane.Plane, trend, error) {
 	last := q.looks[len(q.looks)-1]
 	length := int64(longestSeries)
-	if q.hasty {
+	if q.options.Hasty {
 		length = hastySeries
 	}
 	q.series.want(max(last.Generation, generation-length), generation)

@@ -102,6 +102,37 @@ func TestTooManyCellsAreSeenBetweenLooks(t *testing.T) {
 	}
 }
 
+// The gun's gliders take 40,000 generations to reach the eater.
+func TestGrowthThatEndsIsNotReported(t *testing.T) {
+	const eaten = gosperGun + "10002$10024b2o$10024bobo$10026bo$10026b2o!"
+	if got := summary(tiletest.Must(Identify(t.Context(), read(eaten), Options{}))); !strings.HasPrefix(got, "settles p30 at 39995 ") {
+		t.Error(got)
+	}
+}
+
+func TestGrowthIsTestedUpToTheLimit(t *testing.T) {
+	const to = 30e15
+	fate := tiletest.Must(Identify(t.Context(), read(gosperGun+"!"), Options{To: new(int64(to))}))
+	if fate.Kind != Grows || fate.Generation != to || fate.Population != (plane.Count{Low: 36 + 5*to/30}) {
+		t.Errorf("%+v", fate)
+	}
+}
+
+// A soup may explode long after one look, and fill the memory before the next.
+func TestTheLimitOnCellsIsCheckedAllTheWay(t *testing.T) {
+	s := series{mostCells: 1 << 16}
+	s.want(1<<17-hastySeries, 1<<17)
+	last := int64(1 << 16)
+	for g := s.Next(last); g > 0; last, g = g, s.Next(g) {
+		if err := s.Record(g, plane.Count{Low: uint64(g*g%1e4 + g/4)}); err != nil || g-last > checkEvery {
+			t.Fatalf("generation %d follows %d, with error %v", g, last, err)
+		}
+	}
+	if err := s.Record(last, plane.Count{Low: 1<<16 + 1}); last != 1<<17 || !errors.Is(err, ErrTooManyCells) {
+		t.Errorf("the last check is at %d, and gives %v", last, err)
+	}
+}
+
 func TestASeriesStopsOnlyIfItCanHaveNoTrend(t *testing.T) {
 	record := func(population func(generation int64) int64) (s series) {
 		s.want(0, longestSeries)

@@ -12,11 +12,11 @@ import (
 // of oscillators. That is rare, so it is tried only at the first look, a few late ones and the last.
 func (q *inquiry) effortFor(now plane.Plane, seen trend, isLast bool) int {
 	switch look := len(q.looks) - 1; {
-	case seen.isLevel() || isLast && !q.hasty:
+	case seen.isLevel() || isLast && !q.options.Hasty:
 		return mostEffort
 	case isLast:
 		return hastyEffort
-	case !q.hasty && (look == 1 || look >= firstLateLook && look%lateLookEvery == 0):
+	case !q.options.Hasty && (look == 1 || look >= firstLateLook && look%lateLookEvery == 0):
 		return int(min(now.Population().Float64()*now.Population().Float64(), mostEffort))
 	}
 	return 0

@@ -11,18 +11,19 @@ const (
 	longestSeries, hastySeries = 1 << 16, 1 << 14
 	// leastPeriods must fit in a series for it to have a trend.
 	leastPeriods = 4
-	// leastGrowthSteps is how long a pattern is watched before it is said to grow.
-	leastGrowthSteps = 1 << 13
+	// checkEvery is the most generations between two checks of [Options.MostCells].
+	checkEvery = 256
 )
 
-// A series takes the population of each generation of a stretch. That is dear under
-// Hashlife, so it stops as soon as the stretch can have no trend.
+// A series takes the population of each generation of a stretch. That is slow under
+// Hashlife, so it stops as soon as the stretch can have no trend. If the population has
+// a limit, it also takes some generations on the whole way, so that none goes far past that.
 type series struct {
 	mostCells   int64 // if not 0, the most that may be seen
 	after, last int64
 	populations []int64
-	borders     []int // for each change in population, how many up to it are the same as the first ones
-	period      int   // the least of the changes so far; it never falls
+	borders     []int // for each change in population, the longest proper prefix of the changes that ends there too
+	period      int   // the least period of the changes so far; it never falls
 }
 
 func (s *series) want(after, last int64) {
@@ -30,20 +31,27 @@ func (s *series) want(after, last int64) {
 }
 
 func (s *series) Next(after int64) int64 {
-	if after >= s.last || s.hasNoTrend() {
+	if after >= s.last {
 		return -1
 	}
-	return max(after, s.after) + 1
+	next := int64(-1)
+	if !s.hasNoTrend() {
+		next = max(after, s.after) + 1
+	}
+	if steps := checkEvery - after%checkEvery; s.mostCells > 0 && steps <= s.last-after && (next < 0 || after+steps < next) {
+		next = after + steps
+	}
+	return next
 }
 
-func (s *series) Record(_ int64, population plane.Count) error {
-	if s.hasNoTrend() {
+func (s *series) Record(generation int64, population plane.Count) error {
+	if generation > s.after && !s.hasNoTrend() {
+		count, _ := population.Int64()
+		if s.populations = append(s.populations, count); len(s.populations) > 1 {
+			s.addChange()
+		}
+	} else if generation%checkEvery != 0 {
 		return nil // some engines ask ahead, and that must not change the answer
-	}
-	count, _ := population.Int64()
-	s.populations = append(s.populations, count)
-	if len(s.populations) > 1 {
-		s.addChange()
 	}
 	return s.check(population)
 }
@@ -74,15 +82,6 @@ func (s *series) addChange() {
 
 func (s *series) hasNoTrend() bool { return int64(s.period)*leastPeriods > s.last-s.after }
 
-// A trend is a population that changes by the same amount in every period. The
-// zero trend is none.
-type trend struct {
-	period      int
-	growth      int64
-	last        int64   // generation
-	populations []int64 // of the period that ends there
-}
-
 // trend returns that of the whole stretch.
 func (s *series) trend() trend {
 	p, period := s.populations, s.period
@@ -90,16 +89,4 @@ func (s *series) trend() trend {
 		return trend{}
 	}
 	return trend{period, p[period] - p[0], s.last, slices.Clone(p[len(p)-period:])}
-}
-
-// isLevel reports whether the population only goes round a cycle.
-func (t trend) isLevel() bool { return t.period > 0 && t.growth == 0 }
-
-// continues reports whether an earlier trend foretold this one.
-func (t trend) continues(earlier trend) bool {
-	if t.period != earlier.period || t.growth != earlier.growth {
-		return false
-	}
-	period, steps := int64(t.period), t.last-earlier.last
-	return t.populations[period-1-steps%period] == earlier.populations[period-1]+steps/period*t.growth
 }

@@ -129,10 +129,11 @@ func (a *app) search(ctx context.Context, f searchFlags) error {
 		"done", job.Rule.String(), job.Root, job.Symmetry.String(), job.Soups, summary.Done, summary.Done - meter.first.Done,
 		time.Since(began).Seconds(), summary.Objects, summary.Longest,
 	}
-	if errors.Is(err, exit.ErrStopped) {
-		if report.Status = "stopped"; job.Path != "" {
-			err = fmt.Errorf("%w; repeat the command to go on", err)
-		}
+	if err != nil {
+		report.Status = "stopped"
+	}
+	if errors.Is(err, exit.ErrStopped) && job.Path != "" {
+		err = fmt.Errorf("%w; repeat the command to go on", err)
 	}
 	err = cmp.Or(comm.OnFirstRank(a.ranks, func() error {
 		if !dest.IsStream() {

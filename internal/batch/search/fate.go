@@ -4,25 +4,34 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
-	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/engine/ash"
 	"github.com/lifebatch/lifebatch/internal/engine/identify"
 	"github.com/lifebatch/lifebatch/internal/engine/universe"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
 )
 
 // A soup that does not settle counts once, under a code after Catagolue's.
 const (
-	linearGrowth = "yl%d" // and the period
+	linearGrowth = "yl" // and the period
 	explosive    = "zz_EXPLOSIVE"
 	pathological = "PATHOLOGICAL"
 )
 
+// isEndless reports whether a code is one of those.
+func isEndless(code string) bool {
+	return code == explosive || code == pathological || strings.HasPrefix(code, linearGrowth)
+}
+
 // lastGeneration is how far a soup is followed. Like ash.MostCells it decides
 // results, so a release that changes either needs a new format of record.
 const lastGeneration = 1 << 17
+
+// These bound the memory that a worker gives at first to a soup that it hands to identify.
+const leastMemory, usualMemory = 64 << 20, 128 << 20
 
 // finish tallies a soup that the runner could not, with the engine for any pattern.
 func (w *worker) finish(soup int64) error {
@@ -30,14 +39,14 @@ func (w *worker) finish(soup int64) error {
 	if err != nil {
 		return err
 	}
-	fate, err := identify.Identify(w.ctx, start, identify.Options{To: new(int64(lastGeneration)), MostCells: ash.MostCells, Hasty: true, Engine: w.engine()})
+	fate, err := w.identify(w.ctx, start, identify.Options{To: new(int64(lastGeneration)), MostCells: ash.MostCells, Hasty: true})
 	switch {
 	case errors.Is(err, identify.ErrTooManyCells):
 		w.count(soup, explosive)
 	case err != nil:
 		return err
 	case fate.Kind == identify.Grows:
-		w.count(soup, fmt.Sprintf(linearGrowth, fate.Period))
+		w.count(soup, linearGrowth+strconv.Itoa(fate.Period))
 	case fate.Kind != identify.Dies && len(fate.Objects) == 0:
 		w.count(soup, pathological)
 	default:
@@ -67,7 +76,7 @@ func (w *worker) measure(bound life) error {
 		if err != nil {
 			return err
 		}
-		fate, err := identify.Identify(context.WithoutCancel(w.ctx), start, identify.Options{To: new(bound.Lifespan + firstSpan), Engine: w.engine()})
+		fate, err := w.identify(context.WithoutCancel(w.ctx), start, identify.Options{To: new(bound.Lifespan + firstSpan)})
 		if err != nil {
 			return err
 		}
@@ -78,8 +87,14 @@ func (w *worker) measure(bound life) error {
 	}
 }
 
-// engine gives one thread, and a share of the memory, to a soup that is handed to identify.
-func (w *worker) engine() universe.Options {
-	const leastMemory, mostMemory = 64 << 20, 128 << 20
-	return universe.Options{Workers: 1, Kernel: w.job.Kernel, Memory: min(max(memory.Limit()/2/int64(w.job.Workers), leastMemory), mostMemory)}
+// identify runs a soup on one thread. Hashlife fills what memory it is given, so the
+// worker's whole share is only for a soup that has failed with less.
+func (w *worker) identify(ctx context.Context, start plane.Plane, options identify.Options) (identify.Fate, error) {
+	options.Engine = universe.Options{Workers: 1, Kernel: w.job.Kernel, Memory: min(w.job.memory, usualMemory)}
+	fate, err := identify.Identify(ctx, start, options)
+	if errors.Is(err, plane.ErrMemory) && w.job.memory > usualMemory {
+		options.Engine.Memory = w.job.memory
+		return identify.Identify(ctx, start, options)
+	}
+	return fate, err
 }

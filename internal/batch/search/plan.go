@@ -30,6 +30,8 @@ func (p Plan) Check() error {
 		return exit.Inputf("give some text from which to name the soups, as in --root k_2027")
 	case len(p.Root) > longestRoot || !utf8.ValidString(p.Root) || strings.ContainsFunc(p.Root, unicode.IsControl):
 		return exit.Inputf("--root must be at most %d bytes of UTF-8, with no control characters", longestRoot)
+	case strings.IndexAny(strings.TrimSpace(p.Root), "=+-@") == 0:
+		return exit.Inputf("--root must not start with =, +, - or @, since a spreadsheet would run the CSV's samples as formulas; start it with a letter")
 	case p.Soups < 1:
 		return exit.Inputf("say how many soups to run, as in --soups 1e6")
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -56,6 +57,11 @@ func (l *ledger) readRecord() error {
 	if err != nil {
 		return fmt.Errorf("cannot read %s: %w", path, vfs.Cause(err))
 	}
+	// The rest of the CSV is written afresh, so only its header need show that it is the search's.
+	start, err := vfs.ReadFile(l.fsys, l.path, int64(len(header)))
+	if err != nil {
+		return fmt.Errorf("cannot read %s: %w", l.path, vfs.Cause(err))
+	}
 	var r record
 	var stored state
 	if err = json.Unmarshal(text, &r); r.Format > newestFormat {
@@ -65,7 +71,7 @@ func (l *ledger) readRecord() error {
 		return l.claim.Refuse("cannot be continued, because %s is damaged", path)
 	}
 	switch differences := stored.differences(l.state()); {
-	case !sweepdir.Search.Owns(l.fsys, l.path):
+	case string(start) != header:
 		return l.claim.Refuse("is not what the search wrote there")
 	case differences != nil:
 		return l.claim.Refuse("belongs to another search, whose %s", strings.Join(differences, ", and "))
@@ -85,6 +91,9 @@ func (s state) differences(wanted state) (list []string) {
 	return list
 }
 
+var plainCode = regexp.MustCompile(`^\w+$`)
+
+// isSound reports whether a search could have written the tally.
 func (t *tally) isSound() bool {
 	last := int64(-1)
 	for _, s := range t.Done {
@@ -93,10 +102,12 @@ func (t *tally) isSound() bool {
 		}
 		last = s[1]
 	}
-	for _, f := range t.Objects {
-		if f == nil || f.Count < 1 {
+	var total int64
+	for code, f := range t.Objects {
+		if f == nil || f.Count < 1 || f.Count > math.MaxInt64-total || f.First < 0 || f.First >= last || !plainCode.MatchString(code) {
 			return false
 		}
+		total += f.Count
 	}
 	return len(t.Longest) <= mostLongest && slices.IsSortedFunc(t.Longest, longestFirst)
 }

@@ -17,8 +17,11 @@ import (
 	"time"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/base/memory"
+	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/batch/meeting"
 	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/kernel"
 	"github.com/lifebatch/lifebatch/internal/store/vfs"
 )
@@ -40,7 +43,9 @@ type Job struct {
 	Progress func(done int64)
 	Note     func(format string, args ...any)
 
-	pace pace // zero but in tests
+	// These are zero but in tests.
+	pace   pace
+	memory int64 // for each worker
 }
 
 // A pace sets how closely the file follows the work.
@@ -54,9 +59,11 @@ var usualPace = pace{meet: 100 * time.Millisecond, save: time.Second, stock: 1 <
 
 // Run does what is missing of the job, and gives the first rank the summary of all
 // soups done. It is collective. If ctx ends first on any rank, all stop, and the
-// error matches [exit.ErrStopped].
+// error matches [exit.ErrStopped]. If soups do not fit in memory, all the others are
+// done, and the error matches [plane.ErrMemory].
 func Run(ctx context.Context, job Job) (*Summary, error) {
 	job.pace, job.Workers = cmp.Or(job.pace, usualPace), min(cmp.Or(job.Workers, math.MaxInt), runtime.GOMAXPROCS(0))
+	job.memory = cmp.Or(job.memory, max(memory.Limit()/2/int64(job.Workers), leastMemory))
 	k, err := kernel.Choose(job.Kernel)
 	if err = cmp.Or(job.Check(), exit.Input(err)); err == nil {
 		err = k.Check()
@@ -80,6 +87,10 @@ func Run(ctx context.Context, job Job) (*Summary, error) {
 	return summary, comm.OnFirstRank(job.Comm, func() error {
 		if summary.Done == job.Soups {
 			return nil
+		} else if cause == nil {
+			first := job.appendName(nil, book.total.Done.missing(job.Soups)[0][0])
+			return fmt.Errorf("%w: %d of %d soups, of which the first is %s, are not counted; repeat the command with fewer --workers or more memory",
+				plane.ErrMemory, job.Soups-summary.Done, job.Soups, units.Printable(string(first)))
 		}
 		return exit.Mark(exit.ErrStopped, fmt.Errorf("stopped by %v, with %d of %d soups done", cause, summary.Done, job.Soups))
 	})
@@ -100,6 +111,7 @@ func (job Job) carryOut(ctx context.Context, k *kernel.Kernel, book *ledger) (ca
 	}
 	share()
 
+	warned := false
 	work := func(ctx context.Context) error { return runWorkers(ctx, job, k, depot) }
 	return meeting.Hold(ctx, ranks, job.pace.meet, work, func() (err error) {
 		messages := ranks.Gather(encode(depot.collect()))
@@ -111,6 +123,7 @@ func (job Job) carryOut(ctx context.Context, k *kernel.Kernel, book *ledger) (ca
 			}
 			err = book.saveIfDue()
 			job.tell(book)
+			warned = warned || job.warnOfEndless(&book.total)
 		}
 		share()
 		return err
@@ -121,6 +134,24 @@ func (job Job) tell(book *ledger) {
 	if job.Comm.Rank() == 0 && job.Progress != nil {
 		job.Progress(book.total.Done.count())
 	}
+}
+
+// warnOfEndless says so if soups that never settle are what the search spends its time
+// on, and reports whether it did.
+func (job Job) warnOfEndless(t *tally) bool {
+	const fewest, oneIn = 3, 100
+	var endless int64
+	for code, f := range t.Objects {
+		if isEndless(code) {
+			endless += f.Count
+		}
+	}
+	done := t.Done.count()
+	if job.Note == nil || done == job.Soups || endless < max(fewest, done/oneIn) {
+		return false
+	}
+	job.Note("warning: under %v, %d of the first %d soups have not settled; each of those can take as long as thousands that do, so this search may be slow", job.Rule, endless, done)
+	return true
 }
 
 // A message is what ranks send each other. It holds only numbers and text, so its JSON cannot fail.

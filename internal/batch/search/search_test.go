@@ -16,6 +16,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/comm/commtest"
+	"github.com/lifebatch/lifebatch/internal/engine/hashlife"
 	"github.com/lifebatch/lifebatch/internal/engine/identify"
 	"github.com/lifebatch/lifebatch/internal/grid/apgcode"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
@@ -125,6 +126,31 @@ func TestSoupsThatNeverSettleAreRecorded(t *testing.T) {
 	}
 }
 
+func TestASoupThatRunsOutOfMemoryIsLeftForLater(t *testing.T) {
+	job := jobOf(t, "C1", "B37/S23", 6) // of which the last explodes slowly
+	job.Workers, job.memory = 1, hashlife.LeastMemory
+	summary, err := Run(t.Context(), job)
+	if !errors.Is(err, plane.ErrMemory) || errors.Is(err, exit.ErrStopped) || !strings.Contains(err.Error(), "benchseed5,") ||
+		summary.Done != 5 || countsOf(summary)[explosive] > 0 {
+		t.Fatalf("error %v, and %v", err, summary)
+	}
+	want := countsOf(summary)
+	want[explosive], job.memory = 1, 0
+	if summary, _ = finish(t, job); !maps.Equal(countsOf(summary), want) {
+		t.Errorf("with more memory came %v, not %v", summary, want)
+	}
+}
+
+func TestARuleThatExplodesIsWarnedOfOnce(t *testing.T) {
+	for ruleName, want := range map[string]int{"Seeds": 1, "Life": 0} {
+		job, warnings := jobOf(t, "C1", ruleName, 30), 0
+		job.Note = func(string, ...any) { warnings++ }
+		if finish(t, job); warnings != want {
+			t.Errorf("%s gave %d warnings", ruleName, warnings)
+		}
+	}
+}
+
 func TestTheFilesDependOnlyOnThePlan(t *testing.T) {
 	fresh := func() Job { return jobOf(t, "C1", "Life", 300) }
 	_, want := finish(t, fresh())
@@ -192,6 +218,14 @@ func TestAnyRootStaysOneField(t *testing.T) {
 	var text bytes.Buffer
 	if summary.WriteCSV(&text); text.String() != files[0] {
 		t.Errorf("the summary writes %q", &text)
+	}
+}
+
+func TestRootsThatWouldNotStayTextAreRefused(t *testing.T) {
+	for _, root := range []string{"=1+1", " =1", "+a", "-a", "@a", "a\nb", "\ta", "\x1b[2J", "\u009b2J", "\xff", strings.Repeat("a", longestRoot+1)} {
+		job := jobOf(t, "C1", "Life", 1)
+		job.Root = root
+		refuses(t, job, job.FS.(*vfstest.FS), "--root must")
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/lifebatch/lifebatch/internal/grid/census"
 )
@@ -43,9 +44,14 @@ func (t *tally) summary(plan Plan) *Summary {
 	return s
 }
 
+var (
+	columns = slices.Concat(census.Columns, []string{"sample"})
+	header  = strings.Join(columns, ",") + "\n"
+)
+
 // WriteCSV writes a line for each kind of object.
 func (s *Summary) WriteCSV(out io.Writer) error {
-	lines := [][]string{slices.Concat(census.Columns, []string{"sample"})}
+	lines := [][]string{columns}
 	for _, row := range s.Objects {
 		lines = append(lines, append(row.Fields(), row.Sample))
 	}

@@ -3,6 +3,7 @@ package search
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -86,10 +87,12 @@ func (w *worker) cellsOf(soup int64) []plane.Point {
 	return w.cells
 }
 
+// Done leaves a soup missing if it runs out of memory. To count it as anything would
+// make the results depend on the machine.
 func (w *worker) Done(result ash.Result) error {
 	switch bound := (life{result.Soup, result.By}); {
 	case result.Outcome == ash.Unfinished:
-		if err := w.finish(result.Soup); err != nil {
+		if err := w.finish(result.Soup); err != nil && !errors.Is(err, plane.ErrMemory) {
 			return err
 		}
 	case result.Outcome == ash.Exploded:
@@ -122,8 +125,8 @@ func (w *worker) noteLife(l life) {
 	w.found.Longest.add(l)
 }
 
-// handIn leaves the results so far at the depot. Exact lifespans are dear, so they
-// are found only now, and the likeliest first: these put most others out of the running.
+// handIn leaves the results so far at the depot. Exact lifespans are slow to find, so that
+// is done only now, and the likeliest first: these put most others out of the running.
 func (w *worker) handIn() error {
 	candidates := w.candidates
 	w.candidates = candidates[:0] // at once, so that no error can have one counted twice
@@ -133,7 +136,9 @@ func (w *worker) handIn() error {
 			if w.ctx.Err() != nil && i >= mostWhenStopping {
 				continue // and so the soup is still missing
 			}
-			if err := w.measure(c.bound); err != nil {
+			if err := w.measure(c.bound); errors.Is(err, plane.ErrMemory) {
+				continue // likewise
+			} else if err != nil {
 				return err
 			}
 		}

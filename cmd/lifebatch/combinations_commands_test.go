@@ -201,8 +201,10 @@ func (t *trial) census() {
 }
 
 func (t *trial) identify() {
+	t.noEdgesFlag = true
 	t.nextModel(0)
-	if !t.do("identify", t.input(), []string{"--to", fmt.Sprint(trialSteps), "--json"}) {
+	input := slices.DeleteFunc(t.input(), func(arg string) bool { return arg == "--plane" }) // which it always is
+	if !t.do("identify", input, []string{"--to", fmt.Sprint(trialSteps), "--json"}) {
 		return
 	}
 	report := reportOf[struct{ Generation, Population int64 }](t)

@@ -59,7 +59,7 @@ func TestAPlaneIsCheckedAgainstTheLimit(t *testing.T) {
 	var scattered strings.Builder
 	scattered.WriteString("#Life 1.06\n")
 	for i := range int64(2000) {
-		fmt.Fprintf(&scattered, "%d %d\n", i*0x9e3779b97f4a, i*i*0x1234567891)
+		fmt.Fprintf(&scattered, "%d %d\n", i*0x9e3779b97f4a%maxCoordinate, i*i*0x1234567891%maxCoordinate)
 	}
 	for name, file := range map[string]string{
 		"scattered cells":    scattered.String(),

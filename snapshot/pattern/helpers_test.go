@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math/bits"
 	"strings"
 	"testing"
 
@@ -85,5 +86,12 @@ func atMost(cells float64) func(width, height int) (*tile.Torus, error) {
 			return nil, fmt.Errorf("%w: %dx%d is too large for this test", tile.ErrSize, width, height)
 		}
 		return tile.New(width, height)
+	}
+}
+
+// needsWideInts skips a test whose coordinates a 32-bit program refuses.
+func needsWideInts(t *testing.T) {
+	if bits.UintSize < 64 {
+		t.Skip("coordinates are limited to 2^28")
 	}
 }

@@ -42,15 +42,18 @@ func decodeMacrocell(in *input, c *canvas) error {
 	if err != nil {
 		return in.atLine(asMemoryError(err))
 	}
-	c.setQuadtree(p)
-	return nil
+	return c.setQuadtree(p)
 }
 
 // setQuadtree gives all of a pattern's cells at once.
-func (c *canvas) setQuadtree(p plane.Plane) {
+func (c *canvas) setQuadtree(p plane.Plane) error {
+	// Only where an int has 32 bits does the plane reach further.
+	if box := p.Box(); box.Intersect(plane.Rect{X: -maxCoordinate, Y: -maxCoordinate, Width: maxSpan, Height: maxSpan}) != box {
+		return invalid("the pattern reaches past the limit of 2^%d", coordinateBits)
+	}
 	c.positioned, c.live, c.quadtree = true, frame.ToImage(p.Box()), &p
 	if c.torus == nil {
-		return
+		return nil
 	}
 	for corner, square := range p.Squares(plane.Everywhere()) {
 		for y, row := range square {
@@ -59,4 +62,5 @@ func (c *canvas) setQuadtree(p plane.Plane) {
 			}
 		}
 	}
+	return nil
 }

@@ -114,7 +114,7 @@ func readNPYHeader(in *input) (array npyArray, err error) {
 	in.skip(2)
 	var stored [4]byte
 	_, err = io.ReadFull(in, stored[:lengthSize])
-	length := int(binary.LittleEndian.Uint32(stored[:]))
+	length := int(min(binary.LittleEndian.Uint32(stored[:]), bufferSize+1))
 	header := strings.TrimSpace(string(in.head(length)))
 	if err != nil || len(in.head(length)) < length {
 		return array, invalid("the NumPy header is truncated, or longer than the limit of %d bytes", bufferSize)

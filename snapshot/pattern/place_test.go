@@ -2,7 +2,9 @@ package pattern_test
 
 import (
 	"errors"
+	"fmt"
 	"image"
+	"math"
 	"strings"
 	"testing"
 
@@ -26,7 +28,7 @@ func TestPlacement(t *testing.T) {
 		{"x = 4, y = 1\no!", 8, 1, "(2,0)"},
 		{"x = 400, y = 400\no!", 8, 8, "(4,4)"},
 		{"#CXRLE Pos=2,3\n3o$o!", 8, 8, "(6,0) (0,7) (6,7) (7,7)"},
-		{"#CXRLE Pos=-8000000001,-80\nobo!", 8, 8, "(3,4) (5,4)"},
+		{fmt.Sprintf("#CXRLE Pos=%d,-80\nobo!", -(math.MaxInt>>8)-2), 8, 8, "(3,4) (5,4)"},
 		{"x = 1, y = 1, rule = Life:T3,5\no!", 0, 0, "(1,2)"},
 		{"x = 1, y = 1, rule = Life:T3,5\no!", 9, 9, "(4,4)"},
 		{"0 0\n0 1\n", 2, 2, "(1,1)"},

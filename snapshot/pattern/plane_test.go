@@ -57,6 +57,7 @@ const corners = "#CXRLE Pos=-1152921504606846976,-1152921504606846976 Gen=7\n" +
 	"x = 2305843009213693953, y = 2305843009213693953, rule = B36/S23\no2305843009213693952$2305843009213693952bo!\n"
 
 func TestAPlaneComesBackWhereItWas(t *testing.T) {
+	needsWideInts(t)
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 60 {
 		p, reach := tile.NewPlane(), int64(1)<<random.IntN(60)
@@ -131,6 +132,7 @@ func TestMacrocellKeepsATorus(t *testing.T) {
 }
 
 func TestAVastMacrocellIsNotFlattened(t *testing.T) {
+	needsWideInts(t)
 	p, _ := readPlane(t, solid(61), pattern.Options{})
 	if want := "5316911983139663491615228241121378304 cells in -1152921504606846976,-1152921504606846975,"; !strings.HasPrefix(describe(p), want) {
 		t.Errorf("got %s", describe(p))
@@ -145,6 +147,7 @@ func TestAVastMacrocellIsNotFlattened(t *testing.T) {
 }
 
 func TestHostilePlanesAreRefused(t *testing.T) {
+	needsWideInts(t)
 	for file, want := range map[string]string{
 		"[M2]\n4 2 0 0 0\n*$\n":                       "line 2: child 2 is not an earlier node",
 		"[M2]\n*$\n4 2 0 0 0\n":                       "line 3: child 2 is not an earlier node",

@@ -185,6 +185,7 @@ func TestOnlyZerosMayFollowAGzip(t *testing.T) {
 }
 
 func TestVastInputsAreRefusedBeforeAllocating(t *testing.T) {
+	needsWideInts(t)
 	longRow := npy("|u1", "False", "(1, 999999999999999)", "", "", "")
 	fullTree := "[M2]\n" + strings.Repeat("********$", 8) + "\n"
 	for level := 4; level <= 60; level++ {
@@ -237,5 +238,25 @@ func TestASnapshotIsNotTakenForAPicture(t *testing.T) {
 		if got, info := read(t, wrap(file.String()), pattern.Options{}); info.Format != pattern.Snapshot || got.Generation() != 3 || !got.Equal(want) {
 			t.Errorf("read as %+v", info)
 		}
+	}
+}
+
+func TestAVastMacrocellIsNeverPaintedOnATorus(t *testing.T) {
+	if _, _, err := pattern.Read(strings.NewReader(solid(40)), sized(8, 8)); !errors.Is(err, pattern.ErrInvalid) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestALineThatStatesTheRuleIsNeverCutShort(t *testing.T) {
+	gap := strings.Repeat(" ", 70_000)
+	for _, file := range []string{
+		"x = 3, y = 1, rule = B3" + gap + "/S23\n3o!",
+		"#r 23/3" + gap + "6\nx = 3, y = 1\n3o!",
+		"#CXRLE Gen=1" + gap + "Pos=5,5\nx = 3, y = 1\n3o!",
+	} {
+		refuses(t, file, pattern.Options{}, "line 1: a line of the header is longer than the limit of 64 KiB")
+	}
+	if torus, _ := read(t, "#C"+gap+"a blinker\nx = 3, y = 1\n3o!", pattern.Options{}); rows(torus) != "111" {
+		t.Errorf("below a long comment, got %s", rows(torus))
 	}
 }

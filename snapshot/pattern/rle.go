@@ -77,10 +77,13 @@ type rleBody struct {
 func (b *rleBody) readHeader(in *input) error {
 	var size image.Point
 	for line, ok := in.peekLine(); ok; line, ok = in.peekLine() {
+		isCut := len(line) == bufferSize
 		line = bytes.TrimSpace(line)
 		var err error
 		switch {
 		case len(line) == 0:
+		case isCut && (statesRuleOrPosition(line) || rleHeaderLine.Match(line)):
+			err = fmt.Errorf("a line of the header is longer than the limit of %d KiB", bufferSize>>10)
 		case isTagged(line):
 			err = b.readComment(in.line+1, line)
 		case rleHeaderLine.Match(line):
@@ -100,6 +103,12 @@ func (b *rleBody) readHeader(in *input) error {
 		return in.errorf("the file ends after its header, so it is truncated")
 	}
 	return b.useProseRule()
+}
+
+// statesRuleOrPosition tells whether a trimmed line is a comment that an RLE must not lose.
+func statesRuleOrPosition(line []byte) bool {
+	_, isRule := ruleComment(line)
+	return isRule || hasPrefixFold(line, "#CXRLE")
 }
 
 // useProseRule takes the rule from a comment such as "# Rule: 23/36", unless

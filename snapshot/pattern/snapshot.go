@@ -23,10 +23,10 @@ func decodeSnapshot(in *input, c *canvas, header snapfile.Header) error {
 	c.rule, c.hasRule, c.info.Generation = &header.Rule, true, header.Generation
 	if header.IsPlane() {
 		p, _, err := snapfile.ReadPlane(in)
-		if err == nil {
-			c.setQuadtree(p)
+		if err != nil {
+			return err
 		}
-		return err
+		return c.setQuadtree(p)
 	}
 	c.stated = golly.Bounds{Topology: header.Topology, Size: image.Pt(header.Width, header.Height)}
 	if c.options.Edges == "" {

@@ -151,7 +151,7 @@ func (s *sniffer) judgeComment(text []byte) readPlan {
 		return readPlan{format: Matrix, decode: decodeOctave, titles: before}
 	}
 	s.blocks = s.blocks || lifeBlock.Match(text)
-	if _, isRule := ruleComment(text); isRule || hasPrefixFold(text, "#CXRLE") {
+	if statesRuleOrPosition(text) {
 		s.stated = min(s.stated, before)
 	}
 	return readPlan{}

@@ -16,7 +16,7 @@ const (
 	Stars     Format = "stars"     // rows of spaces and *
 	Life105   Format = "life105"   // blocks of . and *, each with a position
 	Life106   Format = "life106"   // an x y pair for each live cell
-	Pairs     Format = "pairs"     // the same with no heading, counted from the top left of a given size
+	Pairs     Format = "pairs"     // the same bare or in brackets, counted from the top left of a given size
 	Macrocell Format = "macrocell" // Golly's quadtree
 	Matrix    Format = "matrix"    // rows of 0 and 1, written with spaces between them
 	CSV       Format = "csv"       // the same with commas

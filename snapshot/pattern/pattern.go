@@ -158,7 +158,7 @@ func decode(r io.Reader, c *canvas) (err error) {
 		return err
 	}
 	err = c.decode(data, found)
-	if found.isTable && !c.toPlane && errors.Is(err, ErrInvalid) {
+	if found.orPairs && errors.Is(err, ErrInvalid) && !errors.Is(err, golly.ErrBounded) {
 		return decodeAsPairs(data, found, c, err)
 	}
 	return err

@@ -10,10 +10,10 @@ import (
 
 // A readPlan is the way to read one file.
 type readPlan struct {
-	format   Format
+	format   Format // empty if it is unknown, and decode only says so
 	decode   func(*input, *canvas) error
 	binary   bool
-	isTable  bool   // it has a row of numbers on each line
+	orPairs  bool   // if it is refused, the text may be a list of pairs
 	forum    bool   // the text has a forum's markup
 	titles   int    // lines to pass over first
 	typed    int    // those of them that were typed at a prompt, and are not cells

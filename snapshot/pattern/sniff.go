@@ -61,7 +61,7 @@ func (s *sniffer) sniff() (readPlan, error) {
 	case s.blanks > 0:
 		return s.guess.plan(rowMarks{}, 0), nil
 	case s.unknown != nil:
-		return readPlan{}, s.unknown
+		return readPlan{decode: func(*input, *canvas) error { return s.unknown }, orPairs: true}, nil
 	case s.titles > 0 && s.typed == 0:
 		return readPlan{}, invalid("the format is not recognised: there are only dashes, and no live cells")
 	}
@@ -76,8 +76,8 @@ func (s *sniffer) judge(line []byte) readPlan {
 	} else {
 		s.blanks = len(line)
 	}
-	table := readPlan{format: Matrix, decode: decodeTable, isTable: true, titles: before}
-	literal := readPlan{format: Matrix, decode: decodeLiteral, titles: before}
+	table := readPlan{format: Matrix, decode: decodeTable, orPairs: true, titles: before}
+	literal := readPlan{format: Matrix, decode: decodeLiteral, orPairs: true, titles: before}
 	rle := readPlan{format: RLE, decode: decodeRLE, titles: min(max(s.titles, s.remarks), s.stated)}
 
 	switch {

@@ -64,7 +64,7 @@ func TestPrintable(t *testing.T) {
 
 // FuzzParse checks that whatever is accepted is in range, and means the same when written plainly.
 func FuzzParse(f *testing.F) {
-	for _, text := range []string{"1,000", "2.5e3", "1_0", "7x5", "35.7%", "1e-3", "2d12h"} {
+	for _, text := range []string{"1,000", "2.5e3", "1_0", "7x5", "35.7%", "1e-3", "2d12h", "1.5 GiB", "8G"} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -76,6 +76,12 @@ func FuzzParse(f *testing.F) {
 		}
 		if density, err := ParseDensity(text); err == nil {
 			check(t, ParseDensity, map[string]float64{strconv.FormatFloat(density, 'g', -1, 64): density})
+		}
+		if p, err := ParseProbability(text); err == nil {
+			check(t, ParseProbability, map[string]float64{strconv.FormatFloat(p, 'g', -1, 64): p})
+		}
+		if bytes, err := ParseBytes(text); err == nil && bytes < 1<<53 { // larger ones are rounded
+			check(t, ParseBytes, map[string]int64{strconv.FormatInt(bytes, 10): bytes})
 		}
 		if duration, err := ParseDuration(text); err == nil {
 			check(t, ParseDuration, map[string]time.Duration{duration.String(): duration})

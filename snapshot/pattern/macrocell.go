@@ -47,8 +47,8 @@ func decodeMacrocell(in *input, c *canvas) error {
 
 // setQuadtree gives all of a pattern's cells at once.
 func (c *canvas) setQuadtree(p plane.Plane) error {
-	// Only where an int has 32 bits does the plane reach further.
-	if box := p.Box(); box.Intersect(plane.Rect{X: -maxCoordinate, Y: -maxCoordinate, Width: maxSpan, Height: maxSpan}) != box {
+	// Where an int has 32 bits, a far box would wrap round and seem to fit a torus.
+	if box := p.Box(); !c.toPlane && box.Intersect(plane.Rect{X: -maxCoordinate, Y: -maxCoordinate, Width: maxSpan, Height: maxSpan}) != box {
 		return invalid("the pattern reaches past the limit of 2^%d", coordinateBits)
 	}
 	c.positioned, c.live, c.quadtree = true, frame.ToImage(p.Box()), &p

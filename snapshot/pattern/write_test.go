@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -76,7 +77,8 @@ func TestRowsOfSeveralPiecesRoundTrip(t *testing.T) {
 func TestABoxOfThePlaneRoundTrips(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		want := drawTorus(t)
-		corner := image.Pt(rapid.IntRange(-1e9, 1e9).Draw(t, "x"), rapid.IntRange(-1e9, 1e9).Draw(t, "y"))
+		coordinate := rapid.IntRange(-math.MaxInt>>5, math.MaxInt>>5)
+		corner := image.Pt(coordinate.Draw(t, "x"), coordinate.Draw(t, "y"))
 		got, info := read(t, write(t, want, pattern.WriteOptions{Format: pattern.RLE, Corner: &corner}), pattern.Options{})
 		if got.Digest() != want.Digest() || info.Corner != corner || info.Sizing != pattern.SizedToBox {
 			t.Fatalf("got %s as %+v, want %s at %v", rows(got), info, rows(want), corner)

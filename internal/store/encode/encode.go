@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"math"
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/frame"
@@ -21,34 +22,34 @@ type Options struct {
 }
 
 var formats = map[string]struct {
-	encode    func(*output)
-	isAnySize bool // it lists live cells, and not every cell of a rectangle
+	encode  func(*output)
+	maxSide int64 // 0 for a quadtree, which may lie anywhere on the plane
 }{
-	"rle":       {encode: encodeRLE, isAnySize: true},
-	"life106":   {encode: encodeLife106, isAnySize: true},
-	"macrocell": {encode: encodeMacrocell, isAnySize: true},
-	"snapshot":  {encode: encodeSnapshot, isAnySize: true},
-	"cells":     {encode: encodeCells},
-	"stars":     {encode: encodeStars},
-	"matrix":    {encode: encodeMatrix},
-	"csv":       {encode: encodeCSV},
-	"npy":       {encode: encodeNPY},
-	"mat":       {encode: encodeMAT},
-	"pbm":       {encode: encodePBM},
-	"pgm":       {encode: encodePGM},
-	"png":       {encode: encodePNG},
+	"macrocell": {encodeMacrocell, 0},
+	"snapshot":  {encodeSnapshot, 0},
+	"rle":       {encodeRLE, math.MaxInt},
+	"life106":   {encodeLife106, math.MaxInt},
+	"cells":     {encodeCells, cells.MaxSide},
+	"stars":     {encodeStars, cells.MaxSide},
+	"matrix":    {encodeMatrix, cells.MaxSide},
+	"csv":       {encodeCSV, cells.MaxSide},
+	"npy":       {encodeNPY, cells.MaxSide},
+	"mat":       {encodeMAT, cells.MaxSide},
+	"pbm":       {encodePBM, cells.MaxSide},
+	"pgm":       {encodePGM, cells.MaxSide},
+	"png":       {encodePNG, cells.MaxSide},
 }
 
 // Torus writes a grid with its edges. Given a corner, it writes the cells as a box of the
 // plane whose top left cell is there.
 func Torus(w io.Writer, t *tile.Torus, corner *image.Point, options Options) error {
 	header := plane.Plane{Rule: (*cells.Grid)(t).Rule(), Generation: t.Generation()}
-	out := newOutput(w, header, frame.Centred(t.Width(), t.Height()))
-	if out.torus = t; corner != nil {
-		out.corner = *corner
-	} else {
-		out.suffix = t.Edges()
+	within, suffix := frame.Centred(t.Width(), t.Height()), t.Edges()
+	if corner != nil {
+		within.X, within.Y, suffix = int64(corner.X), int64(corner.Y), ""
 	}
+	out := newOutput(w, header, within)
+	out.torus, out.suffix = t, suffix
 	return out.encode(options)
 }
 
@@ -58,11 +59,7 @@ func Plane(w io.Writer, p plane.Plane, preferred plane.Rect, options Options) er
 	if options.Format != "rle" || p.Population() != (plane.Count{}) { // RLE alone can have no size
 		within = frame.Of(p, preferred)
 	}
-	out := newOutput(w, p, within)
-	if out.frame() != within && options.Format != "macrocell" {
-		return fmt.Errorf("%w: the pattern reaches too far for a 32-bit program; write Macrocell", tile.ErrSize)
-	}
-	return out.encode(options)
+	return newOutput(w, p, within).encode(options)
 }
 
 func (out *output) encode(options Options) error {
@@ -70,8 +67,11 @@ func (out *output) encode(options Options) error {
 	switch {
 	case !ok:
 		return fmt.Errorf("format %q cannot be written", options.Format)
-	case max(out.width, out.height) > cells.MaxSide && !format.isAnySize:
-		return fmt.Errorf("%w %dx%d: the %s format holds at most %d cells a side", tile.ErrSize, out.width, out.height, options.Format, cells.MaxSide)
+	case format.maxSide == 0:
+	case max(out.frame.Width, out.frame.Height) > format.maxSide:
+		return fmt.Errorf("%w %dx%d: the %s format holds at most %d cells a side", tile.ErrSize, out.frame.Width, out.frame.Height, options.Format, format.maxSide)
+	case int64(out.corner.X) != out.frame.X || int64(out.corner.Y) != out.frame.Y:
+		return fmt.Errorf("%w: the pattern lies too far away for a 32-bit program; write Macrocell", tile.ErrSize)
 	}
 	out.variable = options.Variable
 	format.encode(out)

@@ -24,8 +24,9 @@ type output struct {
 	torus *tile.Torus // nil for the plane
 	plane plane.Plane // of a torus, only its rule and generation
 
-	width, height int
-	corner        image.Point // of the top left cell, in Golly's coordinates
+	frame         plane.Rect  // the cells that are written, in Golly's coordinates
+	width, height int         // of the frame
+	corner        image.Point // likewise
 	suffix        string      // the edges, unless the cells are a box of the plane
 	variable      string      // see Options
 	err           error       // of an encoder itself
@@ -34,13 +35,9 @@ type output struct {
 func newOutput(w io.Writer, p plane.Plane, within plane.Rect) *output {
 	size := int(min(bufferSize, 64+2*float64(within.Width)*float64(within.Height)))
 	return &output{
-		Writer: bufio.NewWriterSize(w, size), plane: p,
+		Writer: bufio.NewWriterSize(w, size), plane: p, frame: within,
 		width: int(within.Width), height: int(within.Height), corner: frame.ToImage(within).Min,
 	}
-}
-
-func (out *output) frame() plane.Rect {
-	return frame.FromImage(image.Rect(0, 0, out.width, out.height).Add(out.corner))
 }
 
 func (out *output) hasFailed() bool {
@@ -55,7 +52,7 @@ func (out *output) pieces() iter.Seq2[image.Point, []byte] {
 	buffer := make([]byte, min(bufferSize, bitrow.PaddedSize(out.width)))
 	return func(yield func(image.Point, []byte) bool) {
 		if out.torus == nil {
-			frame.Pieces(out.plane, out.frame(), buffer)(func(at image.Point, piece []byte) bool { return !out.hasFailed() && yield(at, piece) })
+			frame.Pieces(out.plane, out.frame, buffer)(func(at image.Point, piece []byte) bool { return !out.hasFailed() && yield(at, piece) })
 			return
 		}
 		for y := range out.height {
@@ -75,14 +72,14 @@ func (out *output) pieces() iter.Seq2[image.Point, []byte] {
 func (out *output) runs() iter.Seq2[image.Point, int] {
 	return func(yield func(image.Point, int) bool) {
 		// Where there is a live cell in most words, reading them all is quicker than the tree.
-		if out.torus == nil && (out.frame().IsEmpty() || frame.Density(out.plane.Population(), out.frame()) < 1.0/64) {
+		if out.torus == nil && (out.frame.IsEmpty() || frame.Density(out.plane.Population(), out.frame) < 1.0/64) {
 			const bytesPerLeaf = 160 // in a row of leaves, with the rows of nodes above it
 			leaves := min(out.plane.Population().Float64(), float64(out.width)/8+1)
 			if leaves*bytesPerLeaf > float64(memory.Limit()) {
 				out.err = fmt.Errorf("%w %dx%d: the rows are too long to be listed in memory; write Macrocell", tile.ErrSize, out.width, out.height)
 				return
 			}
-			for run := range out.plane.Runs(out.frame()) {
+			for run := range out.plane.Runs(out.frame) {
 				if out.hasFailed() || !yield(image.Pt(int(run.X), int(run.Y)).Sub(out.corner), int(run.Length)) {
 					return
 				}

@@ -28,6 +28,6 @@ func encodeSnapshot(out *output) {
 		p, out.err = frame.ToPlane((*cells.Grid)(out.torus), out.corner)
 	}
 	if out.err == nil {
-		out.err = snapfile.WritePlane(out, p, out.frame())
+		out.err = snapfile.WritePlane(out, p, out.frame)
 	}
 }

@@ -141,7 +141,7 @@ func (s Source) warnIfCutOff(given, inRegion, regionSize image.Point) {
 }
 
 func checkOnPlane(cells image.Rectangle) error {
-	if !cells.In(frame.ToImage(plane.Everywhere())) {
+	if r := frame.FromImage(cells); !cells.Empty() && r.Intersect(plane.Everywhere()) != r {
 		return plane.ErrRange
 	}
 	return nil

@@ -19,9 +19,9 @@ import (
 var errDiffer = errors.New("the grids differ")
 
 type diffFlags struct {
-	source      sourceFlags
-	out         string
-	force, json bool
+	source sourceFlags
+	out    string
+	json   bool
 }
 
 func (a *app) diffCommand() *cobra.Command {
@@ -32,8 +32,8 @@ func (a *app) diffCommand() *cobra.Command {
 		Example: `  lifebatch diff mine.txt expected.rle
   lifebatch diff runs/a runs/b -o changes.png
   lifebatch diff pairs.txt expected.npy --size 40x30`,
-		Long: `A and B are anything that run reads, or run folders. With --size, a bare list
-of x y pairs is read too, counted from 0 at the top left.
+		Long: `A and B are anything that run reads, or run folders. With --size, a list of
+x y pairs is read too, bare or in brackets, counted from 0 at the top left.
 
 Exit codes: 0 the cells are equal, 1 they differ, 2 trouble (such as two sizes),
 3 a damaged snapshot.`,
@@ -44,14 +44,15 @@ Exit codes: 0 the cells are equal, 1 they differ, 2 trouble (such as two sizes),
 			if errors.Is(err, errDiffer) {
 				return err
 			}
-			return exit.Input(err) // a failure of the system would else pass for a difference
+			return exit.Input(err) // a failure of the system would otherwise pass for a difference
 		},
 	}
 	flags := command.Flags()
 	flags.VarP(parsed(&f.out, parsePath), "out", "o", "draw the differences in `FILE`, a .png, or - for standard output")
-	flags.BoolVar(&f.force, "force", false, "write even binary to a terminal")
 	flags.BoolVar(&f.json, "json", false, "print the result as one JSON object")
-	f.source.addFileFlags(flags)
+	f.source.addCellFlags(flags)
+	f.source.rule.addRule(flags, "the file's, else ")
+	command.Flag("rule").Usage = "read both files as if they stated this `RULE`, as for one whose own is not supported"
 	return command
 }
 
@@ -88,9 +89,8 @@ func (f *diffFlags) checkPicture(dest outfile.Dest, inputs []string) error {
 		return nil
 	case !strings.EqualFold(extension, ".png") && (extension != "" || !dest.IsDescriptor()):
 		return exit.Inputf("cannot tell which picture to draw in %q; end the name in .png", f.out)
-	}
-	if err := dest.CheckBinary("png"); err != nil && !f.force {
-		return err
+	case dest.IsTerminal():
+		return exit.Inputf("a picture is binary, and %v is a terminal; redirect it, or name a file", dest)
 	}
 	return dest.Check(outfile.Use{Inputs: inputs})
 }

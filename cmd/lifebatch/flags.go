@@ -88,8 +88,13 @@ type sourceFlags struct {
 
 // addFileFlags declares the flags that say how a file is read.
 func (s *sourceFlags) addFileFlags(flags *pflag.FlagSet) {
-	flags.Var(parsed(&s.size, units.ParseSize), "size", "the grid, as `WxH`, or one number for a square")
+	s.addCellFlags(flags)
 	s.rule.add(flags, "the file's, else ")
+}
+
+// addCellFlags declares those of them that decide which cells it has.
+func (s *sourceFlags) addCellFlags(flags *pflag.FlagSet) {
+	flags.Var(parsed(&s.size, units.ParseSize), "size", "the grid, as `WxH`, or one number for a square")
 	flags.BoolVar(&s.plane, "plane", false, "put a matrix, picture or soup on the infinite plane, where a pattern with no size is already")
 	s.addMatrixFlags(flags)
 }

@@ -93,7 +93,7 @@ func printReportJSON(out io.Writer, report *gridfile.Report) error {
 	return printJSON(out, report)
 }
 
-func describeLife(live gridfile.LiveReport, text *fields) {
+func describeActivity(live gridfile.LiveReport, text *fields) {
 	switch {
 	case live.Running && live.Generation != nil:
 		text.add("running", "yes, on %s as process %d: %s, at generation %d, %s gen/s", live.Host, live.PID, live.Activity, *live.Generation, roundRate(*live.Rate))
@@ -107,7 +107,7 @@ func describeLife(live gridfile.LiveReport, text *fields) {
 }
 
 func describeRun(run *gridfile.RunReport, onTorus bool, text *fields) {
-	describeLife(run.LiveReport, text)
+	describeActivity(run.LiveReport, text)
 	if run.Start != "" {
 		text.add("start", "%s", run.Start)
 	}

@@ -29,7 +29,7 @@ func (s *sourceFlags) addPasteFlag(flags *pflag.FlagSet) {
 		"add the live cells of `FILE@X,Y[:TURN]` to the input, or to an empty grid, with the top left of their box at X,Y; TURN is "+gridfile.TurnNames+"; may be repeated")
 }
 
-// checkPasteInput catches a script's unset variable, which would else mean an empty grid.
+// checkPasteInput catches a script's unset variable, which would otherwise mean an empty grid.
 func (s *sourceFlags) checkPasteInput(args []string) error {
 	if len(s.pastes) > 0 && slices.Contains(args, "") {
 		return errors.New("the name of a file is empty")

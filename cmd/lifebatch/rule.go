@@ -35,10 +35,14 @@ var (
 
 // add declares the flags. Their defaults are preceded by otherwise, as in "the file's, else ".
 func (f *ruleFlags) add(flags *pflag.FlagSet, otherwise string) {
-	flags.Var(offering(parsed(&f.suffixedRule, f.parseRule), commonRules...), "rule",
-		"a `RULE` as in Golly, such as B36/S23, B2-a/S12, B2/S34H or HighLife; a suffix such as :P30,20 or :K30*,20 gives the edges and size (default: "+otherwise+"B3/S23)")
+	f.addRule(flags, otherwise)
 	flags.Var(offering(parsed(&f.word, f.parseEdges), edgeWords...), "edges",
 		"the `EDGES`: wrap joins opposite ones, and dead has dead cells all round (default: "+otherwise+"wrap)")
+}
+
+func (f *ruleFlags) addRule(flags *pflag.FlagSet, otherwise string) {
+	flags.Var(offering(parsed(&f.suffixedRule, f.parseRule), commonRules...), "rule",
+		"a `RULE` as in Golly, such as B36/S23, B2-a/S12, B2/S34H or HighLife; a suffix such as :P30,20 or :K30*,20 gives the edges and size (default: "+otherwise+"B3/S23)")
 }
 
 func (f *ruleFlags) parseRule(text string) (r suffixedRule, err error) {

@@ -27,6 +27,9 @@ func LoadPair(flags Source, pathA, pathB string) (a, b Grid, err error) {
 	if pathA == Standard && pathB == Standard {
 		return a, b, exit.Inputf("only one of the two inputs can be standard input")
 	}
+	if flags.Size != (units.Size{}) && flags.Edges == "" {
+		flags.Edges = "wrap" // edges are not compared, so to lose a file's is worth no warning
+	}
 	var sides [2]side
 	for i, path := range []string{pathA, pathB} {
 		if sides[i], err = loadSide(flags, path); err != nil {

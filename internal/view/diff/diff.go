@@ -46,8 +46,8 @@ type Cell struct {
 func Compare(a, b gridfile.Grid, drawn bool) (r Report, err error) {
 	if a.Torus != nil {
 		r.Width, r.Height = a.Torus.Width(), a.Torus.Height()
-	} else if r.Shift, err = shiftBetween(a.Plane, b.Plane); err != nil {
-		return r, err
+	} else {
+		r.Shift = shiftBetween(a.Plane, b.Plane)
 	}
 	if drawn {
 		r.Picture = newPicture(regionOf(a, b), a)
@@ -71,16 +71,17 @@ func Compare(a, b gridfile.Grid, drawn bool) (r Report, err error) {
 	return r, nil
 }
 
-func shiftBetween(a, b plane.Plane) (*plane.Point, error) {
+// shiftBetween is only a hint, so it gives up if there is no memory for a moved copy.
+func shiftBetween(a, b plane.Plane) *plane.Point {
 	from, to := a.Box(), b.Box()
 	if from == to || from.Width != to.Width || from.Height != to.Height || a.Population() != b.Population() {
-		return nil, nil
+		return nil
 	}
 	moved, err := a.Moved(from, 0, plane.Point{X: to.X, Y: to.Y})
 	if err != nil || !moved.Equal(b) {
-		return nil, err
+		return nil
 	}
-	return &plane.Point{X: to.X - from.X, Y: to.Y - from.Y}, nil
+	return &plane.Point{X: to.X - from.X, Y: to.Y - from.Y}
 }
 
 // regionOf returns the cells to draw: a whole torus, or the box of both patterns.

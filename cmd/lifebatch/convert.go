@@ -59,7 +59,7 @@ the box that info gives. With --paste, leave IN out to start from an empty grid.
 	flags.Var(optional(&f.edit.Generation, units.ParseCount), "generation", "call the cells generation `N`, without stepping them (default: the input's)")
 	command.Flag("force").Usage += "; with no IN, replace OUT"
 	command.Flag("invert").Usage = "swap alive and dead, if IN or OUT is a picture"
-	command.Flag("variable").Usage = "the `NAME` of the matrix, if IN or OUT is a .mat file (default: the only one; written as A)"
+	command.Flag("variable").Usage = "the `NAME` of the matrix, if IN or OUT is a .mat file (default: IN's only one; else A)"
 	return command
 }
 

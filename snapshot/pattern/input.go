@@ -12,6 +12,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/store/gunzip"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
 	"github.com/lifebatch/lifebatch/internal/store/spool"
+	"github.com/lifebatch/lifebatch/internal/store/wrapper"
 )
 
 const (
@@ -56,7 +57,7 @@ func pass(data *spool.Spool, b *budget, use func(*input) error) error {
 			return in.outcome(use(in)) // as zstd it would give the cells, without their rule and generation
 		case in.startsWith(gunzip.Magic):
 			in.wrap(gunzip.NewReader(in.Reader), bufferSize, func(err error) error { return damaged("gzip", err) })
-		case in.startsWith("\x28\xb5\x2f\xfd") || in.startsWithSkippableFrame():
+		case in.startsWith(wrapper.ZstdMagic) || in.startsWithSkippableFrame():
 			done, err := in.unwrapZstd()
 			if err != nil {
 				return in.outcome(err)
@@ -98,11 +99,11 @@ func (in *input) unwrapZstd() (done func(), err error) {
 	return reader.Close, nil
 }
 
-func damaged(wrapper string, err error) error {
+func damaged(kind string, err error) error {
 	if errors.Is(err, io.ErrUnexpectedEOF) || err == io.EOF {
-		return invalid("the %s file is truncated", wrapper)
+		return invalid("the %s file is truncated", kind)
 	}
-	return invalid("the %s file is damaged: %v", wrapper, err)
+	return invalid("the %s file is damaged: %v", kind, err)
 }
 
 func (in *input) outcome(err error) error {

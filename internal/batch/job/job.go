@@ -102,6 +102,7 @@ func Run(ctx context.Context, env Env, request Request) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
+	outputs.nameMatrix(&plan, input)
 	if err := checkStart(start, plan, outputs, folder); err != nil {
 		return nil, err
 	}

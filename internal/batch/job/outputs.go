@@ -63,6 +63,16 @@ func checkStatistics(env Env, plan rundir.Plan, use outfile.Use) error {
 	return nil
 }
 
+// nameMatrix gives a MAT file the name of the input's matrix, and keeps that for resume.
+func (o outputs) nameMatrix(plan *rundir.Plan, input *gridfile.Input) {
+	if input != nil {
+		plan.Variable = input.MatrixName()
+	}
+	if o.grid != nil {
+		o.grid.NameMatrix(plan.Variable)
+	}
+}
+
 // check makes the checks that need the loaded world.
 func (o outputs) check(s start) error {
 	if o.grid == nil {

@@ -3,9 +3,11 @@ package gridfile
 import (
 	"context"
 
+	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/frame"
 	"github.com/lifebatch/lifebatch/internal/store/bitrow"
+	"github.com/lifebatch/lifebatch/internal/store/matfile"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 	"github.com/lifebatch/lifebatch/tile"
 )
@@ -19,12 +21,20 @@ func Convert(source Source, target Target, edit Edit) error {
 	if err != nil {
 		return err
 	}
-	if err := out.nameVariable(&source); err != nil {
-		return err
+	if out.format == pattern.MAT {
+		if err := matfile.CheckName(source.Variable); err != nil {
+			return exit.Input(err)
+		}
+		source.variableIsShared = true
 	}
 	invertOutput := source.Invert && isPicture(out.format)
 	source.Invert = source.Invert && !invertOutput
-	grid, facts, err := edit.load(source)
+	in, err := Open(source)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	grid, facts, err := edit.load(in)
 	if err == nil && invertOutput && grid.Torus == nil {
 		var whole *cells.Grid
 		whole, err = frame.ToGrid(grid.Plane, frame.Of(grid.Plane, grid.Frame))
@@ -32,6 +42,9 @@ func Convert(source Source, target Target, edit Edit) error {
 	}
 	if err != nil {
 		return err
+	}
+	if out.format == pattern.MAT {
+		out.NameMatrix(in.MatrixName())
 	}
 	if invertOutput {
 		invert(grid.Torus)

@@ -31,12 +31,7 @@ type Edit struct {
 func (e Edit) crops() bool { return !e.Region.Empty() || e.LiveBox != nil }
 
 // load returns the edited grid.
-func (e Edit) load(source Source) (grid Grid, facts Facts, err error) {
-	in, err := Open(source)
-	if err != nil {
-		return grid, facts, err
-	}
-	defer in.Close()
+func (e Edit) load(in *Input) (grid Grid, facts Facts, err error) {
 	if ranks := in.source.Comm.Size(); e.crops() && ranks > 1 {
 		return grid, facts, exit.Inputf("--region works in one process, not on %d ranks; start it without the MPI launcher", ranks)
 	}

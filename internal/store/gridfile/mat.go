@@ -2,9 +2,11 @@ package gridfile
 
 import (
 	"errors"
+	"io"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/store/matfile"
+	"github.com/lifebatch/lifebatch/internal/store/wrapper"
 	"github.com/lifebatch/lifebatch/snapshot/pattern"
 )
 
@@ -40,17 +42,23 @@ func (in *Input) loadAmongOthers() (grid Grid, facts Facts, isNamed bool, err er
 	return grid, facts, false, nil
 }
 
-// nameVariable gives a MAT file that is written the source's name for its matrix.
-func (out *Output) nameVariable(source *Source) error {
-	if out.format != pattern.MAT {
-		return nil
+// MatrixName returns the name that the input's cells are to have in a MAT file: --variable,
+// or else that of its own matrix. It is empty if there is none that can be written.
+func (in *Input) MatrixName() string {
+	name := in.source.Variable
+	if name == "" && !in.IsSnapshot() {
+		// Any other kind of file fails at its header.
+		matrix, _ := matfile.Find(func(use func(io.Reader) error) error { return wrapper.Read(in.data.Reader(), use) }, "")
+		name = matrix.Name()
 	}
-	if err := matfile.CheckName(source.Variable); err != nil {
-		return exit.Input(err)
+	if matfile.CheckName(name) != nil {
+		return ""
 	}
-	out.variable, source.variableIsShared = source.Variable, true
-	return nil
+	return name
 }
+
+// NameMatrix takes the result of [Input.MatrixName]. Other formats than MAT ignore it.
+func (out *Output) NameMatrix(name string) { out.variable = name }
 
 // checkMAT refuses a size that the format cannot hold, even with --force.
 func (out *Output) checkMAT(width, height int64) error {

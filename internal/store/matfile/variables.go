@@ -30,6 +30,7 @@ type Variable struct {
 	offset     int64 // of its tag, from the end of the header
 }
 
+func (v Variable) Name() string { return v.name }
 func (v Variable) Rows() int    { return v.dimensions[0] }
 func (v Variable) Columns() int { return v.dimensions[1] }
 

@@ -114,6 +114,8 @@ type Plan struct {
 	Stats  string `json:"stats,omitempty"`
 	Force  bool   `json:"force,omitempty"` // for Out
 
+	Variable string `json:"variable,omitempty"` // the name of the input's matrix, which a MAT file in Out keeps
+
 	StatsEvery     int64  `json:"stats_every,omitempty"`
 	StatsPerDecade int    `json:"stats_per_decade,omitempty"` // if set, in place of StatsEvery
 	StatsColumns   string `json:"stats_columns,omitempty"`

@@ -2,12 +2,16 @@
 package wrapper
 
 import (
+	"bufio"
+	"bytes"
 	"io"
 	"path/filepath"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/lifebatch/lifebatch/internal/store/gunzip"
 )
 
 // A Wrapper is the extension of a compression, or empty for none.
@@ -41,4 +45,24 @@ func (w Wrapper) Write(file io.Writer, write func(io.Writer) error) error {
 		return err
 	}
 	return wrapped.Close()
+}
+
+// ZstdMagic starts a zstd frame.
+const ZstdMagic = "\x28\xb5\x2f\xfd"
+
+// Read undoes [Wrapper.Write], going by the file's content.
+func Read(file io.Reader, read func(io.Reader) error) error {
+	buffered := bufio.NewReader(file)
+	switch head, _ := buffered.Peek(len(ZstdMagic)); {
+	case bytes.HasPrefix(head, []byte(gunzip.Magic)):
+		return read(gunzip.NewReader(buffered))
+	case string(head) == ZstdMagic:
+		content, err := zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1))
+		if err != nil {
+			return err
+		}
+		defer content.Close()
+		return read(content)
+	}
+	return read(buffered)
 }

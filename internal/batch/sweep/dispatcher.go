@@ -19,10 +19,10 @@ type dispatcher struct {
 	order    *order
 	stages   []stage
 	workers  int
-	first    int64    // the soups before this were done by an earlier run,
-	ahead    []result // and so were these
-	horizon  atomic.Int64
-	outboxes []outbox // one for each runner
+	first    int64        // the soups before this were done by an earlier run,
+	ahead    []result     // and so were these
+	horizon  atomic.Int64 // no soup from this index on may start yet
+	outboxes []outbox     // one for each runner
 }
 
 // An outbox holds a runner's results until the next meeting.
@@ -113,7 +113,7 @@ func (d *dispatcher) feed(ctx context.Context, r *runner, next func() (index int
 			continue
 		}
 		for index >= d.horizon.Load() && ctx.Err() == nil {
-			// The soup that holds all back may be one of this runner's.
+			// The first unfinished soup may be in this runner's own ensemble.
 			if err := r.drain(ctx); err != nil {
 				return err
 			}

@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	// An ensemble is used while about three soups in four suit it.
+	// A runner's score gains 1 for each soup that an ensemble can finish, and loses the
+	// penalty for any other. So an ensemble is used while three soups in four suit it.
 	enoughScore, mostScore, penalty = 6, 64, 3
 	// The last few soups of an ensemble are quicker to run again alone.
 	fewSoups = 12
@@ -24,8 +25,8 @@ type batch struct {
 	mixed bool  // the ensemble takes any B/S rule
 }
 
-// batchOf gives a rule an ensemble of its own if its soups would fill that a few times over.
-// It is false for soups that are too large or too few, and for those with chance.
+// batchOf returns the batch of a soup: those of its rule if they would fill an ensemble a few
+// times over, and otherwise those of its size. Soups that are too large or too few, or have chance, get none.
 func (r *runner) batchOf(index int64, soup Soup) (b batch, ok bool) {
 	const fillings = 3
 	if c, _ := soup.chance(); c != chance.None {
@@ -42,8 +43,8 @@ func (r *runner) batchOf(index int64, soup Soup) (b batch, ok bool) {
 	return b, b.slots > 0 && (b.mixed || soups/r.runners >= b.slots/4)
 }
 
-// isEnsembleWorthwhile does not wait for a mixed ensemble to earn its score, since a soup
-// that is run alone must have its rule compiled.
+// isEnsembleWorthwhile ignores the score for a mixed ensemble, since a soup that is
+// run alone must have its rule compiled.
 func (r *runner) isEnsembleWorthwhile(index int64) bool {
 	following := (r.batch.end - index) / r.runners
 	if r.batch.mixed {

@@ -42,6 +42,7 @@ type ledger struct {
 	saveInterval time.Duration
 }
 
+// open starts the outputs, or continues each from where it had come to.
 func (l *ledger) open(job Job) (err error) {
 	l.saveInterval = job.pace.save
 	if job.Census {

@@ -19,7 +19,7 @@ func (o *order) header() string {
 	return strings.Join(append([]string{strings.TrimSpace(header)}, o.ListedColumns()...), ",") + "\n"
 }
 
-// A Class is the soups that differ only in their seeds.
+// A Class is what the soups of one group share: all but their seeds.
 type Class struct {
 	Size    units.Size
 	Density float64

@@ -55,7 +55,7 @@ type Job struct {
 // Progress says how far a sweep has come, earlier runs included.
 type Progress struct {
 	Done, Total int64   // soups
-	Share       float64 // of the cells, which foretells time better than soups do
+	Share       float64 // of the cells, which predicts the time left better than soups do
 }
 
 // A pace sets how closely the file follows the work.

@@ -101,7 +101,7 @@ func (t *table) number(column string, whole bool) float64 {
 	case whole && value != math.Trunc(value):
 		t.fail("%s is %.40q, not a whole number", column, text)
 	case value < 1e-30:
-		return 0 // as good as, and no ratio or logarithm can overflow
+		return 0 // so that no ratio or logarithm can overflow
 	}
 	return value
 }

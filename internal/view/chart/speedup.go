@@ -147,7 +147,7 @@ func (v *benchView) rateLine(s *series) (l line) {
 	for _, m := range s.rows {
 		switch y := m.rate / 1e9; {
 		case !m.hasRate:
-		case s.baseline != "" && v.against != Workers: // it has no place on the axis, and so is a level
+		case s.baseline != "" && v.against != Workers: // it has no place on the axis, and so is a horizontal line
 			l.kind, l.points = curve, []point{{x: v.left, y: y}, {x: v.right, y: y}}
 		default:
 			l.points = append(l.points, m.at(v.place(m), y))

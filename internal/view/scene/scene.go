@@ -43,7 +43,7 @@ type Scene interface {
 	Close()
 }
 
-// Confine moves a region by the least that keeps it from lying across an edge that it may not.
+// Confine moves a region back within the bounds, unless the scene wraps.
 func Confine(s Scene, region image.Rectangle) image.Rectangle {
 	if s.Wraps() {
 		return region

@@ -4,7 +4,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"testing"
 )
 
@@ -48,20 +47,17 @@ func (i interpreter) run(t *testing.T, code string) {
 
 // Each recipe checks its own result.
 func TestRecipes(t *testing.T) {
-	page, err := os.ReadFile("../../docs/recipes.md")
-	if err != nil {
-		t.Fatal(err)
-	}
+	page := readPage(t, "../../docs/recipes.md")
 	for language, find := range map[string]func(*testing.T) interpreter{"matlab": findOctave, "python": findPython} {
 		t.Run(language, func(t *testing.T) {
 			t.Parallel()
-			recipes := regexp.MustCompile("(?s)```"+language+"\r?\n(.*?)```").FindAllSubmatch(page, -1)
+			recipes := page.blocks(language)
 			if len(recipes) == 0 {
 				t.Fatal("no recipe was found")
 			}
 			i := find(t)
 			for _, recipe := range recipes {
-				i.run(t, string(recipe[1]))
+				i.run(t, recipe)
 			}
 		})
 	}

@@ -116,7 +116,7 @@ func Run(ctx context.Context, env Env, request Request) (*Summary, error) {
 
 	statistics := newStatistics(stop, env, plan)
 	history := history{start.world, start.origin, folder}
-	stepper, err := newStepper(env, request.Engine, plan, start, statistics, recorder, history)
+	stepper, err := newStepper(env, request.Engine, plan, start, statistics, recorder, history, clock)
 	if err != nil {
 		return nil, err
 	}

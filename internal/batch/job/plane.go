@@ -2,7 +2,6 @@ package job
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"image"
 	"math"
@@ -26,8 +25,9 @@ type planeWorld struct {
 	frame  plane.Rect  // or zero, for the box of the live cells
 	latest plane.Plane // the universe may be ahead of it
 
-	universe *universe.Universe // nil until newEngine succeeds
-	noRoom   error              // why it did not
+	// These are nil before newEngine.
+	universe *universe.Universe
+	clock    *clock
 }
 
 // now returns the pattern at its present generation.
@@ -126,38 +126,32 @@ func (w *planeWorld) newEngine(o engineOptions) (e worldEngine, err error) {
 		options.Recorder = o.statistics
 	}
 	w.origin.first = nil // no run on the plane goes back to it, and it may be large
-	// A pattern that is too large from the start ends as one that grows so: saved.
-	if w.universe, err = universe.New(w.latest, options); errors.Is(err, plane.ErrMemory) {
-		w.noRoom, err = err, nil
-	}
+	w.clock = o.clock
+	w.universe, err = universe.New(w.latest, options)
 	return w, err
 }
 
 func (w *planeWorld) Run(ctx context.Context, to int64) error {
-	if w.universe == nil {
-		return w.noRoom
-	}
 	for {
 		err := w.universe.Advance(ctx, to, time.Second)
 		if w.latest.Generation != w.Generation() {
 			w.latest = plane.Plane{Generation: noGeneration} // so that two copies are never held
 		}
-		if err != nil || w.Generation() == to {
+		if err != nil {
 			return err
+		}
+		if w.clock.followGrowth(w.bytesToSave); w.Generation() == to {
+			return nil
 		}
 	}
 }
 
-func (w *planeWorld) Close() {
-	if w.universe != nil {
-		w.universe.Close()
-	}
-}
+// bytesToSave counts the pattern twice, since it is copied out of the engine before it is written.
+func (w *planeWorld) bytesToSave() int64 { return 2 * w.universe.PatternBytes() }
+
+func (w *planeWorld) Close() { w.universe.Close() }
 
 func (w *planeWorld) status() (worker.Status, string) {
-	if w.universe == nil {
-		return worker.Status{}, ""
-	}
 	s := w.universe.Status()
 	return worker.Status{Workers: s.Workers, Kernel: s.Kernel, Generation: s.Generation, Stepping: s.Stepping},
 		fmt.Sprintf("%s in %s", s.Engine, humanize.IBytes(uint64(s.Bytes)))

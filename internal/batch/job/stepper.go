@@ -40,7 +40,7 @@ type stepper struct {
 	skippable   int64 // how many of the snapshots that would only be pruned may be passed over at once
 }
 
-func newStepper(env Env, tuning worker.Options, plan rundir.Plan, start start, statistics *statistics, recorder *frameRecorder, history history) (*stepper, error) {
+func newStepper(env Env, tuning worker.Options, plan rundir.Plan, start start, statistics *statistics, recorder *frameRecorder, history history, clock *clock) (*stepper, error) {
 	var compare comparer
 	counted := statistics
 	if plan.StatsColumns != "" {
@@ -50,7 +50,7 @@ func newStepper(env Env, tuning worker.Options, plan rundir.Plan, start start, s
 		}
 		counted = nil
 	}
-	built, err := start.world.newEngine(engineOptions{tuning, plan, counted, archive{history, start, plan.Target()}, env.Line.Notef})
+	built, err := start.world.newEngine(engineOptions{tuning, plan, counted, archive{history, start, plan.Target()}, clock, env.Line.Notef})
 	if err != nil {
 		return nil, err
 	}

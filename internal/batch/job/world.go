@@ -56,5 +56,6 @@ type engineOptions struct {
 	plan       rundir.Plan
 	statistics *statistics // nil unless the engine is to take the populations
 	archive    archive
+	clock      *clock
 	notef      rundir.Notef
 }

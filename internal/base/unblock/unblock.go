@@ -28,8 +28,8 @@ const (
 	queueSize = 64 // chunks
 )
 
-// ErrStalled is the error of a writer that has given up. It matches [exit.ErrStopped].
-var ErrStalled = exit.Mark(exit.ErrStopped, errors.New("nothing is reading it"))
+// errStalled is the error of a writer that has given up. It matches [exit.ErrStopped].
+var errStalled = exit.Mark(exit.ErrStopped, errors.New("nothing is reading it"))
 
 // NewWriter wraps a stream. Close delivers what is queued, and leaves out open.
 func NewWriter(ctx context.Context, out io.Writer) io.WriteCloser {
@@ -150,7 +150,7 @@ func (w *writer) drainTo(limit int) error {
 			stop = nil
 		case <-timeout:
 			if len(w.results) == 0 {
-				w.err = ErrStalled
+				w.err = errStalled
 			}
 		}
 	}

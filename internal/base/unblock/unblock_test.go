@@ -22,7 +22,7 @@ func TestWriteWaitsUntilTheStopAndThenGivesUp(t *testing.T) {
 		if _, err := io.WriteString(w, "unread"); err != nil || time.Since(began) != time.Hour {
 			t.Errorf("Write returned %v after %v", err, time.Since(began))
 		}
-		if err := w.Close(); !errors.Is(err, ErrStalled) || time.Since(began) > time.Hour+patience {
+		if err := w.Close(); !errors.Is(err, errStalled) || time.Since(began) > time.Hour+patience {
 			t.Errorf("Close returned %v after %v", err, time.Since(began))
 		}
 	})

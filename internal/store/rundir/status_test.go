@@ -43,11 +43,14 @@ var errWrongAnswer = errors.New("the answer is not the run's")
 
 func TestFaultAtEveryCallLeavesAFolderThatCanBeAsked(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
+		var mu sync.Mutex // the run and its observer both make calls
 		left, calls := map[string]*vfstest.FS{}, 0
 		sound := vfstest.New()
 		sound.Put(dir+"/notes.txt", "")
 		fsys := sound.Crash(vfstest.Kill)
 		fsys.Before = func(call, _ string) error {
+			mu.Lock()
+			defer mu.Unlock()
 			if calls++; call == "read" || call == "stat" {
 				return nil // a crash at the next call is the same
 			}
@@ -63,6 +66,8 @@ func TestFaultAtEveryCallLeavesAFolderThatCanBeAsked(t *testing.T) {
 		for at := range calls {
 			fsys, n := sound.Crash(vfstest.Kill), -1
 			fsys.Before = func(string, string) error {
+				mu.Lock()
+				defer mu.Unlock()
 				if n++; n == at {
 					return syscall.EIO
 				}

@@ -154,9 +154,9 @@ var (
 		forCommand: "to go on, run this with a larger --memory, or under a higher memory limit",
 		forGo:      "to go on, call again with a larger Worker.Memory, or under a higher memory limit",
 	}
-	withEarlierEnd = wayOut{
-		forCommand: "to go as far as it can, run this with an earlier --to",
-		forGo:      "to go as far as it can, call again with an earlier target",
+	atTheLimit = wayOut{
+		forCommand: "it can go no further, and to write it there, run this with that --to and -o",
+		forGo:      "it can go no further, and package snapshot loads it",
 	}
 )
 
@@ -170,7 +170,7 @@ func step(ctx context.Context, stepper *stepper, store *store, history history) 
 	case errors.Is(err, plane.ErrMemory):
 		return ending{stopped: err, wayOut: withMoreMemory}, nil
 	case errors.Is(err, plane.ErrRange):
-		return ending{stopped: err, wayOut: withEarlierEnd}, nil
+		return ending{stopped: err, wayOut: atTheLimit}, nil
 	case errors.Is(err, frames.ErrLimit):
 		return ending{stopped: err, wayOut: withMoreFrames}, nil
 	case err != nil || end.stopped != nil || !stepper.plan.UntilStable:

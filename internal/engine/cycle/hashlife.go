@@ -119,7 +119,7 @@ const longestSlice = time.Second
 
 func (h *hashlifeRunner) advance(ctx context.Context, to int64, slice time.Duration) error {
 	err := h.loaded.AdvanceCounting(ctx, to, slice, h.recorder)
-	h.engine.PublishAhead(h.loaded.Generation(), h.loaded.Counters().Workers)
+	h.engine.PublishAhead(h.loaded.Generation(), h.loaded.Workers())
 	return err
 }
 

@@ -91,7 +91,7 @@ func TestTheStatusIsOfHashlifeWhileThatSteps(t *testing.T) {
 	if err := runner.Run(t.Context(), 100); err != nil {
 		t.Fatal(err)
 	}
-	if status := runner.Status(); status.Workers != runner.hashlife.loaded.Counters().Workers || status.Halo != 0 {
+	if status := runner.Status(); status.Workers != runner.hashlife.loaded.Workers() || status.Halo != 0 {
 		t.Errorf("the status is %+v", status)
 	}
 }

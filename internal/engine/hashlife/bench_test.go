@@ -37,7 +37,7 @@ func BenchmarkRun(b *testing.B) {
 				for b.Loop() {
 					e := tiletest.Must(New(b.Context(), job.start, options))
 					run(b, e, job.to)
-					solved += e.Counters().Solved
+					solved += e.everSolved
 					e.Close()
 				}
 				b.ReportMetric(float64(b.Elapsed())/float64(solved), "ns/problem")

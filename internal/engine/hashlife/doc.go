@@ -22,12 +22,12 @@
 //     eighth of the nodes that leaves of half the side would.
 //   - A long list of problems can be cut in two, which is all that workers need to
 //     share a step (team.go). They claim problems and add nodes without locks. How
-//     many of them pay is measured as the run goes on (staffing.go).
+//     many of them pay is measured as the run goes on (tuner.go).
 //
 // A node is 20 bytes with no pointer (node.go). Nodes lie in the order of their
 // making, and a separate index of 4-byte slots finds them, so the tables start small
 // and grow without renumbering (room.go). At the memory limit the workers pause in
-// mid-step, and what they hold is kept with as much else as fits (mark.go).
+// mid-step, and what they hold is kept with as much else as fits (mark.go, collect.go).
 //
 // A step may have any number of generations: at each level it is a full step of the
 // level below, or none, and then the rest. A step that is cut short leaves the pattern

@@ -33,15 +33,14 @@ type Options struct {
 // After any error it is at a whole generation, from which it can go on.
 type Engine struct {
 	store
-	rule       rule.Rule
-	kernel     string
-	generation int64
-	loadedAt   int64 // the generation from which steps are aligned
-	everSolved int64
-	level      int  // of the root, which is roots[0]
-	isCramped  bool // there has not been room to set a generation aside
-	isTorus    bool
-	torus      torus
+	rule          rule.Rule
+	generation    int64
+	loadedAt      int64 // the generation from which steps are aligned
+	everSolved    int64 // problems
+	level         int   // of the root, which is roots[0]
+	skipsAligning bool  // since there was once no room to keep an earlier generation
+	isTorus       bool
+	torus         torus
 	sizeCheck
 	pace
 }
@@ -66,7 +65,7 @@ func newEngine(r rule.Rule, options Options, load func(*Engine) error) (*Engine,
 	if err := k.Check(); err != nil {
 		return nil, err
 	}
-	e := &Engine{rule: r, kernel: k.Name(), level: plane.MinRootLevel}
+	e := &Engine{rule: r, level: plane.MinRootLevel}
 	e.ctx, e.roots, e.grain = context.Background(), []id{0}, defaultGrain
 	e.limit = min(memory.ForEngine(options.Memory), memory.Unreserved()/4*3)
 
@@ -74,8 +73,8 @@ func newEngine(r rule.Rule, options Options, load func(*Engine) error) (*Engine,
 	const leastBatch, mostBatch = 2, 512
 	problems := e.limit / 16 / size{10, 10}.bytes()
 	cpus := runtime.GOMAXPROCS(0)
-	e.staffing = newStaffing(int(min(int64(cmp.Or(options.Workers, cpus)), int64(cpus), problems/leastBatch)))
-	e.batchSize = int(min(problems/int64(e.staffing.most), mostBatch))
+	e.tuner = newTuner(int(min(int64(cmp.Or(options.Workers, cpus)), int64(cpus), problems/leastBatch)))
+	e.batchSize = int(min(problems/int64(e.tuner.most), mostBatch))
 	e.newBoard = func() *kernel.Board { return k.NewBoard(r) }
 	e.addWorker()
 	e.nodes.used.Store(1)
@@ -104,22 +103,8 @@ func (e *Engine) Close() {
 // Generation returns the generation that the pattern has reached.
 func (e *Engine) Generation() int64 { return e.generation }
 
-// Counters say what an engine has cost since it was made.
-type Counters struct {
-	Kernel      string
-	Workers     int   // those that have been started
-	Solved      int64 // problems whose result was not known; each takes about as long
-	Stepped     int64 // those of them that were 64x64 cells, and went to the kernel
-	Collections int64
-	Bytes       int64 // of the items in the tables now, garbage included
-	Limit       int64 // on Bytes
-}
+// Workers returns how many have been started.
+func (e *Engine) Workers() int { return len(e.workers) }
 
-// Counters may not be called during a step.
-func (e *Engine) Counters() Counters {
-	c := Counters{Kernel: e.kernel, Workers: len(e.workers), Solved: e.everSolved, Collections: e.collections, Bytes: e.used().bytes(), Limit: e.limit}
-	for _, w := range e.workers {
-		c.Stepped += w.stepped
-	}
-	return c
-}
+// Bytes returns the size of the items in the tables, garbage included.
+func (e *Engine) Bytes() int64 { return e.used().bytes() }

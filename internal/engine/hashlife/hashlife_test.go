@@ -68,9 +68,8 @@ func TestCollectionInMidStepChangesNothing(t *testing.T) {
 		e, got := closing(t)(NewTorus(t.Context(), start, options)), soup(256, 256, 0, 0, rule.Life)
 		run(t, e, 777)
 		e.CopyTo(got)
-		c := e.Counters()
-		if got.Tally() != want.Tally() || c.Collections < 2 || c.Workers != options.Workers || e.capacity().bytes() > options.Memory {
-			t.Errorf("with %+v: %d cells, want %d; %+v", options, got.Population(), want.Population(), c)
+		if got.Tally() != want.Tally() || e.collections < 2 || e.Workers() != options.Workers || e.capacity().bytes() > options.Memory {
+			t.Errorf("with %+v: %d cells, want %d; %d collections by %d workers", options, got.Population(), want.Population(), e.collections, e.Workers())
 		}
 	}
 }
@@ -105,8 +104,8 @@ func TestKnownPatternsFarInTheFuture(t *testing.T) {
 	// The gun has 36 cells, and adds a glider of 5 every 30 generations.
 	const periods = int64(1e18) / 30
 	e = closing(t)(New(t.Context(), planetest.Drawn(planetest.Gun, origin), Options{}))
-	if run(t, e, 30*periods); e.Population().String() != fmt.Sprint(36+5*periods) || e.Counters().Bytes > 8<<20 {
-		t.Errorf("the gun has %v cells, with %+v", e.Population(), e.Counters())
+	if run(t, e, 30*periods); e.Population().String() != fmt.Sprint(36+5*periods) || e.Bytes() > 8<<20 {
+		t.Errorf("the gun has %v cells, in %d bytes", e.Population(), e.Bytes())
 	}
 }
 
@@ -189,8 +188,8 @@ func TestACancelledRunCanGoOn(t *testing.T) {
 			cancel()
 		}
 		checkPlane(t, e, tiletest.Must(whole.Plane()))
-		if memory == 0 && e.Counters().Stepped != whole.Counters().Stepped {
-			t.Errorf("stepped %d squares with cancellations, and %d without", e.Counters().Stepped, whole.Counters().Stepped)
+		if memory == 0 && e.stepped() != whole.stepped() {
+			t.Errorf("stepped %d squares with cancellations, and %d without", e.stepped(), whole.stepped())
 		}
 	}
 }
@@ -198,13 +197,13 @@ func TestACancelledRunCanGoOn(t *testing.T) {
 func TestLoadKeepsWhatWasLearnt(t *testing.T) {
 	e := closing(t)(New(t.Context(), planetest.Drawn(planetest.Acorn, origin), Options{}))
 	run(t, e, 3000)
-	want, solved := tiletest.Must(e.Plane()), e.Counters().Solved
+	want, solved := tiletest.Must(e.Plane()), e.everSolved
 	if err := e.Load(t.Context(), planetest.Drawn(planetest.Acorn, origin)); err != nil {
 		t.Fatal(err)
 	}
 	run(t, e, 3000)
 	checkPlane(t, e, want)
-	if again := e.Counters().Solved - solved; again != 0 {
+	if again := e.everSolved - solved; again != 0 {
 		t.Errorf("solved %d problems again", again)
 	}
 }

@@ -1,9 +1,11 @@
 package hashlife
 
 import (
+	"context"
 	"os"
 	"runtime"
 	"testing"
+	"time"
 
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
@@ -47,7 +49,7 @@ func closing(t testing.TB) func(*Engine, error) *Engine {
 			t.Fatal(err)
 		}
 		t.Cleanup(e.Close)
-		e.grain, e.staffing.onTrial = 1, 0
+		e.grain, e.tuner.onTrial = 1, 0
 		return e
 	}
 }
@@ -66,4 +68,21 @@ func checkPlane(t *testing.T, e *Engine, want plane.Plane) {
 		t.Fatalf("under %v got %v cells in %v at generation %d, want %v in %v at %d",
 			got.Rule, e.Population(), got.Box(), got.Generation, want.Population(), want.Box(), want.Generation)
 	}
+}
+
+// Run advances all the way.
+func (e *Engine) Run(ctx context.Context, to int64) error {
+	for {
+		if err := e.Advance(ctx, to, time.Second); err != nil || e.generation == to {
+			return err
+		}
+	}
+}
+
+// stepped counts the problems that went to the kernel.
+func (e *Engine) stepped() (count int64) {
+	for _, w := range e.workers {
+		count += w.stepped
+	}
+	return count
 }

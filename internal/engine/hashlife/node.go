@@ -11,7 +11,7 @@ import (
 const (
 	leafLevel = 5             // a level is the base-2 logarithm of a square's side
 	baseLevel = leafLevel + 1 // the kernel solves these
-	// levels allows for a step of 2^62 generations.
+	// levels counts those from 0 to 65, where a step of 2^62 generations starts.
 	levels = 66
 )
 

@@ -24,18 +24,9 @@ const (
 	longestSlice = 24 * time.Hour
 )
 
-// Run steps the pattern to a generation. If the context ends first, it returns the
-// context's error within a fraction of a second.
-func (e *Engine) Run(ctx context.Context, to int64) error {
-	for {
-		if err := e.Advance(ctx, to, time.Second); err != nil || e.generation == to {
-			return err
-		}
-	}
-}
-
-// Advance is [Engine.Run], but returns after about a slice of time. The generation
-// may then be the same as before; the work is kept, and further calls get there.
+// Advance steps the pattern towards a generation, for about a slice of time. The
+// generation may then be the same as before; the work is kept, and further calls get
+// there. If the context ends, it returns that error within a fraction of a second.
 func (e *Engine) Advance(ctx context.Context, to int64, slice time.Duration) error {
 	if to < e.generation {
 		return fmt.Errorf("%w to go back from generation %d to %d", ErrOption, e.generation, to)

@@ -20,7 +20,7 @@ type Recorder interface {
 func (e *Engine) AdvanceCounting(ctx context.Context, to int64, slice time.Duration, recorder Recorder) error {
 	err := e.advanceCounting(ctx, to, slice, recorder)
 	if errors.Is(err, plane.ErrMemory) && e.aligned.level != 0 {
-		e.aligned, e.isCramped, err = state{}, true, nil
+		e.aligned, e.skipsAligning, err = state{}, true, nil
 	}
 	return err
 }
@@ -34,7 +34,7 @@ func (e *Engine) advanceCounting(ctx context.Context, to int64, slice time.Durat
 		if wanted > e.generation {
 			stop = min(stop, wanted)
 		}
-		if stop == wanted && !e.isCramped {
+		if stop == wanted && !e.skipsAligning {
 			if isThere, err := e.advanceAligned(ctx, stop, slice); !isThere {
 				return err
 			}

@@ -129,7 +129,7 @@ func reindex[T node | leaf](s *store, t *table[T], hashOf func(*T) uint32) error
 // until the context ends.
 func (s *store) inParts(ctx context.Context, items int, do func(first, end int, isShared bool)) {
 	const part = 1 << 16
-	goroutines := min(s.staffing.most, items/part+1)
+	goroutines := min(s.tuner.most, items/part+1)
 	var taken atomic.Int64
 	work := func() {
 		for end := int(taken.Add(part)); end-part < items && ctx.Err() == nil; end = int(taken.Add(part)) {

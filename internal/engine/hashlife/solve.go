@@ -24,8 +24,8 @@ type worker struct {
 	centres []leaf
 }
 
-// A frame has the ids that a worker holds at one level. A collection keeps them,
-// and renumbers them in place.
+// A frame is a worker's stack frame for one level: the ids that it holds there. A collection
+// keeps them, and renumbers them in place.
 type frame struct {
 	problems []id // those that were asked for, if they are short
 	mine     []id // those of them that this worker claimed

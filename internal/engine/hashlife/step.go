@@ -57,7 +57,7 @@ func (e *Engine) checkPlane(root id, level int) error {
 // soon gets back to where this one was, since it finds every result on the way.
 func (e *Engine) attempt(generations int64, allowed time.Duration, r *report) (level int, isDone bool) {
 	began := time.Now()
-	workers, length := e.staffing.next()
+	workers, length := e.tuner.next()
 	e.wanted, e.deadline, e.paused = workers, began.Add(min(allowed, length)), 0
 	e.signals.And(needsRoom)
 	e.roots = append(e.roots[:1], e.roots[0], 0)
@@ -69,7 +69,7 @@ func (e *Engine) attempt(generations int64, allowed time.Duration, r *report) (l
 		level, isDone = e.stepPlane(generations)
 	}
 	e.running.RUnlock()
-	e.dismiss()
+	e.stopHelpers()
 	e.clearFrames()
 
 	solved := r.solved
@@ -78,7 +78,7 @@ func (e *Engine) attempt(generations int64, allowed time.Duration, r *report) (l
 		w.report, w.unpolled, w.unreviewed = report{}, 0, 0
 	}
 	e.everSolved += r.solved - solved
-	e.staffing.note(r.solved-solved, time.Since(began)-e.paused)
+	e.tuner.note(r.solved-solved, time.Since(began)-e.paused)
 	return level, isDone
 }
 

@@ -56,9 +56,9 @@ func (s *store) stop() { s.signals.Or(stopping) }
 
 // checkIn is where a worker waits while the tables grow or are collected. Afterwards
 // only the ids in frames are valid, and no pointer into a table is.
-func (w *worker) checkIn() bool { return w.signals.Load() == 0 || w.heedSignals() }
+func (w *worker) checkIn() bool { return w.signals.Load() == 0 || w.handleSignals() }
 
-func (w *worker) heedSignals() bool {
+func (w *worker) handleSignals() bool {
 	for {
 		signals := w.signals.Load()
 		if signals == 0 || signals&stopping != 0 {

@@ -7,7 +7,7 @@ import (
 
 // Effort is counted in problems, each of which takes about a tenth of a microsecond.
 const (
-	defaultGrain = 96
+	defaultGrain = 96 // problems; see team.grain
 	pollEvery    = 4  // grains
 	reviewEvery  = 32 // grains
 )
@@ -62,6 +62,6 @@ func (w *worker) review() {
 		w.recent[level] -= (count + 7) / 8
 	}
 	if !w.isShared {
-		w.hire()
+		w.startHelpers()
 	}
 }

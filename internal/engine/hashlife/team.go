@@ -19,13 +19,13 @@ import (
 // others run only during a step that has proved long.
 type team struct {
 	workers   []*worker
-	staffing  staffing
+	tuner     tuner
 	wanted    int // how many may run now
 	newBoard  func() *kernel.Board
 	grain     int64 // the least effort that is worth handing over
 	isShared  bool  // whether the others are running
 	helpers   sync.WaitGroup
-	dismissed chan struct{}
+	stepEnded chan struct{}
 
 	_    [memory.CacheLine]byte
 	idle atomic.Int32 // about how many mailboxes are open
@@ -47,13 +47,13 @@ func (s *store) addWorker() {
 	s.reserve = len(s.workers) * s.mostAdded()
 }
 
-// hire starts the other workers.
-func (s *store) hire() {
+// startHelpers starts the other workers.
+func (s *store) startHelpers() {
 	for len(s.workers) < s.wanted {
 		s.addWorker()
 		s.askForRoom() // for the larger reserve
 	}
-	s.isShared, s.dismissed = true, make(chan struct{})
+	s.isShared, s.stepEnded = true, make(chan struct{})
 	for _, w := range s.workers[1:s.wanted] {
 		w.leastShared = s.workers[0].leastShared
 		s.helpers.Go(func() {
@@ -64,11 +64,11 @@ func (s *store) hire() {
 	}
 }
 
-// dismiss ends the step. The first worker must have stopped running.
-func (s *store) dismiss() {
+// stopHelpers ends the step. The first worker must have stopped running.
+func (s *store) stopHelpers() {
 	s.stop()
 	if s.isShared {
-		close(s.dismissed)
+		close(s.stepEnded)
 		s.helpers.Wait()
 		s.isShared = false
 	}
@@ -103,44 +103,44 @@ func (w *worker) await(level int, problem *id) bool {
 
 // helpUntil takes problems of up to some level from other workers.
 func (w *worker) helpUntil(level int, isDone func() bool) bool {
-	for nap := shortestNap; w.checkIn(); {
+	for pause := shortestSleep; w.checkIn(); {
 		if isDone() {
 			return true
 		}
-		switch isGiven, isBored := w.listen(level, isDone); {
+		switch isGiven, timedOut := w.listen(level, isDone); {
 		case isGiven:
 			f := &w.frames[w.step.level]
 			if !w.work(w.step, f.given) {
 				return false
 			}
-			f.given, nap = f.given[:0], shortestNap
-		case isBored:
-			w.sleep(nap)
-			nap = min(2*nap, longestNap)
+			f.given, pause = f.given[:0], shortestSleep
+		case timedOut:
+			w.sleep(pause)
+			pause = min(2*pause, longestSleep)
 		}
 	}
 	return false
 }
 
 const (
-	patience    = 500 * time.Microsecond // for which an idle worker spins
-	shortestNap = 100 * time.Microsecond
-	longestNap  = 5 * time.Millisecond
+	spinTime      = 500 * time.Microsecond // for which an idle worker spins
+	shortestSleep = 100 * time.Microsecond
+	longestSleep  = 5 * time.Millisecond
 )
 
 // listen opens the mailbox for a while.
-func (w *worker) listen(level int, isDone func() bool) (isGiven, isBored bool) {
+func (w *worker) listen(level int, isDone func() bool) (isGiven, timedOut bool) {
 	open, began := int32(level), time.Now()
 	w.state.Store(open)
 	w.idle.Add(1)
-	for spins := 1; w.state.Load() == open && w.signals.Load() == 0 && !isDone() && !isBored; spins++ {
+	for spins := 1; w.state.Load() == open && w.signals.Load() == 0 && !isDone() && !timedOut; spins++ {
 		if spins%1024 == 0 {
-			isBored = time.Since(began) > patience
+			timedOut = time.Since(began) > spinTime
 		}
 	}
 	if w.state.CompareAndSwap(open, closed) {
 		w.idle.Add(-1)
-		return false, isBored
+		return false, timedOut
 	}
 	for spins := 1; w.state.Load() == filling; spins++ {
 		if spins%1024 == 0 {
@@ -151,11 +151,11 @@ func (w *worker) listen(level int, isDone func() bool) (isGiven, isBored bool) {
 	return true, false
 }
 
-func (w *worker) sleep(nap time.Duration) {
+func (w *worker) sleep(pause time.Duration) {
 	w.running.RUnlock()
 	defer w.running.RLock()
 	select {
-	case <-w.dismissed:
-	case <-time.After(nap):
+	case <-w.stepEnded:
+	case <-time.After(pause):
 	}
 }

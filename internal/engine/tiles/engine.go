@@ -9,7 +9,7 @@
 // code. A pass is up to 64 generations. A tile is due for it if a block is awake in
 // it or in its halo, and is made then if need be. A worker takes it through the pass
 // on its own board, fetching a block only when it is needed (workspace.go). If much
-// of the tile is awake, all of it is stepped densely instead (boil.go).
+// of the tile is awake, all of it is stepped densely instead (dense.go).
 //
 // Each tile's next content is made beside the present one, and takes its place only
 // when all are done. So a pass that is cancelled, outgrows the memory limit or leaves

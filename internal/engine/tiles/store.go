@@ -12,7 +12,7 @@ import (
 // shares its blocks with the present content.
 func (w *workspace) store(t *tile) {
 	next := &t.next
-	*next = content{rows: packed[row]{items: next.rows.items[:0]}, boils: next.boils}
+	*next = content{rows: packed[row]{items: next.rows.items[:0]}, densePasses: next.densePasses}
 	touched := (w.Altered.Rows | w.Awake.Rows) & w.own.Rows >> ring
 	for rows := t.now.rows.present | touched; rows != 0; rows &= rows - 1 {
 		y := blockstep.Lowest(rows)

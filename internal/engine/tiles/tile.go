@@ -31,10 +31,10 @@ const middle = 4
 
 // A content is the live blocks of a tile, and what is known of their activity.
 type content struct {
-	rows  packed[row]
-	reach uint16 // a bit for each of the near tiles that has some awake block in its halo
-	boils int    // passes that should be dense before it is worth asking what is awake
-	size         // of the rows
+	rows        packed[row]
+	reach       uint16 // a bit for each of the near tiles that has some awake block in its halo
+	densePasses int    // passes that should be dense before it is worth asking what is awake
+	size               // of the rows
 }
 
 // A row is the blocks at one height of a tile.

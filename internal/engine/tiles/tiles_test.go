@@ -70,7 +70,7 @@ func checkPlane(t *testing.T, e *Engine, want plane.Plane) {
 }
 
 func TestTilesMatchTheNaiveStepper(t *testing.T) {
-	boiled := 0
+	dense := 0
 	for seed := range trials(24) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		area := plane.Rect{X: random.Int64N(1<<59)>>random.IntN(60) - 99, Y: 99 - random.Int64N(1<<59)>>random.IntN(60), Width: 1 + random.Int64N(400), Height: 1 + random.Int64N(400)}
@@ -87,10 +87,10 @@ func TestTilesMatchTheNaiveStepper(t *testing.T) {
 			}
 		}
 		if slices.ContainsFunc(e.workers, func(w *workspace) bool { return w != nil && w.plain != nil }) {
-			boiled++
+			dense++
 		}
 	}
-	if boiled == 0 {
+	if dense == 0 {
 		t.Error("no tile was stepped densely")
 	}
 }
@@ -116,14 +116,14 @@ func TestASoupSettlesAsItDoesNaively(t *testing.T) {
 	}
 }
 
-func TestTheLargestTileBoils(t *testing.T) {
+func TestTheLargestTileIsSteppedDensely(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it has one worker, and so no races")
 	}
 	start := planetest.Soup(plane.Rect{Width: longestSide * side, Height: longestSide * side}, 0.4, 1, rule.Life)
 	e, recorder := tiletest.Must(New(t.Context(), start, optionsOf(1, ""))), &planetest.Recorder{Every: 3}
 	defer e.Close()
-	want, populations := planetest.Step(start, LongestPass+leastBoil)
+	want, populations := planetest.Step(start, LongestPass+leastDense)
 	run(t, e, want.Generation, recorder)
 	if checkPlane(t, e, want); !recorder.Matches(0, populations) || e.height != longestSide || e.workers[0].plain == nil {
 		t.Errorf("with %+v got %v, want %v", e.layout, recorder.Populations, populations)

@@ -10,7 +10,7 @@ type workspace struct {
 	*layout
 	blockstep.Patch
 	tally
-	boiler
+	denseSpace
 	pass  *pass
 	board *kernel.Board
 	own   blockstep.Frame // the tile's blocks
@@ -24,18 +24,18 @@ func newWorkspace(e *Engine) *workspace {
 	w := &workspace{layout: &e.layout, pass: &e.pass, board: e.options.Kernel.NewBoard(e.rule), own: e.within(0)}
 	w.Init(w.board, w.load)
 	w.halo.AddFrame(w.within(LongestPass))
-	w.threshold = w.thresholdOfBoiling()
+	w.threshold = w.denseThreshold()
 	return w
 }
 
 // stepTile makes a tile's next content.
 func (w *workspace) stepTile(t *tile) {
-	w.tile, w.counter, t.next.boils = t, counter{}, 0
+	w.tile, w.counter, t.next.densePasses = t, counter{}, 0
 	w.Begin()
 	w.findAwake()
 	for done, total := 0, w.pass.generations; done < total && w.Awake.Rows != 0; {
-		if w.shouldBoil(done) {
-			w.boil(done)
+		if w.shouldGoDense(done) {
+			w.finishDensely(done)
 			break
 		}
 		w.stepBlocks(done)

@@ -190,7 +190,7 @@ func (u *Universe) compareWithTiles(ctx context.Context, to int64) (hasMoved boo
 func (u *Universe) timeTiles(ctx context.Context, s stepper, to int64) (cost float64, err error) {
 	var recorder Recorder
 	if u.options.Recorder != nil {
-		recorder = deaf{u.options.Recorder}
+		recorder = discarding{u.options.Recorder}
 	}
 	const passes = 3
 	for pass := 0; pass < passes && s.Generation() < to && err == nil; pass++ {
@@ -203,7 +203,7 @@ func (u *Universe) timeTiles(ctx context.Context, s stepper, to int64) (cost flo
 	return cost, err
 }
 
-// A deaf recorder asks for the same populations as another, and ignores them.
-type deaf struct{ Recorder }
+// A discarding recorder asks for the same populations as another, and ignores them.
+type discarding struct{ Recorder }
 
-func (deaf) Record(int64, plane.Count) error { return nil }
+func (discarding) Record(int64, plane.Count) error { return nil }

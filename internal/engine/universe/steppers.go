@@ -28,7 +28,7 @@ func (u *Universe) newStepper(ctx context.Context, engine Engine, p plane.Plane)
 		e, err := tiles.New(ctx, p, tiles.Options{Workers: o.Workers, Kernel: u.kernel, Memory: o.Memory})
 		return tileStepper{e}, err
 	}
-	u.giveBack(2 * p.Bytes()) // what reading or building it has left
+	u.freeGarbage(2 * p.Bytes()) // what reading or building it has left
 	e, err := hashlife.New(ctx, p, hashlife.Options{Workers: o.Workers, Kernel: o.Kernel, Memory: o.Memory})
 	return hashlifeStepper{e}, err
 }
@@ -62,18 +62,18 @@ func (u *Universe) moveTo(ctx context.Context, engine Engine) error {
 		return err
 	}
 	if old == Dense {
-		u.giveBack(bytes)
+		u.freeGarbage(bytes)
 	}
 	if err = u.start(ctx, engine, p); err != nil {
 		_ = u.start(ctx, old, p) // if that fails too, so will the next step
 	}
-	u.giveBack(copied)
+	u.freeGarbage(copied)
 	return err
 }
 
-// giveBack returns garbage to the system, if so much matters to the limit. Hashlife's
+// freeGarbage returns garbage to the system, if so much matters to the limit. Hashlife's
 // tables lie outside Go's heap, so they neither reuse it nor prompt a collection.
-func (u *Universe) giveBack(garbage int64) {
+func (u *Universe) freeGarbage(garbage int64) {
 	const least = 4 << 20
 	if garbage > max(u.options.Memory/8, least) {
 		debug.FreeOSMemory()
@@ -86,10 +86,7 @@ func (s tileStepper) describe() (Engine, int, int64) { return Dense, s.Workers()
 
 type hashlifeStepper struct{ *hashlife.Engine }
 
-func (s hashlifeStepper) describe() (Engine, int, int64) {
-	counters := s.Counters()
-	return Hashlife, counters.Workers, counters.Bytes
-}
+func (s hashlifeStepper) describe() (Engine, int, int64) { return Hashlife, s.Workers(), s.Bytes() }
 
 func (s hashlifeStepper) Advance(ctx context.Context, to int64, slice time.Duration, recorder Recorder) error {
 	return s.AdvanceCounting(ctx, to, slice, recorder)

@@ -63,10 +63,10 @@ func (u *Universe) Plane() (plane.Plane, error) {
 	case unstarted:
 		return current.start, nil
 	case tileStepper:
-		u.giveBack(current.MakeRoomForCopy())
+		u.freeGarbage(current.MakeRoomForCopy())
 	}
 	p, err := u.current.Plane()
-	u.giveBack(p.Bytes() / 2) // the index that it was made with
+	u.freeGarbage(p.Bytes() / 2) // the index that it was made with
 	return p, err
 }
 

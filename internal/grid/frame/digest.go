@@ -31,17 +31,17 @@ func HasGridDigest(frame plane.Rect) bool {
 
 // tally shares the frame among the CPUs, in bands that are one square high.
 func tally(p plane.Plane, frame plane.Rect) (total cells.Tally) {
-	const bandsATurn = 16
+	const bandsPerTask = 16
 	first := plane.SquareCorner(plane.Point{Y: frame.Y}).Y
 	bands := (frame.Y + frame.Height - first + plane.SquareSide - 1) / plane.SquareSide
 	var taken atomic.Int64
-	parts := make([]cells.Tally, min(int64(runtime.GOMAXPROCS(0)), bands/bandsATurn+1))
+	parts := make([]cells.Tally, min(int64(runtime.GOMAXPROCS(0)), bands/bandsPerTask+1))
 	var workers sync.WaitGroup
 	for i := range parts {
 		workers.Go(func() {
 			hasher := bandHasher{plane: p, frame: frame}
-			for end := taken.Add(bandsATurn); end-bandsATurn < bands; end = taken.Add(bandsATurn) {
-				for band := end - bandsATurn; band < min(end, bands); band++ {
+			for end := taken.Add(bandsPerTask); end-bandsPerTask < bands; end = taken.Add(bandsPerTask) {
+				for band := end - bandsPerTask; band < min(end, bands); band++ {
 					hasher.add(first + band*plane.SquareSide)
 				}
 			}

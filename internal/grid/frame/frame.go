@@ -1,5 +1,6 @@
 // Package frame shows a rectangle of the plane as a grid, for whatever needs a width
-// and a height: matrices, pictures and the digest.
+// and a height: matrices, pictures and the digest. A frame is that rectangle, as round a
+// picture. The frames of a film, which --frames writes, are in package batch/frames.
 //
 // The first release stood a torus in for the plane, with a margin of a cell for each
 // generation, and scripts depend on its size and digest. That torus is still the frame

@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-func TestStaffingFindsTheFastestNumberOfWorkers(t *testing.T) {
-	s := newStaffing(128)
+func TestTunerFindsTheFastestNumberOfWorkers(t *testing.T) {
+	s := newTuner(128)
 	for _, fastest := range []int{8, 128, 1} {
 		var atFastest, total time.Duration
 		for total < time.Minute {

@@ -8,48 +8,48 @@ import (
 	"github.com/lifebatch/lifebatch/internal/kernel"
 )
 
-// A tile boils if so much of it is awake that it is cheaper to step every cell. Its
+// If much of a tile is awake, it is cheaper to step it densely: every cell of it. Its
 // blocks and those of its halo then go by way of plain rows to the board's dense
 // layout, and back. That does not tell which are awake, so now and then the last
 // step of the pass is taken by blocks; in between, all count as awake.
 
-// A boiler is the part of a workspace that is for dense stepping.
-type boiler struct {
-	threshold int                // the awake blocks above which a tile boils
+// A denseSpace is the part of a workspace that is for dense stepping.
+type denseSpace struct {
+	threshold int                // the awake blocks above which a tile is stepped densely
 	plain     []kernel.PlainRows // the tile and its halo; nil until it is needed
 }
 
 const (
-	plainStride = len(kernel.PlainRows{}[0])
-	firstOfHalo = ring - haloBlocks // the board's column, and row, at which plain rows start
-	leastBoil   = 6 * step          // generations, which repay the change of layout
-	mostBoils   = 7                 // passes in a row that do not ask what is awake
+	plainStride     = len(kernel.PlainRows{}[0])
+	firstOfHalo     = ring - haloBlocks // the board's column, and row, at which plain rows start
+	leastDense      = 6 * step          // generations, which repay the change of layout
+	mostDensePasses = 7                 // passes in a row that do not ask what is awake
 )
 
-// thresholdOfBoiling rests on measured costs, in units of a dense cell. Scalar work
+// denseThreshold rests on measured costs, in units of a dense cell. Scalar work
 // weighs more beside wider vectors, and less beside a slower rule.
-func (w *workspace) thresholdOfBoiling() int {
+func (w *workspace) denseThreshold() int {
 	scalar := float64(w.board.Lanes()) / 8 / w.board.Slowdown()
-	awake, boiling := 2.3+1.4*scalar, 1.1+0.2*scalar
-	return int(float64(w.within(LongestPass).Size()) * boiling / awake)
+	awake, dense := 2.3+1.4*scalar, 1.1+0.2*scalar
+	return int(float64(w.within(LongestPass).Size()) * dense / awake)
 }
 
-// shouldBoil is asked after so many generations of the pass. The first step sorts
-// out what a fresh pass or a boiling neighbour only guessed to be awake.
-func (w *workspace) shouldBoil(done int) bool {
+// shouldGoDense is asked after so many generations of the pass. The first step sorts
+// out what a fresh pass or a dense neighbour only guessed to be awake.
+func (w *workspace) shouldGoDense(done int) bool {
 	switch {
-	case done > step || w.pass.generations-done < leastBoil:
+	case done > step || w.pass.generations-done < leastDense:
 		return false
 	case done == 0 && w.pass.fresh:
-		return w.tile.now.boils > 0
+		return w.tile.now.densePasses > 0
 	}
 	return w.Awake.Count(w.own) > w.threshold
 }
 
-// boil takes the tile through the rest of the pass.
-func (w *workspace) boil(done int) {
-	end, boils := w.pass.generations, w.tile.now.boils
-	if boils == 0 {
+// finishDensely takes the tile through the rest of the pass.
+func (w *workspace) finishDensely(done int) {
+	end, densePasses := w.pass.generations, w.tile.now.densePasses
+	if densePasses == 0 {
 		end -= step
 	}
 	w.blocksToDense()
@@ -57,17 +57,17 @@ func (w *workspace) boil(done int) {
 	w.Begin()
 	w.Altered.AddFrame(w.own)
 	w.blocks += w.threshold * (end - done) / step
-	if boils > 0 {
+	if densePasses > 0 {
 		w.denseToBlocks(w.own)
 		w.Awake.AddFrame(w.own)
-		w.tile.next.boils = boils - 1
+		w.tile.next.densePasses = densePasses - 1
 		return
 	}
 	w.denseToBlocks(w.within(side + step))
 	w.Awake.AddFrame(w.within(step))
 	w.stepBlocks(end)
 	// The further a tile is above the threshold, the longer it will take to fall to it.
-	w.tile.next.boils = min(max(mostBoils*(w.Awake.Count(w.own)-w.threshold)/w.threshold, 0), mostBoils)
+	w.tile.next.densePasses = min(max(mostDensePasses*(w.Awake.Count(w.own)-w.threshold)/w.threshold, 0), mostDensePasses)
 }
 
 func (w *workspace) stepDensely(done, end int) {

@@ -54,7 +54,7 @@ func (a *app) censusCommand() *cobra.Command {
 		Long: `IN is anything that run reads, or a run's folder for its newest snapshot. It is not
 stepped. Objects go by their apgcodes, as on Catagolue, and clusters of cells that do not recur
 are counted as unsettled. Each region is ready for the --region of convert, run and render;
-for a pattern file with no size, give render --plane too.`,
+on the plane, give render --plane too.`,
 		Args: exactArgs("one file or folder; the CSV goes after -o", 1),
 		RunE: func(command *cobra.Command, args []string) error { return a.census(command.Context(), args[0], &f) },
 	}
@@ -100,7 +100,7 @@ func (a *app) census(ctx context.Context, path string, f *censusFlags) error {
 		if f.json {
 			return printJSON(out, report)
 		} else if f.options.Find != "" {
-			return a.printFound(out, taken.Found)
+			return a.printFound(out, taken.Found, grid.Torus == nil)
 		}
 		return printCensus(out, report, taken)
 	}, f.out)
@@ -150,7 +150,10 @@ func codeToFind(r rule.Rule, text string) (string, error) {
 }
 
 // printFound puts nothing but regions on standard output, for a script's loop.
-func (a *app) printFound(out io.Writer, found []census.Region) error {
+func (a *app) printFound(out io.Writer, found []census.Region, onPlane bool) error {
+	if len(found) > 0 && onPlane {
+		a.notef("these are the plane's coordinates; give them to render or watch with --plane")
+	}
 	if len(found) == 0 {
 		a.notef("there is no such object")
 	} else if len(found) == census.MostFound {

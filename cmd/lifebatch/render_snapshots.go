@@ -12,6 +12,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/base/progress"
 	"github.com/lifebatch/lifebatch/internal/base/units"
+	"github.com/lifebatch/lifebatch/internal/grid/frame"
 	"github.com/lifebatch/lifebatch/internal/store/gridfile"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
 	"github.com/lifebatch/lifebatch/internal/view/render"
@@ -24,7 +25,7 @@ import (
 func (a *app) loadEarlyEnough(args []string, f *renderFlags) (grid gridfile.Grid, facts gridfile.Facts, err error) {
 	first := cmp.Or(f.from, f.to)
 	if first == nil || len(args) == 0 || args[0] == gridfile.Standard || checkFolder("render", args[0]) != nil {
-		return a.loadView(args, &f.viewFlags, f.to)
+		return a.loadView(args, &f.source, f.to)
 	}
 	kept, err := rundir.Kept(disk, args[0], a.notef)
 	if err != nil {
@@ -38,7 +39,7 @@ func (a *app) loadEarlyEnough(args []string, f *renderFlags) (grid gridfile.Grid
 		if errors.Is(err, exit.ErrDamaged) {
 			a.notef("%v; trying the one before", err)
 		}
-		grid, facts, err = a.loadView([]string{snapshot.Path}, &f.viewFlags, f.to)
+		grid, facts, err = a.loadView([]string{snapshot.Path}, &f.source, f.to)
 		if errors.Is(err, fs.ErrNotExist) {
 			return a.loadEarlyEnough(args, f) // the run has just pruned it
 		} else if !errors.Is(err, exit.ErrDamaged) {
@@ -55,7 +56,9 @@ func (a *app) renderTimeLapse(ctx context.Context, args []string, f *renderFlags
 	}
 	ctx = a.stopOnSignal(ctx)
 	options := render.Options{FPS: f.fps, Region: f.region.cells, Crop: f.region.live, Scale: f.scale, Pixels: f.pixels, Progress: progress.New(a.stderr)}
-	if f.source.plane && !kept[0].Header.IsPlane() {
+	if last := kept[len(kept)-1].Header; last.IsPlane() && !options.Region.Empty() {
+		options.Region, options.Frame = a.placeRegion(&f.viewFlags, frame.ToImage(frame.Round(last.Plane.Box, last.Plane.Frame)))
+	} else if !last.IsPlane() && f.source.plane {
 		return exit.Inputf("the run in %s is not on the plane; leave --plane out", args[0])
 	}
 	lapse, err := render.NewTimeLapse(ctx, disk, kept, options)

@@ -31,13 +31,11 @@ type viewFlags struct {
 	fps    float64
 	region region
 	scale  raster.Scale
-
-	mayCountFromFrame bool // see placeRegion; it is known once the input is loaded
 }
 
 // addFraming declares the flags that say which cells are shown, and how large.
 func (v *viewFlags) addFraming(flags *pflag.FlagSet) {
-	flags.Var(offering(parsed(&v.region, parseRegion), "live"), "region", "show only the cells `X,Y,WxH`, counted from the top left; on the plane, in Golly's coordinates, for which a pattern file needs --plane; or live, for the box round the live cells")
+	flags.Var(offering(parsed(&v.region, parseRegion), "live"), "region", "show only the cells `X,Y,WxH`, counted from the top left, or with --plane in its coordinates; or live, for the box round the live cells")
 	flags.Var(parsed(&v.scale, raster.ParseScale), "scale", "enlarge by a whole number `S`, such as 8, or reduce, as in 1/8 (default: to fit)")
 }
 
@@ -83,16 +81,14 @@ func (v *viewFlags) fileOrSoup(command *cobra.Command, args []string) error {
 }
 
 // loadView returns the file's cells, or else the soup. See [gridfile.Source] for to.
-func (a *app) loadView(args []string, v *viewFlags, to *int64) (gridfile.Grid, gridfile.Facts, error) {
-	if v.source.soup != nil && len(v.source.pastes) == 0 {
-		grid, err := a.makeSoup(&v.source)
-		return grid, gridfile.Facts{}, err
+func (a *app) loadView(args []string, source *sourceFlags, to *int64) (gridfile.Grid, gridfile.Facts, error) {
+	if source.soup == nil || len(source.pastes) > 0 {
+		file := a.fileSource(strings.Join(args, ""), source)
+		file.To = to
+		return gridfile.LoadGrid(file)
 	}
-	file := a.fileSource(strings.Join(args, ""), &v.source)
-	file.FS, file.To = disk, to
-	grid, facts, err := gridfile.LoadGrid(file)
-	v.mayCountFromFrame = !v.source.plane && len(v.source.pastes) == 0 && facts.Format != gridfile.Snapshot && !file.IsApg()
-	return grid, facts, err
+	grid, err := a.makeSoup(source)
+	return grid, gridfile.Facts{}, err
 }
 
 func (a *app) makeSoup(source *sourceFlags) (grid gridfile.Grid, err error) {

@@ -33,10 +33,10 @@ func (v *viewFlags) torusScene(p plane.Plane, cells image.Rectangle) (scene.Scen
 
 // placeRegion returns --region in the plane's coordinates, and the frame from whose top
 // left it was counted, if any. The first release counted so, on the torus that it made for
-// a pattern file. That reading is kept for such files, if the region lies within the torus.
+// a pattern, and that reading is kept for every region that lies within such a torus.
 func (a *app) placeRegion(v *viewFlags, torus image.Rectangle) (region, countedIn image.Rectangle) {
 	region = v.region.cells
-	if !v.mayCountFromFrame || !frame.Fits(frame.FromImage(torus)) {
+	if v.source.plane || !frame.Fits(frame.FromImage(torus)) {
 		return region, image.Rectangle{}
 	}
 	if region.Empty() {

@@ -63,7 +63,7 @@ func (a *app) watch(ctx context.Context, args []string, f *watchFlags) error {
 	if f.source.soup != nil {
 		f.source.size = cmp.Or(f.source.gridSize(), units.Size{Width: window.X, Height: window.Y})
 	}
-	grid, facts, err := a.loadView(args, &f.viewFlags, nil)
+	grid, facts, err := a.loadView(args, &f.source, nil)
 	if err != nil {
 		return err
 	}

@@ -15,8 +15,8 @@ import (
 // apg:xq4_153, or one of its soups, as in apg:C1/benchseed0.
 const apgPrefix = "apg:"
 
-// IsApg reports whether the path names such a thing. It does not if a file has that name.
-func (s Source) IsApg() bool {
+// isApg is false if there is a file of that name.
+func (s Source) isApg() bool {
 	if !strings.HasPrefix(s.Path, apgPrefix) {
 		return false
 	}

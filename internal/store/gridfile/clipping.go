@@ -65,7 +65,7 @@ func (s Source) readClipping(path string) (c clipping, err error) {
 		grid.Frame = plane.Rect{} // that of a run is as wide as the run was long
 	}
 	c = clipping{cells: grid.Plane, box: frame.Of(grid.Plane, grid.Frame), hasVariable: hasVariable}
-	if keepsRule(facts.Format) && !in.source.IsApg() || facts.Rule != tile.Life() {
+	if keepsRule(facts.Format) && !in.source.isApg() || facts.Rule != tile.Life() {
 		c.rule = &facts.Rule
 	}
 	return c, nil

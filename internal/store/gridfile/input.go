@@ -164,7 +164,7 @@ func (in *Input) open() (err error) {
 	if source.Path == "" && len(source.Pastes) > 0 {
 		return in.openBlank()
 	}
-	if source.IsApg() {
+	if source.isApg() {
 		in.data, err = spoolApg(source.Path)
 		return err
 	}

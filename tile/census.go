@@ -26,7 +26,7 @@ type ObjectCount struct {
 
 // Census counts the objects, on all CPUs and without changing or copying the cells. One
 // that lies across a joined edge counts once. The error is the context's, or says that
-// the rule has B0 or is not isotropic.
+// the rule has B0 or is not isotropic, or that memory is short.
 func (t *Torus) Census(ctx context.Context) (Census, error) {
 	taker, err := census.New(t.grid().Rule(), census.Options{})
 	if err != nil {

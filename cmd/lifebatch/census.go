@@ -7,11 +7,13 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/base/progress"
 	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/grid/apgcode"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
@@ -80,8 +82,16 @@ func (a *app) census(ctx context.Context, path string, f *censusFlags) error {
 	if err != nil {
 		return err
 	}
+	var percent atomic.Int64
+	f.options.Progress = func(share float64) { percent.Store(int64(100 * share)) }
+	hide := progress.New(a.stderr).Show(func() string {
+		if percent.Load() == 100 {
+			return "examining the clusters that are large, or not yet seen to recur"
+		}
+		return fmt.Sprintf("counted %d%% of the pattern", percent.Load())
+	})
 	taken, err := takeCensus(ctx, grid, f.options)
-	if err != nil {
+	if hide(); err != nil {
 		return err
 	}
 	if f.out != "" {

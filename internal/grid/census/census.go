@@ -15,6 +15,7 @@ package census
 import (
 	"cmp"
 	"context"
+	"maps"
 	"runtime"
 	"slices"
 	"sync/atomic"
@@ -59,6 +60,9 @@ type Options struct {
 	Workers int    // by default, and at most, GOMAXPROCS
 	Find    string // the code of the row whose places are to be in [Census.Found]
 	Hasty   bool   // for one of many small grids: do not look long for large oscillators
+
+	// Progress, if set, is called by the workers with the share of the first round that is done.
+	Progress func(share float64)
 }
 
 // A Taker takes one census after another under one rule, and remembers the shapes that it meets.
@@ -77,7 +81,11 @@ func New(r rule.Rule, options Options) (*Taker, error) {
 // Grid takes the census of a whole grid.
 func (t *Taker) Grid(ctx context.Context, grid *cells.Grid) (*Census, error) {
 	world := gridWorld{grid}
-	return t.take(ctx, world, world.tiles())
+	tiles, err := world.tiles()
+	if err != nil {
+		return nil, err
+	}
+	return t.take(ctx, world, tiles)
 }
 
 // Plane takes the census of a pattern on the plane.
@@ -102,7 +110,12 @@ type survey struct {
 
 func (t *Taker) take(ctx context.Context, w world, tiles []tile) (*Census, error) {
 	s := &survey{Taker: t, world: w, tiles: tiles}
-	if err := s.each(ctx, len(tiles), func(f *object.Finder, i int) { s.count(f, &tiles[i]) }); err != nil {
+	err := s.each(ctx, len(tiles), func(f *object.Finder, i int) {
+		if s.count(f, &tiles[i]); t.options.Progress != nil {
+			t.options.Progress(float64(i+1) / float64(len(tiles)))
+		}
+	})
+	if err != nil {
 		return nil, err
 	}
 	if err := s.growGroups(ctx); err != nil {
@@ -143,48 +156,40 @@ func (s *survey) each(ctx context.Context, tasks int, do func(f *object.Finder, 
 }
 
 func (s *survey) sum() *Census {
-	rows := map[string]Row{}
-	add := func(more Row) {
-		row, known := rows[more.Code]
-		if !known {
-			row = Row{Code: more.Code, First: more.First}
-		}
-		row.Count, row.Cells = row.Count+more.Count, row.Cells+more.Cells
-		rows[more.Code] = row
-	}
+	var all findings
 	for i := range s.tiles {
-		for _, row := range s.tiles[i].rows {
-			add(row)
-		}
+		all.addRows(s.tiles[i].rows...)
+		all.addRows(s.tiles[i].enclosed...)
 	}
-	for _, row := range s.others.rows {
-		add(row)
-	}
+	all.addRows(slices.Collect(maps.Values(s.others.rows))...)
+	rows := all.rows
 	c := &Census{Unsettled: rows[object.Unsettled.Code], EdgeDependent: rows[object.EdgeDependent.Code], Found: s.find()}
 	delete(rows, object.Unsettled.Code)
 	delete(rows, object.EdgeDependent.Code)
-	c.Objects = make([]Row, 0, len(rows))
-	for _, row := range rows {
-		c.Objects = append(c.Objects, row)
-	}
+	c.Objects = slices.AppendSeq(make([]Row, 0, len(rows)), maps.Values(rows))
 	Rank(s.rule, c.Objects)
 	return c
 }
 
 // find lists the places of the code that is wanted, by reading again the first tiles that have it.
-func (s *survey) find() (found []Region) {
-	wanted := s.options.Find
-	for i := 0; i < len(s.tiles) && len(found) < MostFound; i++ {
-		if slices.ContainsFunc(s.tiles[i].rows, func(r Row) bool { return r.Code == wanted }) {
-			s.scan(s.finders[0], &s.tiles[i], func(c object.Cluster) {
-				for _, o := range c.Objects {
-					if o.Kind.Code == wanted && len(found) < MostFound {
-						found = append(found, s.world.regionOf(o))
-					}
-				}
-			})
+func (s *survey) find() []Region {
+	var all findings
+	isWanted := func(r Row) bool { return r.Code == s.options.Find }
+	for i := 0; i < len(s.tiles) && len(all.found) < MostFound; i++ {
+		t := &s.tiles[i]
+		if !slices.ContainsFunc(t.rows, isWanted) && !slices.ContainsFunc(t.enclosed, isWanted) {
+			continue
 		}
+		pieces := s.scan(s.finders[0], t, func(c object.Cluster) {
+			for _, o := range c.Objects {
+				if o.Kind.Code == s.options.Find {
+					all.addFound(s.world.regionOf(o))
+				}
+			}
+		})
+		enclosed, _ := s.countEnclosed(s.finders[0], t, pieces)
+		all.addFound(enclosed.found...)
 	}
-	found = append(found, s.others.found...)
-	return found[:min(len(found), MostFound)]
+	all.addFound(s.others.found...)
+	return all.found
 }

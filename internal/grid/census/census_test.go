@@ -196,6 +196,24 @@ func TestWhatDependsOnAnEdgeGetsNoCode(t *testing.T) {
 	}
 }
 
+// On a torus 3 high, a column of 3 cells meets itself.
+func TestEachClusterOfAThinTorusIsCountedAndFoundOnce(t *testing.T) {
+	const columns, spacing = 300, 11 // so that some lie beside the side of a tile
+	torus := tiletest.Must(tile.New(columns*spacing, 3))
+	var want []census.Region
+	for x := 0; x < torus.Width(); x += spacing {
+		for y := range 3 {
+			torus.Set(x, y, true)
+		}
+		want = append(want, census.Region{X: int64(x), Width: 1, Height: 3})
+	}
+	c := take(t, torus, census.Options{Find: "unsettled"})
+	slices.SortFunc(c.Found, func(a, b census.Region) int { return int(a.X - b.X) })
+	if !maps.Equal(countsOf(c), counts{"unsettled": columns}) || !slices.Equal(c.Found, want) {
+		t.Errorf("%v, at %v", countsOf(c), c.Found)
+	}
+}
+
 func TestClustersTooLargeToList(t *testing.T) {
 	stripes := tiletest.Must(tile.New(2100, 40))
 	for i := range 2100 * 20 {

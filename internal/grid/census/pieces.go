@@ -9,6 +9,33 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 )
 
+// countEnclosed counts the clusters whose pieces are all in one tile, and returns the
+// other pieces. On a thin torus nearly every cluster meets itself, and so comes in pieces:
+// to keep them all to the end would take hundreds of times the grid's memory.
+func (s *survey) countEnclosed(f *object.Finder, t *tile, pieces []object.Piece) (enclosed findings, rest []object.Piece) {
+	isOutside := func(cell plane.Point) bool { return !t.Contains(cell) }
+	leaves := func(p object.Piece) bool { return slices.ContainsFunc(p.Links, isOutside) }
+	if !slices.ContainsFunc(pieces, func(p object.Piece) bool { return !leaves(p) }) {
+		return findings{}, pieces
+	}
+	// One tile is quick, so its survey is never cancelled, and cannot fail.
+	alone := &survey{Taker: &Taker{s.rule, Options{Workers: 1, Find: s.options.Find}, []*object.Finder{f}}, world: s.world, tiles: []tile{{Rect: t.Rect}}}
+	clusters, _ := alone.joinPieces(context.Background(), pieces)
+	goesOn := make([]bool, len(pieces))
+	for i, piece := range pieces {
+		goesOn[clusters.Find(i)] = goesOn[clusters.Find(i)] || leaves(piece)
+	}
+	for i, piece := range pieces {
+		if goesOn[clusters.Find(i)] {
+			rest = append(rest, piece)
+		} else {
+			alone.tiles[0].pieces = append(alone.tiles[0].pieces, piece)
+		}
+	}
+	_ = alone.countPieces(context.Background())
+	return alone.others, rest
+}
+
 // countPieces counts the clusters that came in pieces: as their islands if each of those
 // is an object, and otherwise whole.
 func (s *survey) countPieces(ctx context.Context) error {
@@ -46,7 +73,8 @@ func (s *survey) countPieces(ctx context.Context) error {
 	}
 	for i, whole := range wholes {
 		if !staysWhole[clusterOf[i]] {
-			s.others.merge(divisions[i].findings)
+			s.others.addRows(divisions[i].rows...)
+			s.others.addFound(divisions[i].found...)
 		} else if clusterOf[i] == i && whole.Population > 0 {
 			s.addOther(codeOf(whole), whole.Population, s.world.regionIn(whole.Box))
 		}
@@ -87,7 +115,8 @@ func (s *survey) joinPieces(ctx context.Context, pieces []object.Piece) (object.
 
 // A division counts the islands of one piece.
 type division struct {
-	findings
+	rows  []Row
+	found []Region
 	holds bool // each is an object
 }
 

@@ -1,8 +1,10 @@
 package census
 
 import (
+	"maps"
 	"slices"
 
+	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/grid/object"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 )
@@ -13,35 +15,52 @@ const (
 
 	// A tile with more restless clusters than this finds them again, to save memory.
 	mostSeeds = 64
+
+	// bytesPerTile is about what a tile's results take, with the garbage that comes of them.
+	bytesPerTile = 1 << 10
 )
 
 type tile struct {
 	plane.Rect
 	rows     []Row
-	pieces   []object.Piece
-	restless int64         // clusters
-	seeds    []plane.Point // a cell of each of the first few
+	enclosed []Row          // the clusters that came in pieces, all in this tile
+	pieces   []object.Piece // of those that go on in other tiles
+	restless int64          // clusters
+	seeds    []plane.Point  // a cell of each of the first few
 	largest  largest
 }
 
-// Findings are some rows, in which a code may recur, and the first places of the code that is wanted.
+// mostTiles returns how many tiles a census has the memory for.
+func mostTiles() int64 { return memory.ForEngine(0) / bytesPerTile }
+
+// Findings are a row for each code, and the first places of the code that is wanted.
 type findings struct {
-	rows  []Row
+	rows  map[string]Row
 	found []Region
 }
 
-func (f *findings) merge(more findings) {
-	f.rows = append(f.rows, more.rows...)
-	f.found = append(f.found, more.found[:min(len(more.found), MostFound-len(f.found))]...)
+func (f *findings) addRows(rows ...Row) {
+	if f.rows == nil {
+		f.rows = map[string]Row{}
+	}
+	for _, more := range rows {
+		if row, known := f.rows[more.Code]; known {
+			more.Count, more.Cells, more.First = row.Count+more.Count, row.Cells+more.Cells, row.First
+		}
+		f.rows[more.Code] = more
+	}
+}
+
+func (f *findings) addFound(regions ...Region) {
+	f.found = append(f.found, regions[:min(len(regions), MostFound-len(f.found))]...)
 }
 
 // addOther counts an object, or an unsettled cluster, that may lie in several tiles.
 func (s *survey) addOther(code string, cells int64, region Region) {
-	one := findings{rows: []Row{{Code: code, Count: 1, Cells: cells, First: region}}}
+	s.others.addRows(Row{Code: code, Count: 1, Cells: cells, First: region})
 	if code == s.options.Find {
-		one.found = []Region{region}
+		s.others.addFound(region)
 	}
-	s.others.merge(one)
 }
 
 // indexOf finds the tile that has a cell.
@@ -69,7 +88,7 @@ func (s *survey) count(f *object.Finder, t *tile) {
 	var counts tally
 	t.restless, t.seeds, t.largest = 0, nil, largest{}
 	regionOf := s.world.regionOf
-	t.pieces = s.scan(f, t, func(c object.Cluster) {
+	pieces := s.scan(f, t, func(c object.Cluster) {
 		for _, o := range c.Objects {
 			counts.add(o, regionOf)
 		}
@@ -82,5 +101,6 @@ func (s *survey) count(f *object.Finder, t *tile) {
 			}
 		}
 	})
-	t.rows = counts.rows
+	enclosed, rest := s.countEnclosed(f, t, pieces)
+	t.rows, t.enclosed, t.pieces = counts.rows, slices.Collect(maps.Values(enclosed.rows)), rest
 }

@@ -6,6 +6,7 @@ import (
 	"iter"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/base/integer"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 	"github.com/lifebatch/lifebatch/internal/grid/object"
@@ -21,17 +22,24 @@ type world interface {
 	regionIn(plane.Rect) Region // for a box within the grid
 }
 
+var errNoRoom = exit.Inputf("the pattern is spread too far for a census in this much memory; give the process more, or cut out a part with convert --region")
+
 type gridWorld struct{ *cells.Grid }
 
 func (w gridWorld) whole() plane.Rect {
 	return plane.Rect{Width: int64(w.Width()), Height: int64(w.Height())}
 }
 
-func (w gridWorld) tiles() (tiles []tile) {
+func (w gridWorld) tiles() ([]tile, error) {
+	count := integer.CeilDiv(w.whole().Width, tileSide) * integer.CeilDiv(w.whole().Height, tileSide)
+	if count > mostTiles() {
+		return nil, errNoRoom
+	}
+	tiles := make([]tile, 0, count)
 	for corner := range cornersIn(w.whole(), tileSide) {
 		tiles = append(tiles, tile{Rect: w.whole().Intersect(plane.Rect{X: corner.X, Y: corner.Y, Width: tileSide, Height: tileSide})})
 	}
-	return tiles
+	return tiles, nil
 }
 
 func cornersIn(r plane.Rect, step int64) iter.Seq[plane.Point] {
@@ -99,19 +107,23 @@ type planeWorld struct{ plane.Plane }
 
 // Hashlife can hold far more objects than could ever be counted one by one.
 const (
-	mostCells = 1 << 36
-	mostTiles = 1 << 21
+	mostCells      = 1 << 36
+	mostPlaneTiles = 1 << 21
 )
 
 func (w planeWorld) tiles() (tiles []tile, err error) {
 	population, _ := w.Population().Int64()
+	room := mostTiles()
 	var corners []plane.Point
 	for corner := range w.Nodes(tileLevel, plane.Everywhere()) {
-		if population > mostCells || len(corners) == mostTiles {
-			return nil, exit.Inputf("the pattern's %s cells are too many, or too far spread, to count object by object; take an earlier generation", w.Population())
+		if population > mostCells || len(corners) == mostPlaneTiles {
+			return nil, exit.Inputf("the pattern's %s cells are too many, or too far spread, to count object by object; take an earlier generation, or cut out a part with convert --region", w.Population())
+		} else if int64(len(corners)) == room {
+			return nil, errNoRoom
 		}
 		corners = append(corners, tileCorner(plane.Point{X: corner.X, Y: corner.Y - 1}))
 	}
+	tiles = make([]tile, 0, len(corners))
 	for _, corner := range object.ShapeOf(corners) {
 		tiles = append(tiles, tile{Rect: plane.Rect{X: corner.X, Y: corner.Y, Width: tileSide, Height: tileSide}})
 	}

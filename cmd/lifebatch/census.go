@@ -150,7 +150,7 @@ func codeToFind(r rule.Rule, text string) (string, error) {
 	// A code may draw its object in any phase or orientation, but a census has one code for all.
 	finder.AddCells(drawn)
 	switch objects := finder.Objects(object.UsualEffort); {
-	case slices.ContainsFunc(objects, func(o object.Object) bool { return o.Kind == object.Unsettled }):
+	case slices.ContainsFunc(objects, object.Object.IsUnsettled): // too hard to name here, so the code is taken as it is
 	case len(objects) == 1:
 		return objects[0].Kind.Code, nil
 	case len(objects) > 1 && strings.HasPrefix(code, "xs"):

@@ -66,7 +66,7 @@ func (w *worker) finish(soup int64) error {
 func (w *worker) measure(bound life) error {
 	const firstSpan, usualSlack = 64, 1024
 	// Under many rules no soup lasts as long as it takes to notice that one has settled.
-	if least := max(w.longest.least(), w.depot.leastLifespan.Load()); least > 0 && bound.Lifespan < least+usualSlack {
+	if least := max(w.longest.least(), w.exchange.leastLifespan.Load()); least > 0 && bound.Lifespan < least+usualSlack {
 		if by, settled := w.replayer.SettledBy(w.cellsOf(bound.Soup), least); settled && !w.mayBeLongest(life{bound.Soup, by}) {
 			return nil
 		}

@@ -180,15 +180,15 @@ func FuzzRecord(f *testing.F) {
 			job, fsys := briefJob(t)
 			fsys.Put(csvPath, header)
 			fsys.Put(sweepdir.Search.Record(csvPath), record)
-			l := &ledger{plan: job.Plan}
-			if err := l.open(job); errors.Is(err, exit.ErrInput) {
+			s := &store{plan: job.Plan}
+			if err := s.open(job); errors.Is(err, exit.ErrInput) {
 				continue
 			} else if err != nil {
 				t.Fatal(err)
 			}
-			summary := l.total.summary(job.Plan)
-			if summary.Done+l.total.Done.missing(job.Soups).count() != job.Soups {
-				t.Errorf("the soups done are %v", l.total.Done)
+			summary := s.total.summary(job.Plan)
+			if summary.Done+s.total.Done.missing(job.Soups).count() != job.Soups {
+				t.Errorf("the soups done are %v", s.total.Done)
 			}
 			for _, row := range summary.Objects {
 				if !(row.Share > 0 && row.Share <= 1) || units.Printable(row.Code) != row.Code {

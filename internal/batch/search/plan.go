@@ -23,7 +23,7 @@ type Plan struct {
 	Rule     rule.Rule
 }
 
-// Check reports why the plan cannot be carried out.
+// Check returns an error if the plan cannot be carried out.
 func (p Plan) Check() error {
 	switch {
 	case p.Root == "":

@@ -35,50 +35,50 @@ type state struct {
 	tally
 }
 
-func (l *ledger) state() state {
-	return state{l.plan.Root, l.plan.Symmetry.String(), l.plan.Rule.String(), l.total}
+func (s *store) state() state {
+	return state{s.plan.Root, s.plan.Symmetry.String(), s.plan.Rule.String(), s.total}
 }
 
 func checksum(text []byte) string { return fmt.Sprintf("%016x", xxh3.Hash(text)) }
 
-func (l *ledger) writeRecord() error {
-	text, err := json.Marshal(l.state())
+func (s *store) writeRecord() error {
+	text, err := json.Marshal(s.state())
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(l.fsys, sweepdir.Search.Record(l.path), func(w io.Writer) error {
+	return atomicfile.Write(s.fsys, sweepdir.Search.Record(s.path), func(w io.Writer) error {
 		return json.NewEncoder(w).Encode(record{newestFormat, checksum(text), text})
 	})
 }
 
-func (l *ledger) readRecord() error {
-	path := sweepdir.Search.Record(l.path)
-	text, err := vfs.ReadFile(l.fsys, path, math.MaxInt32)
+func (s *store) readRecord() error {
+	path := sweepdir.Search.Record(s.path)
+	text, err := vfs.ReadFile(s.fsys, path, math.MaxInt32)
 	if err != nil {
 		return fmt.Errorf("cannot read %s: %w", path, vfs.Cause(err))
 	}
 	// The rest of the CSV is written afresh, so only its header need show that it is the search's.
-	start, err := vfs.ReadFile(l.fsys, l.path, int64(len(header)))
+	start, err := vfs.ReadFile(s.fsys, s.path, int64(len(header)))
 	if err != nil {
-		return fmt.Errorf("cannot read %s: %w", l.path, vfs.Cause(err))
+		return fmt.Errorf("cannot read %s: %w", s.path, vfs.Cause(err))
 	}
 	var r record
 	var stored state
 	if err = json.Unmarshal(text, &r); r.Format > newestFormat {
-		return l.claim.Refuse("was begun by a newer lifebatch")
+		return s.claim.Refuse("was begun by a newer lifebatch")
 	}
 	if err != nil || r.Format < 1 || r.Checksum != checksum(r.Search) || json.Unmarshal(r.Search, &stored) != nil || !stored.isSound() {
-		return l.claim.Refuse("cannot be continued, because %s is damaged", path)
+		return s.claim.Refuse("cannot be continued, because %s is damaged", path)
 	}
-	switch differences := stored.differences(l.state()); {
+	switch differences := stored.differences(s.state()); {
 	case string(start) != header:
-		return l.claim.Refuse("is not what the search wrote there")
+		return s.claim.Refuse("is not what the search wrote there")
 	case differences != nil:
-		return l.claim.Refuse("belongs to another search, whose %s", strings.Join(differences, ", and "))
-	case stored.Done.end() > l.plan.Soups:
-		return exit.Inputf("%s has already gone beyond %d soups; give --soups %d or more, or choose another file", l.path, l.plan.Soups, stored.Done.end())
+		return s.claim.Refuse("belongs to another search, whose %s", strings.Join(differences, ", and "))
+	case stored.Done.end() > s.plan.Soups:
+		return exit.Inputf("%s has already gone beyond %d soups; give --soups %d or more, or choose another file", s.path, s.plan.Soups, stored.Done.end())
 	}
-	l.total = stored.tally
+	s.total = stored.tally
 	return nil
 }
 

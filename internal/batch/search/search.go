@@ -72,23 +72,23 @@ func Run(ctx context.Context, job Job) (*Summary, error) {
 		return nil, err
 	}
 
-	// The other ranks' ledgers stay empty.
-	book := &ledger{plan: job.Plan}
-	if err := comm.OnFirstRank(job.Comm, func() error { return book.open(job) }); err != nil {
+	// The other ranks' stores stay empty.
+	results := &store{plan: job.Plan}
+	if err := comm.OnFirstRank(job.Comm, func() error { return results.open(job) }); err != nil {
 		return nil, err
 	}
-	job.tell(book)
-	cause, err := job.carryOut(ctx, k, book)
-	if err := comm.FirstError(job.Comm, cmp.Or(err, book.close())); err != nil {
+	job.reportProgress(results)
+	cause, err := job.carryOut(ctx, k, results)
+	if err := comm.FirstError(job.Comm, cmp.Or(err, results.close())); err != nil {
 		return nil, err
 	}
 	cause = comm.FirstError(job.Comm, cause)
-	summary := book.total.summary(job.Plan)
+	summary := results.total.summary(job.Plan)
 	return summary, comm.OnFirstRank(job.Comm, func() error {
 		if summary.Done == job.Soups {
 			return nil
 		} else if cause == nil {
-			first := job.appendName(nil, book.total.Done.missing(job.Soups)[0][0])
+			first := job.appendName(nil, results.total.Done.missing(job.Soups)[0][0])
 			return fmt.Errorf("%w: %d of %d soups, of which the first is %s, are not counted; repeat the command with fewer --workers or more memory",
 				plane.ErrMemory, job.Soups-summary.Done, job.Soups, units.Printable(string(first)))
 		}
@@ -97,42 +97,42 @@ func Run(ctx context.Context, job Job) (*Summary, error) {
 }
 
 // carryOut runs this rank's workers and attends the meetings.
-func (job Job) carryOut(ctx context.Context, k *kernel.Kernel, book *ledger) (cause, err error) {
+func (job Job) carryOut(ctx context.Context, k *kernel.Kernel, results *store) (cause, err error) {
 	ranks := job.Comm
 	var missing spans
-	decode(comm.Broadcast(ranks, encode(book.total.Done.missing(job.Soups))), &missing)
-	depot := newDepot(job)
+	decode(comm.Broadcast(ranks, encode(results.total.Done.missing(job.Soups))), &missing)
+	exchange := newExchange(job)
 	share := func() {
 		// Only the first rank knows the last value.
 		values := make([]uint64, ranks.Size()+1)
-		values[ranks.Rank()], values[ranks.Size()] = uint64(depot.want()), uint64(book.total.Longest.least())
+		values[ranks.Rank()], values[ranks.Size()] = uint64(exchange.want()), uint64(results.total.Longest.least())
 		ranks.Sum(values)
-		depot.supply(missing.deal(values[:ranks.Size()])[ranks.Rank()], len(missing) == 0, int64(values[ranks.Size()]))
+		exchange.supply(missing.deal(values[:ranks.Size()])[ranks.Rank()], len(missing) == 0, int64(values[ranks.Size()]))
 	}
 	share()
 
 	warned := false
-	work := func(ctx context.Context) error { return runWorkers(ctx, job, k, depot) }
+	work := func(ctx context.Context) error { return runWorkers(ctx, job, k, exchange) }
 	return meeting.Hold(ctx, ranks, job.pace.meet, work, func() (err error) {
-		messages := ranks.Gather(encode(depot.collect()))
+		messages := ranks.Gather(encode(exchange.collect()))
 		if ranks.Rank() == 0 {
 			for _, message := range messages {
 				var found tally
 				decode(message, &found)
-				book.enter(&found)
+				results.enter(&found)
 			}
-			err = book.saveIfDue()
-			job.tell(book)
-			warned = warned || job.warnOfEndless(&book.total)
+			err = results.saveIfDue()
+			job.reportProgress(results)
+			warned = warned || job.warnOfEndless(&results.total)
 		}
 		share()
 		return err
 	})
 }
 
-func (job Job) tell(book *ledger) {
+func (job Job) reportProgress(results *store) {
 	if job.Comm.Rank() == 0 && job.Progress != nil {
-		job.Progress(book.total.Done.count())
+		job.Progress(results.total.Done.count())
 	}
 }
 

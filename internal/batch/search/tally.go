@@ -10,24 +10,24 @@ const mostLongest = 10
 
 // A tally is what some soups have left.
 type tally struct {
-	Done    spans            `json:"done"`
-	Objects map[string]*find `json:"objects"` // by apgcode
-	Longest longestLives     `json:"longest"`
+	Done    spans                   `json:"done"`
+	Objects map[string]*objectCount `json:"objects"` // by apgcode
+	Longest longestLives            `json:"longest"`
 }
 
-// A find counts one kind of object.
-type find struct {
+// An objectCount counts one kind of object.
+type objectCount struct {
 	Count int64 `json:"count"`
 	First int64 `json:"first"` // the soup with the least number that left one
 }
 
-func (t *tally) add(code string, more find) {
+func (t *tally) add(code string, more objectCount) {
 	if f := t.Objects[code]; f != nil {
 		f.Count, f.First = f.Count+more.Count, min(f.First, more.First)
 		return
 	}
 	if t.Objects == nil {
-		t.Objects = map[string]*find{}
+		t.Objects = map[string]*objectCount{}
 	}
 	t.Objects[code] = new(more)
 }
@@ -54,7 +54,7 @@ func longestFirst(a, b life) int {
 	return cmp.Or(cmp.Compare(b.Lifespan, a.Lifespan), cmp.Compare(a.Soup, b.Soup))
 }
 
-// A longestLives has the longest lives, in order.
+// A longestLives has at most mostLongest lives, longest first.
 type longestLives []life
 
 func (p longestLives) admits(l life) bool {

@@ -31,9 +31,9 @@ type candidate struct {
 type worker struct {
 	job      Job
 	ctx      context.Context
-	depot    *depot
+	exchange *exchange
 	replayer *ash.Runner // for the soups that need a second look
-	hand     span        // soups taken, and not yet started
+	taken    span        // soups taken, and not yet started
 
 	// These are since it last handed in.
 	found      tally
@@ -45,7 +45,7 @@ type worker struct {
 	cells   []plane.Point
 }
 
-func runWorkers(ctx context.Context, job Job, k *kernel.Kernel, d *depot) error {
+func runWorkers(ctx context.Context, job Job, k *kernel.Kernel, e *exchange) error {
 	group, ctx := errgroup.WithContext(ctx)
 	for range min(int64(job.Workers), job.Soups) {
 		group.Go(func() error {
@@ -59,8 +59,8 @@ func runWorkers(ctx context.Context, job Job, k *kernel.Kernel, d *depot) error 
 				return err
 			}
 			defer replayer.Close()
-			w := &worker{job: job, ctx: ctx, depot: d, replayer: replayer, handedIn: time.Now()}
-			for err == nil && d.wait(ctx) {
+			w := &worker{job: job, ctx: ctx, exchange: e, replayer: replayer, handedIn: time.Now()}
+			for err == nil && e.wait(ctx) {
 				err = cmp.Or(runner.Run(ctx, w), w.handIn())
 			}
 			return err
@@ -70,13 +70,13 @@ func runWorkers(ctx context.Context, job Job, k *kernel.Kernel, d *depot) error 
 }
 
 func (w *worker) Next() (soup int64, cells []plane.Point, ok bool) {
-	if w.hand[0] == w.hand[1] {
-		if w.hand = w.depot.take(); w.hand[0] == w.hand[1] {
+	if w.taken[0] == w.taken[1] {
+		if w.taken = w.exchange.take(); w.taken[0] == w.taken[1] {
 			return 0, nil, false
 		}
 	}
-	soup = w.hand[0]
-	w.hand[0]++
+	soup = w.taken[0]
+	w.taken[0]++
 	return soup, w.cellsOf(soup), true
 }
 
@@ -111,13 +111,13 @@ func (w *worker) Done(result ash.Result) error {
 // count notes that a soup is done, and has left these.
 func (w *worker) count(soup int64, codes ...string) {
 	for _, code := range codes {
-		w.found.add(code, find{Count: 1, First: soup})
+		w.found.add(code, objectCount{Count: 1, First: soup})
 	}
 	w.found.Done = append(w.found.Done, span{soup, soup + 1})
 }
 
 func (w *worker) mayBeLongest(l life) bool {
-	return l.Lifespan >= w.depot.leastLifespan.Load() && w.longest.admits(l)
+	return l.Lifespan >= w.exchange.leastLifespan.Load() && w.longest.admits(l)
 }
 
 func (w *worker) noteLife(l life) {
@@ -125,7 +125,7 @@ func (w *worker) noteLife(l life) {
 	w.found.Longest.add(l)
 }
 
-// handIn leaves the results so far at the depot. Exact lifespans are slow to find, so that
+// handIn leaves the results so far at the exchange. Exact lifespans are slow to find, so that
 // is done only now, and the likeliest first: these put most others out of the running.
 func (w *worker) handIn() error {
 	candidates := w.candidates
@@ -145,7 +145,7 @@ func (w *worker) handIn() error {
 		w.count(c.bound.Soup, c.codes...)
 	}
 	w.found.Done.tidy()
-	w.depot.leave(&w.found)
+	w.exchange.leave(&w.found)
 	w.found, w.handedIn = tally{Done: w.found.Done[:0]}, time.Now()
 	return nil
 }

@@ -92,7 +92,7 @@ func (a *arena) cells() *kernel.Arena { return a.copies[*a.now&1] }
 // earlier returns the cells as they were before the last step.
 func (a *arena) earlier() *kernel.Arena { return a.copies[^*a.now&1] }
 
-// wake must follow any change to the cells in a box, but for a step.
+// wake must be called after the cells in a box are changed by anything other than a step.
 func (a *arena) wake(changed box) {
 	a.used.add(changed)
 	a.awake.add(changed.grown(stepLength))

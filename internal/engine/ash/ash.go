@@ -74,7 +74,7 @@ type Runner struct {
 	codes   []string
 }
 
-// New returns a runner, unless [object.Check] objects to the rule. It must be closed.
+// New returns a runner, or the error of [object.Check]. It must be closed.
 func New(k *kernel.Kernel, r rule.Rule) (*Runner, error) {
 	finder, err := object.NewFinder(r)
 	if err != nil {
@@ -101,7 +101,7 @@ func (r *Runner) Run(ctx context.Context, feed Feed) error {
 	for {
 		r.queue.reset()
 		for i := range r.soups {
-			if err := r.tend(ctx, &r.soups[i], feed); err != nil {
+			if err := r.queueStep(ctx, &r.soups[i], feed); err != nil {
 				return err
 			}
 		}
@@ -112,8 +112,8 @@ func (r *Runner) Run(ctx context.Context, feed Feed) error {
 	}
 }
 
-// tend queues the next step of an arena's soup, or of a new one if that has ended.
-func (r *Runner) tend(ctx context.Context, s *soup, feed Feed) error {
+// queueStep queues the next step of an arena's soup, or of a new one if that has ended.
+func (r *Runner) queueStep(ctx context.Context, s *soup, feed Feed) error {
 	for {
 		if !s.busy || s.steps%reviewEvery == 0 {
 			if err := ctx.Err(); err != nil {

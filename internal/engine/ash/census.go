@@ -11,10 +11,10 @@ const mostKinds = 1 << 16
 
 // censusAsleep names the objects of a soup that has not changed since some step, and whose flights have left.
 func (r *Runner) censusAsleep(s *soup, since int) Result {
-	r.show(s)
+	r.loadFinder(s)
 	objects := r.finder.Objects(0)
-	if slices.ContainsFunc(objects, func(o object.Object) bool { return isUnsettled(o) || o.Kind.Period > 2 }) {
-		if objects = r.finder.Objects(object.UsualEffort); slices.ContainsFunc(objects, isUnsettled) {
+	if slices.ContainsFunc(objects, func(o object.Object) bool { return o.IsUnsettled() || o.Kind.Period > 2 }) {
+		if objects = r.finder.Objects(object.UsualEffort); slices.ContainsFunc(objects, object.Object.IsUnsettled) {
 			return Result{Outcome: Unfinished}
 		}
 	}
@@ -23,7 +23,7 @@ func (r *Runner) censusAsleep(s *soup, since int) Result {
 
 // censusAwake names the objects of a soup if they can be proved never to meet. Otherwise it runs on.
 func (r *Runner) censusAwake(s *soup) Result {
-	r.show(s)
+	r.loadFinder(s)
 	for _, f := range s.flights {
 		var rows [shipSide]uint64
 		for y := range rows {
@@ -33,16 +33,14 @@ func (r *Runner) censusAwake(s *soup) Result {
 		r.finder.AddRows(int64(corner.x), int64(corner.y), rows[:])
 	}
 	objects := r.finder.Objects(object.UsualEffort)
-	if slices.ContainsFunc(objects, isUnsettled) || !r.stepper.Apart(objects) {
+	if slices.ContainsFunc(objects, object.Object.IsUnsettled) || !r.stepper.Apart(objects) {
 		return Result{}
 	}
 	return r.settled(s.steps, objects, nil)
 }
 
-func isUnsettled(o object.Object) bool { return o.Kind == object.Unsettled }
-
-// show gives the finder the arena's cells.
-func (r *Runner) show(s *soup) {
+// loadFinder gives the finder the arena's cells.
+func (r *Runner) loadFinder(s *soup) {
 	r.finder.Clear()
 	for x, y := range s.used.all() {
 		if block := &s.cells()[x].Blocks[y]; !block.IsEmpty() {

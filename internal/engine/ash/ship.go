@@ -78,13 +78,13 @@ func (r *Runner) shipOf(shape uint64) *ship {
 		if len(r.ships) == mostShapes {
 			clear(r.ships)
 		}
-		s = r.study(shape)
+		s = r.identifyShip(shape)
 		r.ships[shape] = s
 	}
 	return s
 }
 
-func (r *Runner) study(shape uint64) *ship {
+func (r *Runner) identifyShip(shape uint64) *ship {
 	var cells object.Shape
 	for rest := shape; rest != 0; rest &= rest - 1 {
 		bit := int64(bits.TrailingZeros64(rest))

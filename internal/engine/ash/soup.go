@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// middle is that of a block, where a soup wakes the fewest. It is also near that of one
-	// of the finder's squares, so the ash lies across few of those.
+	// middle is where a soup's centre goes: in the middle of a block, so that it wakes the
+	// fewest, and near the middle of one of the finder's squares, so that its ash lies in few.
 	middle = (across/2+1)*side + side/2
 	// reviewEvery is the steps between two looks for spaceships and for regularity.
 	reviewEvery = 8
@@ -19,7 +19,8 @@ const (
 	mostSteps, mostWork = 1 << 14, 1 << 22
 	// crowded is how many blocks must be awake for the population to be worth counting.
 	crowded = 256
-	// A soup seems regular if its activity at so many reviews has been seen before, no longer ago than that.
+	// A soup seems regular if its activity at the last regularReviews reviews repeats that
+	// of at most longestLag reviews earlier.
 	regularReviews, longestLag = 6, 48
 )
 
@@ -34,8 +35,8 @@ type soup struct {
 	flights []flight
 	due     int // the first step at which a flight needs attention
 
-	activity []byte // at each review: the cells that the last step changed, modulo 256
-	patience int    // the step before which no more is tried to prove it settled
+	activity  []byte // at each review: the cells that the last step changed, modulo 256
+	nextProof int    // the first step at which to try again to prove it settled
 }
 
 // start puts some cells in the middle of an empty arena.
@@ -86,10 +87,10 @@ func (r *Runner) review(s *soup) Result {
 		return Result{Outcome: Unfinished}
 	}
 	s.activity = append(s.activity, byte(r.liftShips(s)))
-	if s.steps < s.patience || !s.seemsRegular() {
+	if s.steps < s.nextProof || !s.seemsRegular() {
 		return Result{}
 	}
-	s.patience = s.steps + s.steps/4 + regularReviews*reviewEvery
+	s.nextProof = s.steps + s.steps/4 + regularReviews*reviewEvery
 	return r.censusAwake(s)
 }
 

@@ -29,7 +29,7 @@ func (q *inquiry) objectsIn(cells object.Shape, effort int) (objects []object.Ob
 	for share := 0; ; {
 		objects = q.finder.Objects(share)
 		restless := countRestless(objects)
-		if !slices.ContainsFunc(objects, func(o object.Object) bool { return o.Kind == object.Unsettled }) {
+		if !slices.ContainsFunc(objects, object.Object.IsUnsettled) {
 			if int64(restless)*int64(len(objects)) <= mostPairs && q.stepper.Apart(objects) {
 				return slices.Clone(objects), true
 			} else if share >= object.UsualEffort {
@@ -67,7 +67,7 @@ func (q *inquiry) asObjects(generation int64, cells object.Shape, effort int) *e
 			for _, o := range earlier {
 				cells = append(cells, o.Cells()...)
 			}
-			slices.SortFunc(cells, object.ReadingOrder)
+			slices.SortFunc(cells, plane.Point.Compare)
 			return hasSoMany(p, cells) && slices.Equal(cells, cellsOf(p)) && q.stepper.Apart(earlier), nil
 		},
 		describe: func(p plane.Plane) Fate {

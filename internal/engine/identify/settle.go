@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// mostCells bounds a pattern that is searched for objects. Until the last look, the
-	// bound is mostBoiling unless its population is level.
+	// A pattern is searched for objects only if it has at most mostCells. Before the last
+	// look, one whose population has no cycle must have at most mostBoiling.
 	mostCells, mostBoiling = 1 << 22, 1 << 14
 	// mostPairs bounds the approaches of objects that are worked out.
 	mostPairs = 1 << 28

@@ -1,7 +1,6 @@
 package apgcode
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -57,6 +56,6 @@ func Decode(code string) ([]plane.Point, error) {
 
 // inReadingOrder sorts cells, and drops repeats.
 func inReadingOrder(cells []plane.Point) []plane.Point {
-	slices.SortFunc(cells, func(a, b plane.Point) int { return cmp.Or(cmp.Compare(a.Y, b.Y), cmp.Compare(a.X, b.X)) })
+	slices.SortFunc(cells, plane.Point.Compare)
 	return slices.Compact(cells)
 }

@@ -72,7 +72,7 @@ type Taker struct {
 	finders []*object.Finder // one for each worker that has been needed
 }
 
-// New returns a taker, unless [object.Check] objects to the rule.
+// New returns a taker, or the error of [object.Check].
 func New(r rule.Rule, options Options) (*Taker, error) {
 	options.Workers = min(cmp.Or(options.Workers, runtime.GOMAXPROCS(0)), runtime.GOMAXPROCS(0))
 	return &Taker{rule: r, options: options}, object.Check(r)

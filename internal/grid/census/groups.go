@@ -36,7 +36,7 @@ func (l *largest) add(cells int, homes ...plane.Point) {
 	}
 }
 
-// growGroups looks for the objects that a glance at each cluster has missed.
+// growGroups looks for the objects that a brief run of each cluster has missed.
 func (s *survey) growGroups(ctx context.Context) error {
 	spare, effort := s.efforts()
 	found := make([][]object.Group, len(s.tiles))
@@ -105,20 +105,20 @@ func (s *survey) efforts() (spare, share int) {
 }
 
 func (s *survey) grow(ctx context.Context, f *object.Finder, t *tile, effort int) (groups []object.Group) {
-	seeds := t.seeds
-	if t.restless > mostSeeds {
-		seeds = nil
+	starts := t.starts
+	if t.restless > mostRestless {
+		starts = nil
 		s.scan(f, t, func(c object.Cluster) {
 			if c.Restless {
-				seeds = append(seeds, c.Home)
+				starts = append(starts, c.Home)
 			}
 		})
 	}
-	for i := 0; i < len(seeds) && ctx.Err() == nil; i++ {
+	for i := 0; i < len(starts) && ctx.Err() == nil; i++ {
 		if i == 0 || f.Crowded() {
 			f.Open(s.world, t.Rect)
 		}
-		if group, found := f.Grow(seeds[i], effort); found {
+		if group, found := f.Grow(starts[i], effort); found {
 			groups = append(groups, group)
 		}
 	}

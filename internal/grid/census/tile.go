@@ -14,7 +14,7 @@ const (
 	tileSide  = 1 << tileLevel
 
 	// A tile with more restless clusters than this finds them again, to save memory.
-	mostSeeds = 64
+	mostRestless = 64
 
 	// bytesPerTile is about what a tile's results take, with the garbage that comes of them.
 	bytesPerTile = 1 << 10
@@ -26,7 +26,7 @@ type tile struct {
 	enclosed []Row          // the clusters that came in pieces, all in this tile
 	pieces   []object.Piece // of those that go on in other tiles
 	restless int64          // clusters
-	seeds    []plane.Point  // a cell of each of the first few
+	starts   []plane.Point  // a cell of each of the first few
 	largest  largest
 }
 
@@ -66,7 +66,7 @@ func (s *survey) addOther(code string, cells int64, region Region) {
 // indexOf finds the tile that has a cell.
 func (s *survey) indexOf(cell plane.Point) (index int, found bool) {
 	return slices.BinarySearchFunc(s.tiles, tileCorner(cell), func(t tile, corner plane.Point) int {
-		return object.ReadingOrder(plane.Point{X: t.X, Y: t.Y}, corner)
+		return plane.Point{X: t.X, Y: t.Y}.Compare(corner)
 	})
 }
 
@@ -86,17 +86,17 @@ func (s *survey) scan(f *object.Finder, t *tile, visit func(object.Cluster)) []o
 
 func (s *survey) count(f *object.Finder, t *tile) {
 	var counts tally
-	t.restless, t.seeds, t.largest = 0, nil, largest{}
+	t.restless, t.starts, t.largest = 0, nil, largest{}
 	regionOf := s.world.regionOf
 	pieces := s.scan(f, t, func(c object.Cluster) {
 		for _, o := range c.Objects {
 			counts.add(o, regionOf)
 		}
 		if c.Restless {
-			if t.restless++; t.restless <= mostSeeds {
-				t.seeds = append(t.seeds, c.Home)
+			if t.restless++; t.restless <= mostRestless {
+				t.starts = append(t.starts, c.Home)
 			}
-			if o := &c.Objects[0]; o.Kind == object.Unsettled {
+			if o := &c.Objects[0]; o.IsUnsettled() {
 				t.largest.add(len(o.Shape), c.Home)
 			}
 		}

@@ -80,7 +80,7 @@ func (w gridWorld) Home(cell plane.Point) plane.Point {
 	return plane.Point{X: int64(at.X), Y: int64(at.Y)}
 }
 
-func (w gridWorld) Fence() plane.Rect {
+func (w gridWorld) Bounds() plane.Rect {
 	if w.Topology() == edge.Dead {
 		return w.whole()
 	}
@@ -147,7 +147,7 @@ func (w planeWorld) Read(corner plane.Point, into *plane.Square) {
 }
 
 func (planeWorld) Home(cell plane.Point) plane.Point { return cell }
-func (planeWorld) Fence() plane.Rect                 { return plane.Rect{} }
+func (planeWorld) Bounds() plane.Rect                { return plane.Rect{} }
 
 func (planeWorld) regionIn(box plane.Rect) Region {
 	return Region{box.X, box.Y + 1, box.Width, box.Height}

@@ -58,12 +58,12 @@ func (f *Finder) visitIsland(island []word, visit func(Object)) bool {
 		}
 		isOwn = here && f.tile.Contains(home)
 	}
-	v := f.verdictOn(island, box)
-	if v.restless() || isStill(island) != (v.period == 1) || v.period == 2 && !f.stepsAlone(island) {
+	b := f.behaviourOf(island, box)
+	if b.restless() || isStill(island) != (b.period == 1) || b.period == 2 && !f.stepsAlone(island) {
 		return false
 	}
 	if isOwn {
-		f.objects = appendMoved(f.objects[:0], v.objects, cornerOf(box))
+		f.objects = appendMoved(f.objects[:0], b.objects, cornerOf(box))
 		for _, o := range f.objects {
 			visit(o)
 		}

@@ -13,26 +13,26 @@ type Finder struct {
 	sheet
 	stepper    *Stepper
 	kinds      map[string]*Kind
-	small      map[uint64]*verdict // on shapes that fit in 8x8 cells
-	large      map[string]*verdict // on any that recur
-	remembered int                 // the cells of all those shapes
+	small      map[uint64]*behaviour // of shapes that fit in 8x8 cells
+	large      map[string]*behaviour // of any that recur
+	remembered int                   // the cells of all those shapes
 
 	// Buffers.
 	cells    Shape
 	key      []byte
 	objects  []Object
-	clusters []sighting
+	clusters []placedCluster
 	trail    [4]Shape
 }
 
-// A sighting is a cluster of a pattern that was given in advance.
-type sighting struct {
-	start   word
-	box     plane.Rect
-	verdict *verdict
+// A placedCluster is a cluster of the cells that were added, and where it lies.
+type placedCluster struct {
+	start     word
+	box       plane.Rect
+	behaviour *behaviour
 }
 
-// NewFinder returns a finder with an empty pattern, unless [Check] objects to the rule.
+// NewFinder returns a finder with an empty pattern, or the error of [Check].
 func NewFinder(r rule.Rule) (*Finder, error) {
 	if err := Check(r); err != nil {
 		return nil, err
@@ -42,8 +42,8 @@ func NewFinder(r rule.Rule) (*Finder, error) {
 		sheet:   sheet{rule: squareRuleOf(table), corners: table.Next(rule.NorthWest | rule.SouthEast), index: map[plane.Point]*square{}},
 		stepper: NewStepper(table),
 		kinds:   map[string]*Kind{Unsettled.Code: Unsettled, EdgeDependent.Code: EdgeDependent},
-		small:   map[uint64]*verdict{},
-		large:   map[string]*verdict{},
+		small:   map[uint64]*behaviour{},
+		large:   map[string]*behaviour{},
 	}, nil
 }
 
@@ -106,7 +106,7 @@ func (f *Finder) Objects(effort int) []Object {
 				start, from := word{q, y, left}, len(f.words)
 				f.flood(inCluster, start, math.MaxInt)
 				box := boxOf(f.words[from:])
-				f.clusters = append(f.clusters, sighting{start, box, f.verdictOn(f.words[from:], box)})
+				f.clusters = append(f.clusters, placedCluster{start, box, f.behaviourOf(f.words[from:], box)})
 			}
 		}
 	}
@@ -114,7 +114,7 @@ func (f *Finder) Objects(effort int) []Object {
 
 	var groups []Group
 	for _, c := range f.clusters {
-		if effort > 0 && c.verdict.isSeed() && !(c.verdict.isGlider() && effort < lookAheadEffort) {
+		if effort > 0 && c.behaviour.isWorthGrowing() && !(c.behaviour.isGlider() && effort < lookAheadEffort) {
 			if group, found := f.Grow(c.start.first(), effort); found {
 				groups = append(groups, group)
 			}
@@ -125,14 +125,14 @@ func (f *Finder) Objects(effort int) []Object {
 		f.objects = append(f.objects, g.Objects...)
 	}
 	for _, c := range f.clusters {
-		if len(groups) == 0 || !grouped[sum(c.verdict.first, cornerOf(c.box))] {
-			f.objects = appendMoved(f.objects, c.verdict.objects, cornerOf(c.box))
+		if len(groups) == 0 || !grouped[sum(c.behaviour.first, cornerOf(c.box))] {
+			f.objects = appendMoved(f.objects, c.behaviour.objects, cornerOf(c.box))
 		}
 	}
 	return f.objects
 }
 
 // isGlider reports whether the cells are a spaceship too small to have sparks.
-func (v *verdict) isGlider() bool {
-	return v.moves && len(v.objects) == 1 && len(v.objects[0].Shape) <= 5
+func (b *behaviour) isGlider() bool {
+	return b.moves && len(b.objects) == 1 && len(b.objects[0].Shape) <= 5
 }

@@ -43,7 +43,7 @@ var attempts = []attempt{
 var widestAttempt = attempt{reach: 256, ships: true}
 
 // Grow looks for the objects of which the cluster with that live cell is made, or
-// is a part. It finds none unless they are more than a glance at the cluster shows.
+// is a part. It finds none unless they are more than a brief run of the cluster shows.
 // Whether it does depends on the effort, but not on how the pattern is placed or turned.
 func (f *Finder) Grow(cell plane.Point, effort int) (group Group, found bool) {
 	return f.grow(cell, effort, attempts)
@@ -72,7 +72,7 @@ func (f *Finder) grow(cell plane.Point, effort int, attempts []attempt) (group G
 		return Group{}, false
 	}
 	group = best.group()
-	return group, len(group.Clusters) > 1 || best.members[0].verdict.period == 0
+	return group, len(group.Clusters) > 1 || best.members[0].behaviour.period == 0
 }
 
 // group drops the bystanders from a trial that has succeeded: the clusters that

@@ -49,7 +49,7 @@ func (w *window) around(centre plane.Point) iter.Seq2[int, rule.Neighbourhood] {
 	return func(yield func(int, rule.Neighbourhood) bool) {
 		for row := range int64(3) {
 			cells, west := w.cells, plane.Point{X: centre.X - 1, Y: centre.Y - 1 + row}
-			for w.rows[row] < len(cells) && ReadingOrder(cells[w.rows[row]], west) < 0 {
+			for w.rows[row] < len(cells) && cells[w.rows[row]].Compare(west) < 0 {
 				w.rows[row]++
 			}
 			for i := w.rows[row]; i < len(cells) && cells[i].Y == west.Y && cells[i].X <= west.X+2; i++ {

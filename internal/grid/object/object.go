@@ -6,9 +6,10 @@
 //  1. It lays two generations on top of each other, and links the cells that could
 //     affect one another. Each cluster of linked cells is looked up by its shape, and
 //     a new shape is run alone for a few generations. That decides nearly all of ash.
-//  2. A cluster that is not yet known to have period 1 or 2 may be part of something
-//     larger, as a queen bee is of its shuttle. It is run for longer, with whatever
-//     comes within its reach, until that group recurs or the effort allowed is spent.
+//  2. Any cluster but a still life or an oscillator of period 2 is called restless. It
+//     may be part of something larger, as a queen bee is of its shuttle. So it is grown
+//     into a group: it is run for longer, with whatever comes within its reach, until
+//     they all recur or the effort allowed is spent.
 //  3. Whatever recurs is separated into the least parts that go alone as they do in
 //     company. So two blocks side by side are two objects, and a beacon is one.
 //
@@ -52,6 +53,9 @@ func (o Object) Cells() Shape { return o.Shape.moved(cornerOf(o.Box)) }
 // Moves reports whether the object is a spaceship.
 func (o Object) Moves() bool { return o.Move != plane.Point{} }
 
+// IsUnsettled reports whether the cells were not seen to recur.
+func (o Object) IsUnsettled() bool { return o.Kind == Unsettled }
+
 func objectOf(kind *Kind, cells Shape, move plane.Point) Object {
 	box := cells.Box()
 	return Object{kind, box, cells.moved(plane.Point{X: -box.X, Y: -box.Y}), move}
@@ -66,7 +70,7 @@ func appendMoved(to, objects []Object, by plane.Point) []Object {
 	return to
 }
 
-// Check reports why a rule has no objects that apgcodes can name.
+// Check returns an error for a rule whose objects apgcodes cannot name.
 func Check(r rule.Rule) error {
 	if r.HasB0() {
 		return exit.Inputf("the rule %s has B0, so empty space comes alive: objects need a rule without B0", r)

@@ -70,7 +70,7 @@ func counted(t *testing.T, f *Finder, cells Shape, effort int) map[string]int {
 		counts[o.Kind.Code]++
 		all = append(all, o.Cells()...)
 	}
-	if slices.SortFunc(all, ReadingOrder); !slices.Equal(all, cells) {
+	if slices.SortFunc(all, plane.Point.Compare); !slices.Equal(all, cells) {
 		t.Fatalf("the objects have the cells %v, not %v", all, cells)
 	}
 	return counts
@@ -121,10 +121,10 @@ func TestTheAshOfACatagolueSoup(t *testing.T) {
 	}
 }
 
-// StepBothWays steps cells within a fence as a list, and as squares.
-func StepBothWays(r rule.Rule, cells Shape, fence plane.Rect) (list, squares Shape) {
+// StepBothWays steps cells within some bounds as a list, and as squares.
+func StepBothWays(r rule.Rule, cells Shape, bounds plane.Rect) (list, squares Shape) {
 	f := must(NewFinder(r))
-	f.fence, f.stepper.fence = fence, fence
+	f.bounds, f.stepper.bounds = bounds, bounds
 	f.AddCells(cells)
 	for _, corner := range []plane.Point{{}, {X: side}, {Y: side}, {X: side, Y: side}} {
 		q := f.stepped(corner)

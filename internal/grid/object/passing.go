@@ -20,7 +20,7 @@ func (f *Finder) passing(cells Shape) (objects []Object) {
 	var parts []Shape
 	var rest Shape
 	for _, piece := range f.touching(cells) {
-		if _, move := f.stepper.Period(piece, glance); move != (plane.Point{}) {
+		if _, move := f.stepper.Period(piece, briefRun); move != (plane.Point{}) {
 			parts = append(parts, piece)
 		} else {
 			rest = append(rest, piece...)
@@ -67,7 +67,7 @@ func (s *Stepper) independent(parts []Shape, generations int) bool {
 			parts[i] = s.Step(nil, part)
 		}
 		alone := slices.Concat(parts...)
-		slices.SortFunc(alone, ReadingOrder)
+		slices.SortFunc(alone, plane.Point.Compare)
 		if together = s.Step(nil, together); !slices.Equal(together, alone) {
 			return false
 		}

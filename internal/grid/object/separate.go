@@ -22,10 +22,10 @@ func (f *Finder) separate(objects []Object, cells Shape, limit int) []Object {
 	s := f.stepper
 	s.stoppedBirth = false
 	period, move := s.Period(cells, limit)
-	needsFence := s.stoppedBirth
-	if fence := s.fence; !needsFence { // so that its parts are the same anywhere
-		s.fence = plane.Rect{}
-		defer func() { s.fence = fence }()
+	needsEdges := s.stoppedBirth
+	if bounds := s.bounds; !needsEdges { // so that its parts are the same anywhere
+		s.bounds = plane.Rect{}
+		defer func() { s.bounds = bounds }()
 	}
 	phases := s.Phases(cells, period+1)
 	if parts := cycleOf(phases).parts(s); len(parts) > 1 {
@@ -34,7 +34,7 @@ func (f *Finder) separate(objects []Object, cells Shape, limit int) []Object {
 		}
 		return objects
 	}
-	if needsFence {
+	if needsEdges {
 		return append(objects, objectOf(EdgeDependent, cells, move))
 	}
 	return append(objects, objectOf(f.kind(apgcode.Encode(phases[:period], move != plane.Point{}), period), cells, move))
@@ -82,7 +82,7 @@ func (c *cycle) canonicalOrder(islands int) (order []int) {
 	for i := range indices {
 		indices[i] = i
 	}
-	slices.SortFunc(indices, func(i, j int) int { return ReadingOrder(turn.Apply(c.phases[t][i]), turn.Apply(c.phases[t][j])) })
+	slices.SortFunc(indices, func(i, j int) int { return turn.Apply(c.phases[t][i]).Compare(turn.Apply(c.phases[t][j])) })
 	listed := make(map[int]bool, islands)
 	for _, i := range indices {
 		if island := c.islands.Find(c.first[t] + i); !listed[island] {

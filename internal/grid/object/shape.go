@@ -1,7 +1,6 @@
 package object
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
@@ -10,17 +9,9 @@ import (
 // A Shape is a list of live cells, in reading order.
 type Shape []plane.Point
 
-// ReadingOrder compares cells by row, and then by column.
-func ReadingOrder(a, b plane.Point) int {
-	if a.Y != b.Y {
-		return cmp.Compare(a.Y, b.Y)
-	}
-	return cmp.Compare(a.X, b.X)
-}
-
 // ShapeOf sorts cells in place, and drops repeats.
 func ShapeOf(cells []plane.Point) Shape {
-	slices.SortFunc(cells, ReadingOrder)
+	slices.SortFunc(cells, plane.Point.Compare)
 	return slices.Compact(cells)
 }
 
@@ -61,7 +52,7 @@ func (s Shape) moved(by plane.Point) Shape {
 
 // find returns the index of a cell, or of the first that follows it.
 func (s Shape) find(cell plane.Point) (index int, alive bool) {
-	return slices.BinarySearchFunc(s, cell, ReadingOrder)
+	return slices.BinarySearchFunc(s, cell, plane.Point.Compare)
 }
 
 // differenceBox returns the box of the cells that only one of two shapes has.
@@ -71,7 +62,7 @@ func differenceBox(a, b Shape) (box plane.Rect) {
 			a, b = a[1:], b[1:]
 			continue
 		}
-		if ReadingOrder(a[0], b[0]) > 0 {
+		if a[0].Compare(b[0]) > 0 {
 			a, b = b, a
 		}
 		box, a = Span(box, plane.Rect{X: a[0].X, Y: a[0].Y, Width: 1, Height: 1}), a[1:]

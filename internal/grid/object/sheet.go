@@ -15,8 +15,8 @@ type World interface {
 	Corners(tile plane.Rect) iter.Seq[plane.Point]
 	// Home returns the cell of the grid that is seen at some place.
 	Home(cell plane.Point) plane.Point
-	// Fence returns a grid with dead edges, and otherwise the empty rectangle.
-	Fence() plane.Rect
+	// Bounds returns the grid's rectangle if its edges are dead, and otherwise the empty rectangle.
+	Bounds() plane.Rect
 }
 
 // A layer is a kind of mark that floods leave on cells.
@@ -42,7 +42,7 @@ type sheet struct {
 	corners bool  // cells at opposite corners of a neighbourhood are linked
 	world   World // nil if all cells were given in advance
 	tile    plane.Rect
-	fence   plane.Rect
+	bounds  plane.Rect
 	index   map[plane.Point]*square
 	squares []*square // those beyond its length are for reuse
 	words   []word    // what floods have found
@@ -51,9 +51,9 @@ type sheet struct {
 var blank plane.Square
 
 func (s *sheet) reset(world World, tile plane.Rect) {
-	s.world, s.tile, s.fence = world, tile, plane.Rect{}
+	s.world, s.tile, s.bounds = world, tile, plane.Rect{}
 	if world != nil {
-		s.fence = world.Fence()
+		s.bounds = world.Bounds()
 	}
 	clear(s.index)
 	s.squares, s.words = s.squares[:0], s.words[:0]
@@ -119,10 +119,10 @@ func (s *sheet) step(next *plane.Square, corner plane.Point, at func(plane.Point
 		}
 	}
 	s.rule.step(next, &nine)
-	if !s.fence.IsEmpty() {
-		columns := columnsIn(s.fence, corner.X)
+	if !s.bounds.IsEmpty() {
+		columns := columnsIn(s.bounds, corner.X)
 		for y := range next {
-			next[y] &= columns & rowIn(s.fence, corner.Y+int64(y))
+			next[y] &= columns & rowIn(s.bounds, corner.Y+int64(y))
 		}
 	}
 }

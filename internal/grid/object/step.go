@@ -11,8 +11,8 @@ import (
 // no setting up, and its cost follows the live cells however they are spread.
 type Stepper struct {
 	next         [rule.Neighbourhoods]bool
-	fence        plane.Rect // if not empty, nothing is born outside it
-	stoppedBirth bool       // the fence has stopped a birth
+	bounds       plane.Rect // if not empty, nothing is born outside it
+	stoppedBirth bool       // a cell would have been born outside the bounds
 	died         bool       // in the last call of Period
 	buffers      [2]Shape
 }
@@ -85,7 +85,9 @@ func firstColumn(row Shape) int64 {
 	return row[0].X
 }
 
-func (s *Stepper) mayLive(cell plane.Point) bool { return s.fence.Width == 0 || s.fence.Contains(cell) }
+func (s *Stepper) mayLive(cell plane.Point) bool {
+	return s.bounds.Width == 0 || s.bounds.Contains(cell)
+}
 
 // Period returns the first generation, up to a limit, at which cells recur, and how
 // far they have moved by then. It is 0 if there is none.

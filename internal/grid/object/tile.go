@@ -10,9 +10,9 @@ import (
 // A larger cluster, or one that goes round a torus to meet itself, comes in [Piece]s.
 const LargestCluster = 1 << 14
 
-// A Cluster is what a glance shows of some linked cells.
+// A Cluster is what a brief run shows of some linked cells.
 type Cluster struct {
-	Home     plane.Point // its first live cell in the grid's reading order
+	Home     plane.Point // its first live cell in the grid's reading order, by which it is known
 	Objects  []Object    // overwritten for the next cluster
 	Restless bool        // [Finder.Grow] may find more
 }
@@ -20,7 +20,7 @@ type Cluster struct {
 // Open starts on one tile of a world, whose corner is that of a square.
 func (f *Finder) Open(world World, tile plane.Rect) {
 	f.reset(world, tile)
-	f.stepper.fence = f.fence
+	f.stepper.bounds = f.bounds
 }
 
 // Crowded reports whether so many squares are held that the tile should be opened afresh.
@@ -76,12 +76,12 @@ func (f *Finder) visitCluster(visit func(Cluster)) bool {
 			return distinct
 		}
 	}
-	v := f.verdictOn(f.words, box)
+	b := f.behaviourOf(f.words, box)
 	if inside {
-		c.Home = sum(v.first, cornerOf(box))
+		c.Home = sum(b.first, cornerOf(box))
 	}
-	f.objects = appendMoved(f.objects[:0], v.objects, cornerOf(box))
-	c.Objects, c.Restless = f.objects, v.isSeed()
+	f.objects = appendMoved(f.objects[:0], b.objects, cornerOf(box))
+	c.Objects, c.Restless = f.objects, b.isWorthGrowing()
 	visit(c)
 	return true
 }

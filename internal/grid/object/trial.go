@@ -34,14 +34,14 @@ type trial struct {
 }
 
 type member struct {
-	cells   Shape
-	home    plane.Point
-	verdict *verdict
+	cells     Shape
+	home      plane.Point
+	behaviour *behaviour
 }
 
 // run reports whether it has found more than the best trial so far, if there is one.
 func (t *trial) run(cell plane.Point, best *trial) bool {
-	if !t.takeIn(t.wordAt(cell)) || t.stay && !t.members[0].verdict.moves {
+	if !t.takeIn(t.wordAt(cell)) || t.stay && !t.members[0].behaviour.moves {
 		return false
 	}
 	if t.active = t.members[0].cells.Box(); best != nil {
@@ -73,13 +73,13 @@ func (t *trial) found() []Object {
 		return t.passers
 	}
 	box := t.start.Box()
-	return appendMoved(nil, t.verdictOnRecurring(t.start, box, t.period, t.move).objects, cornerOf(box))
+	return appendMoved(nil, t.behaviourOfRecurring(t.start, box, t.period, t.move).objects, cornerOf(box))
 }
 
 // addsTo reports whether there is a member that could affect another trial's.
 func (t *trial) addsTo(other *trial) bool {
 	return slices.ContainsFunc(t.members, func(m member) bool {
-		return (t.reach <= linkDistance || m.verdict.restless()) && !other.has(m.home)
+		return (t.reach <= linkDistance || m.behaviour.restless()) && !other.has(m.home)
 	})
 }
 
@@ -148,7 +148,7 @@ func (t *trial) searchIn(r plane.Rect) bool {
 			for y := int(max(r.Y-top, 0)); y < int(min(r.Y+r.Height-top, side)); y++ {
 				for q.unmarked(inCluster, y)&columns != 0 {
 					if !t.takeIn(word{q, y, q.unmarked(inCluster, y) & columns}) {
-						t.effort = 0 // whichever came first, so that turning the pattern changes nothing
+						t.effort = 0 // else what is left would depend on the order of the clusters, and so on how the pattern is turned
 						return false
 					}
 				}
@@ -162,16 +162,16 @@ func (t *trial) searchIn(r plane.Rect) bool {
 // ignores. It reports whether the trial can go on.
 func (t *trial) takeIn(start word) bool {
 	from := len(t.words)
-	if !t.flood(inCluster, start, min(LargestCluster, t.effort/glance)) {
+	if !t.flood(inCluster, start, min(LargestCluster, t.effort/briefRun)) {
 		t.effort = 0
 		return false
 	}
 	words := t.words[from:]
 	for _, w := range words {
-		t.effort -= glance * bits.OnesCount64(w.bits)
+		t.effort -= briefRun * bits.OnesCount64(w.bits)
 	}
-	m := member{cells: shapeOf(nil, words), verdict: t.verdictOn(words, boxOf(words))}
-	if len(t.members) > 0 && m.verdict.moves && !t.ships {
+	m := member{cells: shapeOf(nil, words), behaviour: t.behaviourOf(words, boxOf(words))}
+	if len(t.members) > 0 && m.behaviour.moves && !t.ships {
 		return t.effort > 0
 	}
 	home, _, distinct := t.homeOf(m.cells)

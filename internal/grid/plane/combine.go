@@ -147,7 +147,10 @@ func (p Plane) First(most int) []Point {
 
 // Compare puts cells in reading order.
 func (p Point) Compare(other Point) int {
-	return cmp.Or(cmp.Compare(p.Y, other.Y), cmp.Compare(p.X, other.X))
+	if p.Y != other.Y {
+		return cmp.Compare(p.Y, other.Y)
+	}
+	return cmp.Compare(p.X, other.X)
 }
 
 // remember computes a large node only once. For a small one, a map would cost more than it

@@ -3,8 +3,10 @@ package snapshot
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
+	"github.com/lifebatch/lifebatch/internal/grid/frame"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
@@ -28,8 +30,10 @@ func LoadPlane(path string) (*tile.Plane, error) {
 	} else {
 		loaded, err = loadPlaneFile(path)
 	}
-	if err != nil {
-		return nil, nameOtherLoader(err)
+	if errors.Is(err, snapfile.ErrTorus) {
+		return nil, fmt.Errorf("%w; call snapshot.Load", err)
+	} else if err != nil {
+		return nil, err
 	}
 	p := tile.NewPlane()
 	(*plane.Editable)(p).Store(loaded)
@@ -48,13 +52,29 @@ func loadPlaneFile(path string) (p plane.Plane, err error) {
 	return p, nil
 }
 
-// nameOtherLoader adds the way out to the error for a snapshot of the other kind.
-func nameOtherLoader(err error) error {
-	switch {
-	case errors.Is(err, snapfile.ErrPlane):
-		return fmt.Errorf("%w; call snapshot.LoadPlane", err)
-	case errors.Is(err, snapfile.ErrTorus):
-		return fmt.Errorf("%w; call snapshot.Load", err)
+// frameOf returns the rectangle that stands for a snapshot of the plane where a grid is
+// wanted. It is the torus that the first release saved for the same command.
+func frameOf(h snapfile.Header) plane.Rect { return frame.Round(h.Plane.Box, h.Plane.Frame) }
+
+// readFrame is [Read] for a snapshot of the plane, whose header is h.
+func readFrame(r io.Reader, h snapfile.Header) (*tile.Torus, error) {
+	within := frameOf(h)
+	if !frame.Fits(within) {
+		return nil, fmt.Errorf("%w %dx%d: the snapshot is of the infinite plane, and too large for a torus; call snapshot.LoadPlane", tile.ErrSize, within.Width, within.Height)
 	}
-	return err
+	p, _, err := snapfile.ReadPlane(r)
+	if err != nil {
+		return nil, err
+	}
+	grid, err := frame.ToGrid(p, within)
+	return (*tile.Torus)(grid), err
+}
+
+func verifyPlane(r io.Reader) (Info, error) {
+	p, h, err := snapfile.ReadPlane(r)
+	if err != nil {
+		return Info{}, err
+	}
+	h.Digest = frame.Digest(p, frameOf(h))
+	return infoOf(h), nil
 }

@@ -13,10 +13,13 @@
 package snapshot
 
 import (
+	"bytes"
 	"fmt"
 	"io"
+	"math"
 	"os"
 
+	"github.com/lifebatch/lifebatch/internal/grid/frame"
 	"github.com/lifebatch/lifebatch/internal/store/golly"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
@@ -38,8 +41,10 @@ var (
 	ErrNewer = snapfile.ErrNewer
 )
 
-// Info describes a snapshot. For one of the plane, Edges is "plane", the size is 0,
-// and Population is at most 2^63-1.
+// Info describes a snapshot. For one of the plane, Edges is "plane", the size and the
+// digest are those of the torus that [Load] gives, and a number that is too large for
+// its field is the largest that fits. If that torus is far beyond memory, the digest
+// is that of [tile.Plane.Digest].
 type Info struct {
 	Width, Height int
 	Rule          tile.Rule
@@ -56,6 +61,9 @@ func Save(path string, t *tile.Torus) error { return snapfile.Save(vfs.OS{}, pat
 
 // Load reads a snapshot file. A torus too large for memory is refused before
 // it is allocated, with an error that matches [tile.ErrSize].
+//
+// A snapshot of the plane gives the rectangle that the lifebatch command reports for
+// it. That is a plain torus, which wraps: to go on stepping the plane, call [LoadPlane].
 func Load(path string) (*tile.Torus, error) {
 	var t *tile.Torus
 	file, err := os.Open(path)
@@ -73,8 +81,7 @@ func Load(path string) (*tile.Torus, error) {
 // lifebatch command, passing over any that are damaged. It changes nothing in
 // the folder, and the run may be going on.
 func LoadNewest(dir string) (*tile.Torus, error) {
-	t, err := rundir.LoadNewest(vfs.OS{}, dir)
-	return t, nameOtherLoader(err)
+	return rundir.LoadNewest(vfs.OS{}, dir, Load)
 }
 
 // Write writes a snapshot to a stream.
@@ -82,23 +89,56 @@ func Write(w io.Writer, t *tile.Torus) error { return snapfile.Write(w, t) }
 
 // Read is [Load] for a stream, which must end where the snapshot does.
 func Read(r io.Reader) (*tile.Torus, error) {
-	t, err := snapfile.Read(onlySnapshot(r))
-	return t, nameOtherLoader(err)
+	h, whole, err := peek(r)
+	switch {
+	case err != nil:
+		return nil, err
+	case h.IsPlane():
+		return readFrame(whole, h)
+	}
+	return snapfile.Read(whole)
 }
 
-// ReadInfo reads and checks only the start of a snapshot.
-func ReadInfo(r io.Reader) (Info, error) { return infoOf(snapfile.ReadHeader(onlySnapshot(r))) }
+// ReadInfo reads and checks only the start of a snapshot, unless it is of the plane,
+// whose digest may need all of it.
+func ReadInfo(r io.Reader) (Info, error) {
+	h, whole, err := peek(r)
+	switch {
+	case err != nil:
+		return Info{}, err
+	case h.IsPlane() && frame.HasGridDigest(frameOf(h)):
+		return verifyPlane(whole)
+	}
+	return infoOf(h), nil
+}
 
 // Verify checks every byte of a snapshot, without holding the torus in memory.
-func Verify(r io.Reader) (Info, error) { return infoOf(snapfile.Verify(onlySnapshot(r))) }
-
-func infoOf(h snapfile.Header, err error) (Info, error) {
+func Verify(r io.Reader) (Info, error) {
+	h, whole, err := peek(r)
+	if err == nil && h.IsPlane() {
+		return verifyPlane(whole)
+	} else if err == nil {
+		h, err = snapfile.Verify(whole)
+	}
 	if err != nil {
 		return Info{}, err
 	}
+	return infoOf(h), nil
+}
+
+// peek reads a snapshot's header, and returns a stream that still starts with it.
+func peek(r io.Reader) (h snapfile.Header, whole io.Reader, err error) {
+	var start bytes.Buffer
+	r = onlySnapshot(r)
+	h, err = snapfile.ReadHeader(io.TeeReader(r, &start))
+	return h, io.MultiReader(&start, r), err
+}
+
+func infoOf(h snapfile.Header) Info {
 	info := Info{h.Width, h.Height, h.Rule, h.Generation, h.Population, h.Digest, golly.SuffixUnlessPlain(h.Topology, h.Width, h.Height)}
 	if h.IsPlane() {
-		info.Edges = golly.Plane
+		within := frameOf(h)
+		info.Width, info.Height, info.Edges = int(min(within.Width, math.MaxInt)), int(min(within.Height, math.MaxInt)), golly.Plane
 	}
-	return info, nil
+	return info
 }

@@ -26,11 +26,13 @@ var ErrNoSnapshot = exit.Input(errors.New("has saved no snapshot yet"))
 var errForeign = exit.Input(errors.New("is not this run's snapshot of that generation"))
 
 // LoadNewest is [Newest] for loading the snapshot, in one process and without notes.
-func LoadNewest(fsys vfs.FS, dir string) (t *tile.Torus, err error) {
+// One of the plane is left to loadPlane.
+func LoadNewest(fsys vfs.FS, dir string, loadPlane func(path string) (*tile.Torus, error)) (t *tile.Torus, err error) {
 	_, err = Newest(fsys, dir, comm.Solo{}, func(string, ...any) {}, func(s Snapshot) error {
 		h, err := snapfile.Peek(fsys, s.Path)
 		if err == nil && h.IsPlane() {
-			return fmt.Errorf("%s: %w", s.Path, snapfile.ErrPlane)
+			t, err = loadPlane(s.Path)
+			return err
 		}
 		// One torus serves every try, so that falling back needs no more memory.
 		if err == nil && (t == nil || t.Width() != h.Width || t.Height() != h.Height) {

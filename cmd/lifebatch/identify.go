@@ -76,7 +76,7 @@ func (a *app) identify(ctx context.Context, path string, f *identifyFlags) error
 	})
 	fate, err := identify.Identify(ctx, grid.Plane, f.options)
 	if hide(); errors.Is(err, plane.ErrMemory) {
-		return fmt.Errorf("%w, and there was no answer by generation %d; give more --memory", err, reached.Load())
+		return fmt.Errorf("%w, and there was no answer by generation %d; give the process more memory, or raise --memory", err, reached.Load())
 	} else if err != nil {
 		return err
 	}

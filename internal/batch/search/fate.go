@@ -30,8 +30,8 @@ func isEndless(code string) bool {
 // results, so a release that changes either needs a new format of record.
 const lastGeneration = 1 << 17
 
-// These bound the memory that a worker gives at first to a soup that it hands to identify.
-const leastMemory, usualMemory = 64 << 20, 128 << 20
+// usualMemory is the most that a worker gives at first to a soup that it hands to identify.
+const usualMemory = 128 << 20
 
 // finish tallies a soup that the runner could not, with the engine for any pattern.
 func (w *worker) finish(soup int64) error {

@@ -29,7 +29,7 @@ import (
 // A Job is a plan, and where and how to carry it out.
 type Job struct {
 	Plan
-	Workers int    // on each rank; by default, and at most, GOMAXPROCS
+	Workers int    // on each rank; by default, and at most, GOMAXPROCS, or as many as the memory holds
 	Kernel  string // as for [kernel.Choose]
 	Comm    comm.Comm
 
@@ -55,6 +55,9 @@ type pace struct {
 	stock int64         // the fewest soups that a rank wants in hand, for each worker
 }
 
+// bytesPerWorker is about twice what a worker's arenas and caches take. The rest is for identify.
+const bytesPerWorker = 32 << 20
+
 var usualPace = pace{meet: 100 * time.Millisecond, save: time.Second, stock: 1 << 13}
 
 // Run does what is missing of the job, and gives the first rank the summary of all
@@ -63,7 +66,8 @@ var usualPace = pace{meet: 100 * time.Millisecond, save: time.Second, stock: 1 <
 // done, and the error matches [plane.ErrMemory].
 func Run(ctx context.Context, job Job) (*Summary, error) {
 	job.pace, job.Workers = cmp.Or(job.pace, usualPace), min(cmp.Or(job.Workers, math.MaxInt), runtime.GOMAXPROCS(0))
-	job.memory = cmp.Or(job.memory, max(memory.Limit()/2/int64(job.Workers), leastMemory))
+	job.Workers = min(job.Workers, int(max(memory.Limit()/bytesPerWorker, 1)))
+	job.memory = cmp.Or(job.memory, memory.Limit()/2/int64(job.Workers))
 	k, err := kernel.Choose(job.Kernel)
 	if err = cmp.Or(job.Check(), exit.Input(err)); err == nil {
 		err = k.Check()

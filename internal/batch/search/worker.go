@@ -32,8 +32,8 @@ type worker struct {
 	job      Job
 	ctx      context.Context
 	exchange *exchange
-	replayer *ash.Runner // for the soups that need a second look
-	taken    span        // soups taken, and not yet started
+	replayer ash.Replayer // for the soups that need a second look
+	taken    span         // soups taken, and not yet started
 
 	// These are since it last handed in.
 	found      tally
@@ -54,7 +54,7 @@ func runWorkers(ctx context.Context, job Job, k *kernel.Kernel, e *exchange) err
 				return err
 			}
 			defer runner.Close()
-			replayer, err := ash.New(k, job.Rule)
+			replayer, err := ash.NewReplayer(k, job.Rule)
 			if err != nil {
 				return err
 			}

@@ -75,16 +75,19 @@ type Runner struct {
 }
 
 // New returns a runner, or the error of [object.Check]. It must be closed.
-func New(k *kernel.Kernel, r rule.Rule) (*Runner, error) {
+func New(k *kernel.Kernel, r rule.Rule) (*Runner, error) { return newRunner(k, r, together) }
+
+// newRunner gives arenas to only so many of the soups.
+func newRunner(k *kernel.Kernel, r rule.Rule, soups int) (*Runner, error) {
 	finder, err := object.NewFinder(r)
 	if err != nil {
 		return nil, err
 	}
 	runner := &Runner{
-		rule: r, board: k.NewBoard(r), arenas: kernel.NewArenas(together),
+		rule: r, board: k.NewBoard(r), arenas: kernel.NewArenas(soups),
 		stepper: object.NewStepper(r.Table()), finder: finder, ships: map[uint64]*ship{},
 	}
-	for i := range runner.soups {
+	for i := range soups {
 		s := &runner.soups[i]
 		s.copies, s.offset = runner.arenas.At(i)
 		s.now = &runner.now

@@ -94,7 +94,7 @@ func stepNaively(r rule.Rule, cells object.Shape, generations int64) object.Shap
 // checkSettled compares a result with the cells that a reference gives, then and much later.
 func checkSettled(t *testing.T, r *Runner, soup object.Shape, result Result, step func(rule.Rule, object.Shape, int64) object.Shape) {
 	t.Helper()
-	replayed := tiletest.Must(r.Replay(soup, result.By))
+	replayed := tiletest.Must(Replayer{r}.Replay(soup, result.By))
 	cells := step(r.rule, soup, replayed.Generation)
 	if _, same := cellsOf(replayed).MoveFrom(cells); !same || replayed.Generation != result.By {
 		t.Fatalf("soup %d has the wrong cells at generation %d", result.Soup, replayed.Generation)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/engine/universe"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
@@ -130,6 +131,15 @@ func TestTheLimitOnCellsIsCheckedAllTheWay(t *testing.T) {
 	}
 	if err := s.Record(last, plane.Count{Low: 1<<16 + 1}); last != 1<<17 || !errors.Is(err, ErrTooManyCells) {
 		t.Errorf("the last check is at %d, and gives %v", last, err)
+	}
+}
+
+func TestTooManyCellsToListAreAnError(t *testing.T) {
+	blocks := read(strings.Repeat(strings.Repeat("2ob", 200)+"$"+strings.Repeat("2ob", 200)+"2$", 200) + "!")
+	memory.ShareAmong(int(memory.Limit() / (16 << 20)))
+	defer memory.ShareAmong(1)
+	if _, err := Identify(t.Context(), blocks, Options{}); !errors.Is(err, plane.ErrMemory) || !strings.Contains(err.Error(), "160000 cells") {
+		t.Error(err)
 	}
 }
 

@@ -2,9 +2,11 @@ package identify
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
+	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/grid/object"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 )
@@ -13,6 +15,8 @@ const (
 	// A pattern is searched for objects only if it has at most mostCells. Before the last
 	// look, one whose population has no cycle must have at most mostBoiling.
 	mostCells, mostBoiling = 1 << 22, 1 << 14
+	// bytesPerCell is about what that search takes.
+	bytesPerCell = 128
 	// mostPairs bounds the approaches of objects that are worked out.
 	mostPairs = 1 << 28
 	// mostEffort is shared among the restless clusters at one look.
@@ -36,6 +40,9 @@ func (q *inquiry) settle(ctx context.Context, now plane.Plane, seen trend, isLas
 	population, _ := now.Population().Int64()
 	if population > mostCells || seen.growth != 0 || population > mostBoiling && !seen.isLevel() && !isLast {
 		return Fate{}, false, nil
+	}
+	if population*bytesPerCell > memory.ForEngine(0) {
+		return Fate{}, false, fmt.Errorf("%w: its %d cells are too many to search for objects", plane.ErrMemory, population)
 	}
 	cells := cellsOf(now)
 	end := q.asObjects(now.Generation, cells, q.effortFor(now, seen, isLast))
@@ -115,7 +122,9 @@ func hasSoMany(p plane.Plane, cells object.Shape) bool {
 	return p.Population() == plane.Count{Low: uint64(len(cells))}
 }
 
-func cellsOf(p plane.Plane) (cells object.Shape) {
+func cellsOf(p plane.Plane) object.Shape {
+	population, _ := p.Population().Int64()
+	cells := make(object.Shape, 0, population)
 	for run := range p.Runs(plane.Everywhere()) {
 		for i := range run.Length {
 			cells = append(cells, plane.Point{X: run.X + i, Y: run.Y})

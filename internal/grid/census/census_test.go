@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/grid/apgcode"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/census"
@@ -294,6 +296,22 @@ func TestThePlaneAgreesWithALargeGridAndSaysWhere(t *testing.T) {
 				t.Errorf("there is no block at %v", r)
 			}
 		}
+	}
+}
+
+func TestTooManyTilesForTheMemoryAreRefused(t *testing.T) {
+	builder := plane.NewBuilder(0)
+	for i := range int64(2000) {
+		builder.Set(i<<10, 0, true)
+	}
+	spread, thin := tiletest.Must(builder.Plane()), (*cells.Grid)(tiletest.Must(tile.New(2000<<10, 1)))
+	taker := tiletest.Must(census.New(thin.Rule(), census.Options{}))
+	memory.ShareAmong(int(memory.Limit() / (1 << 20)))
+	defer memory.ShareAmong(1)
+	_, onPlane := taker.Plane(t.Context(), spread)
+	_, onGrid := taker.Grid(t.Context(), thin)
+	if !errors.Is(onPlane, exit.ErrInput) || !errors.Is(onGrid, exit.ErrInput) {
+		t.Errorf("the plane gives %v, and the grid %v", onPlane, onGrid)
 	}
 }
 

@@ -41,7 +41,7 @@ func (f *jobFlags) add(flags *pflag.FlagSet) {
 	flags.VarP(parsed(&r.Out, parsePath), "out", "o", "write the final grid to `FILE`, or - for standard output")
 	addFormatFlags(flags, &r.Format, &r.Force)
 	flags.Var(parsed(&r.Stats, parsePath), "stats", "write generation, population and density to the CSV `FILE`, or off")
-	flags.Var(offering(parsed(&r.Spacing, stats.ParseSpacing), "log"), "stats-every", "a row at every multiple of `N` (default 1); log or log:N gives 20 or N rows a decade")
+	flags.Var(offering(parsed(&r.Spacing, stats.ParseSpacing), "log"), "stats-every", "a row at every multiple of `N` (default 1; for Hashlife a power of two is far cheaper); log or log:N gives 20 or N rows a decade")
 	flags.Var(offering(optional(&r.Columns, parseColumns), "births,deaths", "births", "deaths", off), "stats-columns", "add the columns in `LIST`: births and deaths, the cells that came alive or died in the step to each row; or off")
 	flags.Var(parsed(&r.Frames, parsePath), "frames", "write the grid at each generation to `FILE`: one 3-D .npy, numbered files such as f%04d.png, - for a stream that ffmpeg reads, or off")
 	flags.Var(parsed(&r.FramesEvery, units.ParsePositive), "frames-every", "a frame at the start, the end, and every multiple of `N` (default 1)")

@@ -8,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/reference/planetest"
@@ -170,8 +169,7 @@ func TestAPatternStopsGrowingWhileItCanStillBeSaved(t *testing.T) {
 	// A maze freezes behind its edge, so an engine needs little more than one copy of it.
 	maze := planetest.Soup(plane.Rect{Width: 900, Height: 900}, 0.3, 1, rule.FromCounts(1<<3, 0b111110))
 	const limit = 1 << 20
-	memory.ShareAmong(int(memory.Limit() / limit))
-	defer memory.ShareAmong(1)
+	planetest.LimitMemory(t, limit)
 	for _, engine := range engines {
 		u := start(t, maze, Options{Engine: engine, Memory: 1 << 30})
 		if err := u.Run(t.Context(), 1e9); !errors.Is(err, plane.ErrMemory) || u.Generation() == 0 {

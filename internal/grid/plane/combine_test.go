@@ -7,8 +7,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
+	"github.com/lifebatch/lifebatch/internal/reference/planetest"
 	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 )
 
@@ -130,8 +130,7 @@ func shuffled(seed uint64, distinct int) plane.Plane {
 
 func TestSmallPlanesWithTooManyPairsOfNodesAreRefused(t *testing.T) {
 	p, q := shuffled(1, 1000), shuffled(2, 1000)
-	memory.ShareAmong(int(memory.Limit() >> 24))
-	defer memory.ShareAmong(1)
+	planetest.LimitMemory(t, 16<<20)
 	_, with := p.With(q)
 	_, without := p.Without(q)
 	_, moved := p.Moved(p.Box(), 0, plane.Point{X: 12345, Y: 6789})

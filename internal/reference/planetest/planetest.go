@@ -4,7 +4,9 @@ package planetest
 import (
 	"math/rand/v2"
 	"strings"
+	"testing"
 
+	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
@@ -111,4 +113,12 @@ func (c *Recorder) Matches(after int64, populations []int64) bool {
 		}
 	}
 	return i == len(c.Generations)
+}
+
+// LimitMemory lowers [memory.Limit] to some bytes, or a little more, until the test ends.
+func LimitMemory(t testing.TB, bytes int64) {
+	const many = 1 << 10 // a share that small is not cut to what an int holds
+	memory.ShareAmong(many)
+	memory.ShareAmong(int(memory.Limit() * many / bytes))
+	t.Cleanup(func() { memory.ShareAmong(1) })
 }

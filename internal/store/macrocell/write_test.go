@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/grid/rule"
 	"github.com/lifebatch/lifebatch/internal/reference/planetest"
@@ -19,8 +18,7 @@ func TestMoreLeavesThanTheWriterRemembers(t *testing.T) {
 		t.Fatal(err)
 	}
 	// The largest pattern that an engine may save must be read within the same memory.
-	memory.ShareAmong(int(memory.Limit() / (5 * want.Bytes())))
-	defer memory.ShareAmong(1)
+	planetest.LimitMemory(t, 5*want.Bytes())
 	if err := plane.CheckRoomToSave(want.Bytes()); err != nil {
 		t.Fatal(err)
 	}

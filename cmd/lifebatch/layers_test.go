@@ -15,7 +15,7 @@ var mayImport = map[string]string{
 	"base":      "",
 	"comm":      "base",
 	"grid":      "base comm",
-	"reference": "grid",
+	"reference": "base grid",
 	"kernel":    "base grid",
 	"engine":    "base comm grid kernel",
 	"store":     "base comm grid",

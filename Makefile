@@ -5,7 +5,7 @@ PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 ENGINE    := ./internal/kernel/... ./internal/engine/... ./worker
 SHA256    := $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
 
-.PHONY: build mpi test race lint generate bench test-neon test-avx512 dist clean
+.PHONY: build mpi test race fuzz lint generate bench test-neon test-avx512 dist clean
 
 build: ## the program, in pure Go
 	CGO_ENABLED=0 go build -ldflags '$(LDFLAGS)' -o lifebatch ./cmd/lifebatch
@@ -20,6 +20,9 @@ race: ## the packages whose goroutines share cells or files
 	go test -race -short -vet=off ./tile ./internal/engine/... ./snapshot ./internal/store/rundir ./internal/batch/job ./internal/batch/sweep ./internal/view/raster
 	go test -race -short -vet=off -run 'EveryWorker|Match|Cancel|Rank|Rewinding' ./worker
 	go test -race -short -vet=off -run DependOnlyOnThePlan ./internal/batch/search
+
+fuzz: ## every parser, for FUZZTIME each
+	.ci/fuzz
 
 lint:
 	.ci/lint

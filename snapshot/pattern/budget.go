@@ -28,8 +28,7 @@ type budget struct{ used int64 }
 // A memoryError matches tile.ErrSize without taking on its text.
 type memoryError struct{ error }
 
-func (memoryError) Is(target error) bool { return target == tile.ErrSize }
-func (e memoryError) Unwrap() error      { return e.error }
+func (e memoryError) Unwrap() []error { return []error{e.error, tile.ErrSize} }
 
 // asMemoryError makes a plane that does not fit an error of the same kind.
 func asMemoryError(err error) error {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
 	"github.com/lifebatch/lifebatch/tile"
 )
@@ -48,8 +49,8 @@ func TestLargeBuffersAreCheckedAgainstTheLimit(t *testing.T) {
 			t.Errorf("%s, with memory to spare: %v", name, err)
 		}
 		withMemory(3<<19, func() {
-			if _, _, err := Read(strings.NewReader(file), Options{}); !errors.Is(err, tile.ErrSize) || errors.Is(err, ErrInvalid) {
-				t.Errorf("%s: %v, want ErrSize", name, err)
+			if _, _, err := Read(strings.NewReader(file), Options{}); !errors.Is(err, tile.ErrSize) || errors.Is(err, ErrInvalid) || exit.Code(err) != 2 {
+				t.Errorf("%s: %v, want ErrSize and exit code 2", name, err)
 			}
 		})
 	}
@@ -69,8 +70,8 @@ func TestAPlaneIsCheckedAgainstTheLimit(t *testing.T) {
 			t.Errorf("%s, with memory to spare: %v", name, err)
 		}
 		withMemory(1<<20, func() {
-			if _, _, err := ReadPlane(strings.NewReader(file), Options{}); !errors.Is(err, tile.ErrSize) || errors.Is(err, ErrInvalid) {
-				t.Errorf("%s: %v, want ErrSize", name, err)
+			if _, _, err := ReadPlane(strings.NewReader(file), Options{}); !errors.Is(err, tile.ErrSize) || errors.Is(err, ErrInvalid) || exit.Code(err) != 2 {
+				t.Errorf("%s: %v, want ErrSize and exit code 2", name, err)
 			}
 		})
 	}

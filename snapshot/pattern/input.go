@@ -9,6 +9,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/lifebatch/lifebatch/internal/base/exit"
 	"github.com/lifebatch/lifebatch/internal/store/gunzip"
 	"github.com/lifebatch/lifebatch/internal/store/snapfile"
 	"github.com/lifebatch/lifebatch/internal/store/spool"
@@ -27,13 +28,10 @@ const (
 	lineCopies = 3
 )
 
-// An invalidError matches ErrInvalid without taking on its text.
-type invalidError struct{ error }
-
-func (invalidError) Is(target error) bool { return target == ErrInvalid }
-func (e invalidError) Unwrap() error      { return e.error }
-
-func invalid(format string, args ...any) error { return invalidError{fmt.Errorf(format, args...)} }
+// invalid returns an error that matches ErrInvalid without taking on its text.
+func invalid(format string, args ...any) error {
+	return exit.Mark(ErrInvalid, fmt.Errorf(format, args...))
+}
 
 // An input is one pass over a file's decompressed bytes. To a decoder, a
 // failure to read looks like the end of the file; pass reports the real cause.

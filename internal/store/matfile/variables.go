@@ -15,6 +15,7 @@ const (
 	longestName    = 2048
 	mostDimensions = 256
 	mostVariables  = 100_000
+	mostListed     = 8 << 20 // bytes, in the names and dimensions of them all
 )
 
 const (
@@ -132,7 +133,7 @@ func list(r io.Reader) (all []Variable, err error) {
 		return nil, err
 	}
 	places, offset := map[string]int{}, int64(0)
-	for range mostVariables {
+	for count, listed := 0, 0; count < mostVariables && listed < mostListed; count++ {
 		if _, err := file.in.Peek(1); err != nil {
 			return all, nil
 		}
@@ -153,13 +154,14 @@ func list(r io.Reader) (all []Variable, err error) {
 			return nil, err
 		}
 		v.offset, offset = offset, offset+tagSize+t.size
+		listed += len(v.name) + 8*len(v.dimensions)
 		if i, again := places[v.name]; again {
 			all[i] = v // as load does, after Octave's save -append
 		} else if v.name != "" { // one with no name is MATLAB's own store of objects
 			places[v.name], all = len(all), append(all, v)
 		}
 	}
-	return nil, Error(fmt.Sprintf("the MAT file holds %d variables or more; save only the matrix", mostVariables))
+	return nil, Error("the MAT file holds too many variables to list; save only the matrix")
 }
 
 // describeVariable reads the elements that come before the values.

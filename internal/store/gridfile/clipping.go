@@ -109,15 +109,28 @@ func (c clipping) addToGrid(grid *cells.Grid) {
 	}
 }
 
-// addToPlane also widens the frame to hold the clipping's box.
-func (c clipping) addToPlane(grid *Grid) error {
-	target := image.Rectangle{Max: frame.ToImage(c.Turn.Rect(c.box)).Size()}.Add(c.At)
-	moved, err := c.cells.Moved(c.box, c.Turn, plane.Point{X: int64(c.At.X), Y: int64(c.At.Y)})
-	if err == nil {
-		grid.Plane, err = grid.Plane.With(moved)
+// onPlane returns where the box goes on the plane.
+func (c clipping) onPlane() image.Rectangle {
+	return image.Rectangle{Max: frame.ToImage(c.Turn.Rect(c.box)).Size()}.Add(c.At)
+}
+
+// joinOnPlane returns the cells of one or more clippings, each in its place. It joins them
+// by halves, since a union costs as much as both its parts.
+func joinOnPlane(clippings []clipping) (plane.Plane, error) {
+	if len(clippings) == 1 {
+		c := clippings[0]
+		moved, err := c.cells.Moved(c.box, c.Turn, plane.Point{X: int64(c.At.X), Y: int64(c.At.Y)})
+		return moved, c.blame(cmp.Or(err, checkOnPlane(c.onPlane())))
 	}
-	grid.widen(target)
-	return c.blame(cmp.Or(err, checkOnPlane(target)))
+	first, err := joinOnPlane(clippings[:len(clippings)/2])
+	if err != nil {
+		return first, err
+	}
+	second, err := joinOnPlane(clippings[len(clippings)/2:])
+	if err != nil {
+		return second, err
+	}
+	return first.With(second)
 }
 
 func oneCell(cell image.Point) image.Rectangle {

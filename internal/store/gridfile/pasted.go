@@ -146,12 +146,16 @@ func (in *Input) pasteOnPlane(grid *Grid) error {
 			return err
 		}
 	}
-	for _, c := range in.clippings {
-		if err := c.addToPlane(grid); err != nil {
-			return err
-		}
+	pasted, err := joinOnPlane(in.clippings)
+	if err == nil {
+		grid.Plane, err = grid.Plane.With(pasted)
 	}
-	return nil
+	var boxes image.Rectangle
+	for _, c := range in.clippings {
+		boxes = boxes.Union(c.onPlane())
+	}
+	grid.widen(boxes)
+	return exit.Input(err)
 }
 
 // reloadPasted is [Input.Reload].

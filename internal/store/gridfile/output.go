@@ -90,15 +90,21 @@ func (out *Output) IsStream() bool { return out.dest.IsStream() }
 // Check refuses a text that would be enormous. A run calls it on its first
 // generation, so that no result is refused once it has been computed.
 func (out *Output) Check(t *tile.Torus) error {
+	if err := out.checkTorusSize(t); err != nil {
+		return err
+	}
 	out.warnOfB0(t.Rule(), (*cells.Grid)(t).Topology())
 	out.noteTorusLosses(t)
-	return out.checkTorusSize(t)
+	return nil
 }
 
 // CheckFrame is Check for a torus that holds a frame of the plane, and is written as the plane.
 func (out *Output) CheckFrame(t *tile.Torus) error {
+	if err := out.checkTorusSize(t); err != nil {
+		return err
+	}
 	out.notePlaneLosses(t.Rule())
-	return out.checkTorusSize(t)
+	return nil
 }
 
 func (out *Output) checkTorusSize(t *tile.Torus) error {

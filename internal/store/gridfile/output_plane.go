@@ -27,14 +27,18 @@ func (out *Output) CheckPlane(p plane.Plane, preferred plane.Rect) error {
 	if err != nil {
 		return err
 	}
-	out.warnOfB0(rule, edge.Plain)
-	out.notePlaneLosses(rule)
 	within := frame.Of(p, preferred)
 	// A frame that could be a torus may be written as one could.
-	if frame.Fits(within) && out.format != pattern.MAT && (out.target.Force || textSize(out.format, int(within.Width), int(within.Height), p.Population().Float64) <= maxText) {
-		return nil
+	isLikeTorus := frame.Fits(within) && out.format != pattern.MAT &&
+		(out.target.Force || textSize(out.format, int(within.Width), int(within.Height), p.Population().Float64) <= maxText)
+	if !isLikeTorus {
+		if err := out.checkSize(p, within); err != nil {
+			return err
+		}
 	}
-	return out.checkSize(p, within)
+	out.warnOfB0(rule, edge.Plain)
+	out.notePlaneLosses(rule)
+	return nil
 }
 
 func (out *Output) checkSize(p plane.Plane, within plane.Rect) error {

@@ -11,6 +11,9 @@ import (
 	"github.com/lifebatch/lifebatch/internal/base/units"
 )
 
+// longestList bounds the memory of a list that has many ranges.
+const longestList = 2_000_000
+
 // thousands matches what is left of "1,000" once it is split as a list.
 var thousands = regexp.MustCompile(`^0\d\d\b`)
 
@@ -35,7 +38,9 @@ func listOf[T any](target *[]T, parse func(string) (T, error)) pflag.Value {
 			} else if err != nil {
 				return err
 			}
-			*target = append(*target, values...)
+			if *target = append(*target, values...); len(*target) > longestList {
+				return fmt.Errorf("a list may have at most %d items", longestList)
+			}
 		}
 		return nil
 	}

@@ -16,7 +16,9 @@ func newStrip(columns, rows int) *strip {
 }
 
 // BufferSize returns the bytes that [Variable.Read] needs beside the grid.
-func (v Variable) BufferSize() int64 { return int64(min(v.Columns(), 64)) * (int64(v.Rows())/8 + 8) }
+func (v Variable) BufferSize() int64 { return stripSize(int64(v.Columns()), int64(v.Rows())) }
+
+func stripSize(columns, rows int64) int64 { return min(columns, 64) * (rows/8 + 8) }
 
 // column returns the words for column x of the grid.
 func (s *strip) column(x int) []uint64 { return s.words[x%64*s.length:][:s.length] }

@@ -8,6 +8,7 @@ import (
 	"math"
 	"regexp"
 
+	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 )
 
@@ -31,11 +32,15 @@ func CheckName(name string) error {
 	return nil
 }
 
-// CheckSize refuses a matrix that the format cannot hold. The error matches [cells.ErrSize].
+// CheckSize refuses a matrix that the format cannot hold, or that [Write] has no memory for.
+// The error matches [cells.ErrSize].
 func CheckSize(width, height int64) error {
 	if float64(width)*float64(height) > mostCells {
 		return fmt.Errorf("%w %dx%d: a MAT file holds at most 2 GiB in a variable, at a byte a cell; write a .pbm, which imread reads, or a snapshot",
 			cells.ErrSize, width, height)
+	}
+	if stripSize(width, height) > memory.Limit()/4 {
+		return fmt.Errorf("%w %dx%d: a MAT file is written by columns, and these are too long for the memory; write a .npy or a .pbm", cells.ErrSize, width, height)
 	}
 	return nil
 }

@@ -6,16 +6,16 @@ import (
 	"github.com/lifebatch/lifebatch/internal/grid/edge"
 )
 
-// This file weighs the size and edges that a file states against the options.
+// This file decides between the size and edges that a file states and those of the options.
 
 func (c *canvas) hasSizeOption() bool { return c.options.Width != 0 || c.options.Height != 0 }
 
-// optionsGiveSize reports whether the size that the file states is of no account.
+// optionsGiveSize reports whether the options replace any size that the file states.
 func (c *canvas) optionsGiveSize() bool {
 	return c.hasSizeOption() || c.asked.IsPlane || c.asked.Size != image.Point{}
 }
 
-// size returns zero for a pattern of the plane.
+// size returns the size of the grid and what decided it. It is zero for a pattern of the plane.
 func (c *canvas) size() (image.Point, Sizing) {
 	switch {
 	case c.hasSizeOption():

@@ -11,8 +11,8 @@ import (
 )
 
 // A canvas receives what a decoder finds, in the file's own coordinates. Until
-// it has a torus or a builder it only measures, so each decoder is written once and serves
-// for both passes.
+// it has a torus or a builder it only measures, so one decoder serves for both
+// the pass that finds the size and the pass that sets the cells.
 type canvas struct {
 	options Options
 	asked   golly.Bounds // from options.Edges

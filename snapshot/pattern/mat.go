@@ -8,7 +8,7 @@ import (
 	"github.com/lifebatch/lifebatch/internal/store/matfile"
 )
 
-// decodeMAT takes passes of its own, since it must see all the variables to choose one.
+// decodeMAT reads the file more than once, since it must see all the variables to choose one.
 func decodeMAT(in *input, c *canvas) error {
 	source := func(use func(io.Reader) error) error {
 		return pass(in.data, &c.budget, func(in *input) error { return use(in.Reader) })

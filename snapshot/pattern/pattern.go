@@ -70,8 +70,9 @@ type Options struct {
 	// refuse large sizes here. The error of [Read] wraps its error.
 	New func(width, height int) (*tile.Torus, error)
 
-	// Warn, if set, is told whatever casts doubt on a file that was read, such
-	// as a title that could hold cells. The wording may change.
+	// Warn, if set, is called for each reason to doubt that a file was read as
+	// its author meant, such as a title that could hold cells.
+	// The wording may change between releases.
 	Warn func(warning error)
 }
 
@@ -201,7 +202,7 @@ type WriteOptions struct {
 	Corner *image.Point
 }
 
-// Save writes t to path, whole or not at all, in the format that [FormatOf]
+// Save writes t to path atomically, in the format that [FormatOf]
 // gives for it. A further .gz or .zst compresses it, and .life.zst is a snapshot.
 func Save(path string, t *tile.Torus) error {
 	return save(path, func(w io.Writer, options WriteOptions) error { return Write(w, t, options) })

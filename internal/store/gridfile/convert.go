@@ -13,8 +13,8 @@ import (
 )
 
 // Convert rewrites a source, with any edits. A pattern of the plane stays one, where the format
-// allows, and keeps its position. Invert is satisfied by a picture at either end,
-// and Variable by a MAT file.
+// allows, and keeps its position. Invert needs either the input or the output to be
+// a picture, and Variable needs either to be a MAT file.
 func Convert(source Source, target Target, edit Edit) error {
 	target.Inputs, target.Comm, target.Note, target.Remark = source.Paths(), source.Comm, source.Note, source.Note
 	out, err := NewOutput(target)

@@ -17,9 +17,9 @@ type Grid struct {
 	Torus *tile.Torus // nil on the plane
 	Plane plane.Plane
 
-	// Frame is the preferred one for [frame.Of]: the input's own box, or with
-	// [Source.To] the torus that the first release chose. It is zero if that
-	// torus would not fit in memory.
+	// Frame is the rectangle of the plane that outputs show while it holds every live
+	// cell; see [frame.Of]. It is the input's own box, or with [Source.To] the torus on
+	// which nothing could wrap by then. It is zero if that would not fit in memory.
 	Frame plane.Rect
 }
 
@@ -87,7 +87,7 @@ func (s Source) checkPlane() error {
 	return nil
 }
 
-// admitsToPlane is false for a pattern with no size that has to be stepped on a torus.
+// admitsToPlane is false for a pattern that is to be stepped under B0, and so needs a torus.
 // With --plane it is left to the engine to refuse the rule.
 func (s Source) admitsToPlane(rule tile.Rule) bool {
 	return s.Plane || s.To == nil && !s.Stepped || golly.Complements(rule) == ""

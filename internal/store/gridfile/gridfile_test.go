@@ -51,7 +51,7 @@ func TestRanksReadAnyFormatAndWriteByBands(t *testing.T) {
 		for ranks := 1; ranks <= 4; ranks++ {
 			commtest.Run(ranks, func(r comm.Comm) {
 				source := gridfile.Source{Path: path, Size: units.Size{Width: 77, Height: 23}, Comm: r}
-				band, _, err := gridfile.Load(source)
+				band, _, err := load(source)
 				if err != nil {
 					t.Errorf("%s on %d ranks: %v", name, ranks, err)
 					return
@@ -88,9 +88,9 @@ func TestRanksAllRefuseWhatTheyCannotShare(t *testing.T) {
 		}
 		source := stdin("o!")
 		source.Comm = r
-		_, _, err := gridfile.Load(source)
+		_, _, err := load(source)
 		wantFailure(t, err, 2, "cannot all read standard input")
-		_, _, err = gridfile.Load(gridfile.Source{Path: twoRows, Comm: r})
+		_, _, err = load(gridfile.Source{Path: twoRows, Comm: r})
 		wantFailure(t, err, 2, "needs a row")
 	})
 }
@@ -98,19 +98,19 @@ func TestRanksAllRefuseWhatTheyCannotShare(t *testing.T) {
 func TestAPatternWithNoTorus(t *testing.T) {
 	source := stdin("3o!")
 	source.Stepped = true
-	_, _, err := gridfile.Load(source)
+	_, _, err := load(source)
 	wantFailure(t, err, 2, "--size")
 
 	source = stdin("3o!")
 	source.To = new(int64(1e9))
-	_, _, err = gridfile.Load(source)
+	_, _, err = load(source)
 	wantFailure(t, err, 2, "--size")
 
 	for _, to := range []int64{0, 10} {
 		var note string
 		source = stdin("3o!")
 		source.Stepped, source.To, source.Note = true, &to, func(message string) { note = message }
-		if _, facts, err := gridfile.Load(source); facts.Sizing != pattern.SizedForPlane || !strings.Contains(note, "infinite plane") {
+		if _, facts, err := load(source); facts.Sizing != pattern.SizedForPlane || !strings.Contains(note, "infinite plane") {
 			t.Errorf("to %d: %+v, %q, %v", to, facts, note, err)
 		}
 	}
@@ -138,7 +138,7 @@ func TestASnapshotInGzipKeepsItsGeneration(t *testing.T) {
 	w := gzip.NewWriter(&packed)
 	tiletest.Must(w.Write(tiletest.Must(os.ReadFile(save(soup(9, 7, 5), t.TempDir(), "a.life.zst")))))
 	tiletest.Must(0, w.Close())
-	if torus, facts, err := gridfile.Load(stdin(packed.String())); err != nil || torus.Generation() != 5 || facts.Format != gridfile.Snapshot {
+	if torus, facts, err := load(stdin(packed.String())); err != nil || torus.Generation() != 5 || facts.Format != gridfile.Snapshot {
 		t.Errorf("%+v, %v", facts, err)
 	}
 }
@@ -147,7 +147,7 @@ func TestACutSnapshotIsDamagedAtEveryLength(t *testing.T) {
 	path := save(soup(9, 7, 5), t.TempDir(), "a.life.zst")
 	for length := tiletest.Must(os.Stat(path)).Size() - 1; length >= 0; length-- {
 		tiletest.Must(0, os.Truncate(path, length))
-		_, _, err := gridfile.Load(gridfile.Source{Path: path})
+		_, _, err := load(gridfile.Source{Path: path})
 		wantFailure(t, err, 3, "a.life.zst")
 	}
 }
@@ -166,4 +166,13 @@ func TestEnormousTextNeedsForce(t *testing.T) {
 			}
 		}
 	}
+}
+
+func load(source gridfile.Source) (*tile.Torus, gridfile.Facts, error) {
+	in, err := gridfile.Open(source)
+	if err != nil {
+		return nil, gridfile.Facts{}, err
+	}
+	defer in.Close()
+	return in.Load()
 }

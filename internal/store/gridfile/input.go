@@ -1,6 +1,6 @@
-// Package gridfile is the door through which the commands read and write
-// grids. It joins patterns, snapshots and run folders, and speaks of flags and
-// exit codes where the public packages cannot.
+// Package gridfile reads, edits and writes grids for the commands. It gives patterns,
+// snapshots and run folders one interface, and unlike the public packages its errors
+// name flags and have exit codes.
 //
 // On several ranks every function and method is collective.
 package gridfile
@@ -38,7 +38,7 @@ type Source struct {
 	Invert   bool           // --invert; an error unless the file is a picture
 	Variable string         // --variable; an error unless the file is MATLAB's
 	Plane    bool           // --plane; only [Input.LoadGrid] heeds it
-	Chance   chance.Request // likewise
+	Chance   chance.Request // --update-rate, --noise and --seed; only [Input.LoadGrid] heeds it
 
 	// Pastes are added to the input. With them Path may be empty, for an empty grid or for Soup.
 	Pastes []Paste
@@ -109,16 +109,6 @@ type Input struct {
 	// These serve the edits.
 	clippings []clipping
 	soupSize  units.Size // of a soup on the plane, under pastes
-}
-
-// Load opens a source, reads it and closes it.
-func Load(source Source) (*tile.Torus, Facts, error) {
-	in, err := Open(source)
-	if err != nil {
-		return nil, Facts{}, err
-	}
-	defer in.Close()
-	return in.Load()
 }
 
 // Open opens a source, and makes no torus.
@@ -264,3 +254,6 @@ func (in *Input) cannotRead(err error) error {
 	}
 	return fmt.Errorf("cannot read %s: %w", in.name(), vfs.Cause(err))
 }
+
+// Silence drops [Source.Note], for an input whose notes were given before.
+func (in *Input) Silence() { in.source.Note = nil }

@@ -53,7 +53,7 @@ func TestEachFailedReadIsAnError(t *testing.T) {
 
 	commands := map[string]func(gridfile.Source) (digest string, err error){
 		"load": func(source gridfile.Source) (string, error) {
-			torus, _, err := gridfile.Load(source)
+			torus, _, err := load(source)
 			if err != nil {
 				return "", err
 			}

@@ -9,7 +9,7 @@ import (
 	"github.com/klauspost/compress/zlib"
 )
 
-// A Source lends use a reader of the file from its start. Calls may be nested. If
+// A Source calls use with a reader of the file from its start. Calls may be nested. If
 // reading fails, it returns that failure in place of the error of use.
 type Source func(use func(io.Reader) error) error
 

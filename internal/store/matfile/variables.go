@@ -73,7 +73,7 @@ func Find(source Source, name string) (Variable, error) {
 	if err != nil || v.class() == classSparse {
 		return v, err
 	}
-	// A lie about the size is best found before a grid of that size is made.
+	// A wrong size is best found before a grid of that size is made.
 	return v, v.open(source, func(s *stream) error { _, err := v.fullValues(s); return err })
 }
 
@@ -197,7 +197,7 @@ func (s *stream) describeVariable() (v Variable, err error) {
 	return v, nil
 }
 
-// open lends use the variable's stream, from just after its name.
+// open calls use with the variable's stream, from just after its name.
 func (v Variable) open(source Source, use func(*stream) error) error {
 	return source(func(r io.Reader) error {
 		file, err := openFile(r)

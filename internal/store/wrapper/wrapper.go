@@ -1,4 +1,4 @@
-// Package wrapper compresses an output whose name ends in .gz or .zst.
+// Package wrapper compresses an output whose name ends in .gz or .zst, and reads one back.
 package wrapper
 
 import (

@@ -17,7 +17,7 @@ const (
 	leastGapped = 4 // the side from which marks are set apart
 )
 
-// A dot's colour is the sum of the differences among its cells, if it has any.
+// These index the palette. A dot with both kinds of difference has onlyA + onlyB.
 const (
 	dead = iota
 	onlyA
@@ -72,7 +72,7 @@ func (p *Picture) mark(a, b gridfile.Grid) {
 			p.dots.Pix[i], marked = colour, append(marked, i)
 		}
 	}
-	// In a reduced picture, a few lone pixels would pass for dust.
+	// In a reduced picture, a few lone pixels would be hard to see, so they are enlarged.
 	const few, radius = 1000, 3
 	if p.scale.Cells == 1 || len(marked) > few {
 		return

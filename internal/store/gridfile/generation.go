@@ -6,6 +6,8 @@ import (
 	"github.com/lifebatch/lifebatch/internal/store/golly"
 )
 
+// This file serves --steps, whose target depends on the input.
+
 // Generation returns the input's own generation, and makes no torus.
 func (in *Input) Generation() (int64, error) {
 	// Until the target is known, a pattern has no torus but its own box.
@@ -25,6 +27,3 @@ func (in *Input) Generation() (int64, error) {
 
 // SetTarget changes [Source.To], for a caller that learns it from the input.
 func (in *Input) SetTarget(to *int64) { in.source.To = to }
-
-// Silence drops [Source.Note], for an input whose notes were given before.
-func (in *Input) Silence() { in.source.Note = nil }

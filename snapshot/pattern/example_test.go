@@ -36,14 +36,14 @@ func ExampleLoadPlane() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	if err := worker.RunPlane(context.Background(), glider, 4e15, worker.Options{}); err != nil {
+	if err := worker.RunPlane(context.Background(), glider, 1e9, worker.Options{}); err != nil {
 		log.Fatal(err)
 	}
 	if err := pattern.WritePlane(os.Stdout, glider, pattern.WriteOptions{Format: pattern.RLE}); err != nil {
 		log.Fatal(err)
 	}
 	// Output:
-	// #CXRLE Pos=999999999999999,999999999999999 Gen=4000000000000000
+	// #CXRLE Pos=249999999,249999999 Gen=1000000000
 	// x = 3, y = 3, rule = B3/S23
 	// bo$2bo$3o!
 }

@@ -3,6 +3,7 @@ package bench
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"os"
 	"os/exec"
@@ -17,6 +18,9 @@ import (
 	"github.com/lifebatch/lifebatch/internal/engine"
 	"github.com/lifebatch/lifebatch/internal/grid/cells"
 	"github.com/lifebatch/lifebatch/internal/reference/naive"
+	"github.com/lifebatch/lifebatch/internal/reference/planetest"
+	"github.com/lifebatch/lifebatch/internal/reference/tiletest"
+	"github.com/lifebatch/lifebatch/internal/store/golly"
 	"github.com/lifebatch/lifebatch/tile"
 	"github.com/lifebatch/lifebatch/worker"
 )
@@ -237,6 +241,31 @@ func TestBadOptionsAreRefusedBeforeTiming(t *testing.T) {
 		test.change(&options)
 		if _, err := Run(t.Context(), options); !errors.Is(err, test.want) {
 			t.Errorf("%s: got %v, want %v", name, err, test.want)
+		}
+	}
+}
+
+func TestWeakScalingCountsTheMemoryOfTheEdges(t *testing.T) {
+	// Twisted sides hold back all of a grid that is one word wide.
+	const width, height, copies = 64, 1 << 20, 2
+	torus, soup := cells.Footprint(width, copies*height), cells.Footprint(width, height)
+	const sides = 8 * copies * height
+	for _, c := range []struct {
+		edges string
+		need  int64
+	}{
+		{"wrap", torus + soup},
+		{"dead", torus},
+		{fmt.Sprintf("K%d,%d*", width, copies*height), torus + sides},
+	} {
+		bounds := tiletest.Must(golly.ParseBounds(c.edges))
+		s := &session{ranks: comm.Solo{}, topology: bounds.Topology}
+		weak := &timedCase{size: Size{width, height}, copies: copies}
+		for limit, want := range map[int64]error{c.need + c.need/50: nil, c.need - c.need/50: tile.ErrSize} {
+			planetest.LimitMemory(t, limit)
+			if err := s.checkCase(weak); !errors.Is(err, want) {
+				t.Errorf("%s in %d bytes: got %v, want %v", c.edges, limit, err, want)
+			}
 		}
 	}
 }

@@ -112,8 +112,12 @@ func (r sweepReport) printJSON(out io.Writer) error {
 	return text.Flush()
 }
 
-// The table shows so many groups of a scan of rules, and of any other sweep.
-const mostRuleLines, mostGroupLines = 100, 10_000
+const (
+	// mostRuleLines is how much of a scan of rules the table shows.
+	mostRuleLines = 100
+	// alignedLines are held in memory at a time, to find the widths of their columns.
+	alignedLines = 10_000
+)
 
 func (r sweepReport) print(out io.Writer) error {
 	table, untilStable := newTable(out), r.plan.UntilStable
@@ -130,12 +134,17 @@ func (r sweepReport) print(out io.Writer) error {
 		if untilStable {
 			unsettled += group.Soups() - group.SettledAt.Count
 		}
-		if r.plan.Rules != nil && i >= mostRuleLines || i >= mostGroupLines {
+		if r.plan.Rules != nil && i >= mostRuleLines {
 			hidden++
 			continue
 		}
+		if fmt.Fprintln(table); i > 0 && i%alignedLines == 0 {
+			if err := table.Flush(); err != nil {
+				return err
+			}
+		}
 		g := r.describe(group)
-		fmt.Fprintf(table, "\n%dx%d\t%s%v\t%d\t%s\t%s\t", g.Width, g.Height, cells(group.Listed()), g.Soup, g.Soups, figure("%.6f", g.Density), figure("%.6f", g.DensityError))
+		fmt.Fprintf(table, "%dx%d\t%s%v\t%d\t%s\t%s\t", g.Width, g.Height, cells(group.Listed()), g.Soup, g.Soups, figure("%.6f", g.Density), figure("%.6f", g.DensityError))
 		if untilStable {
 			fmt.Fprintf(table, "%d\t%s\t%s\t%s\t", g.Settled, figure("%.1f", g.SettledAt), figure("%.1f", g.SettledAtError), figure("%.1f", g.SettledAtMedian))
 		}

@@ -139,6 +139,11 @@ func codeToFind(r rule.Rule, text string) (string, error) {
 	if code == "" || code == object.Unsettled.Code || code == object.EdgeDependent.Code || strings.HasPrefix(code, "ov_") {
 		return code, nil
 	}
+	// Another phase may draw longer than the one that is named, but a far longer code would only exhaust memory.
+	if len(code) > 4*apgcode.LongestDrawing {
+		return "", exit.Inputf("--find %.20q... has %d characters, and census draws no object in more than %d; give the code that it lists instead, which starts with ov_",
+			code, len(code), apgcode.LongestDrawing)
+	}
 	drawn, err := apgcode.Decode(code)
 	if err != nil {
 		return "", exit.Inputf("--find takes an apgcode, one of the names that census gives under B3/S23, unsettled or edge_dependent; %w", err)

@@ -22,11 +22,13 @@ import (
 )
 
 const (
-	digits      = "0123456789abcdefghijklmnopqrstuvwxyz"
-	stripRows   = 5
-	longestGap  = 39
-	longestText = 1280 // of a drawing; a larger object is named by its prefix alone
+	digits     = "0123456789abcdefghijklmnopqrstuvwxyz"
+	stripRows  = 5
+	longestGap = 39
 )
+
+// LongestDrawing is the most characters that [Encode] draws. A larger object is named by its prefix alone.
+const LongestDrawing = 1280
 
 // A Turn is one of the 8 ways to turn or mirror the plane. The zero Turn changes nothing.
 type Turn uint8
@@ -69,7 +71,7 @@ func Canonical(phases [][]plane.Point) (drawing string, phase int, turn Turn) {
 	var best, text []byte
 	var turned []place
 	for p, cells := range phases {
-		limit := cmp.Or(len(best), longestText)
+		limit := cmp.Or(len(best), LongestDrawing)
 		if len(cells) == 0 || len(cells) > stripRows*limit {
 			continue
 		}

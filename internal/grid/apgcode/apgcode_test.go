@@ -35,12 +35,12 @@ func turned(cells []plane.Point, turn Turn) (to []plane.Point) {
 
 func TestGapsAndOversizedObjects(t *testing.T) {
 	for gap, want := range map[int64]string{1: "101", 2: "1w1", 3: "1x1", 4: "1y01", 39: "1yz1", 40: "1yz01", 43: "1yzy01", 78: "1yzyz1"} {
-		if got := draw(nil, inStrips(nil, []plane.Point{{}, {X: gap + 1}}, 0, longestText), longestText); string(got) != want {
+		if got := draw(nil, inStrips(nil, []plane.Point{{}, {X: gap + 1}}, 0, LongestDrawing), LongestDrawing); string(got) != want {
 			t.Errorf("a gap of %d is %s, want %s", gap, got, want)
 		}
 	}
 	// This is the widest that can be drawn: 1, yz 639 times, and 1.
-	for extra, length := range []int{len("xs2_") + longestText, len("ov_s2")} {
+	for extra, length := range []int{len("xs2_") + LongestDrawing, len("ov_s2")} {
 		if got := still([]plane.Point{{}, {X: 639*longestGap + 1 + int64(extra)}}); len(got) != length {
 			t.Errorf("got %.20s, of %d characters", got, len(got))
 		}

@@ -22,6 +22,8 @@ type Builder struct {
 	open     map[Point]*Square // by corner; these replace what root has there
 	last     *Square           // the one that was used last
 	lastFrom Point
+
+	longRuns []Run // that are yet to be added to root
 }
 
 // NewBuilder starts from an empty plane at generation 0 of B3/S23. The limit is as
@@ -52,6 +54,7 @@ func (b *Builder) Err() error { return b.nodes.err }
 // call. The builder can go on, and the plane does not change.
 func (b *Builder) Plane() (Plane, error) {
 	b.flush()
+	b.flushRuns()
 	p, err := b.nodes.Plane(b.root)
 	p.Rule, p.Generation = b.from.Rule, b.from.Generation
 	return p, err
@@ -62,6 +65,7 @@ func (b *Builder) Set(x, y int64, alive bool) {
 	if cell := (Point{x, y}); alive {
 		b.AddBits(x, y, 1)
 	} else if cell.InRange() {
+		b.flushRuns()
 		*b.row(cell) &^= 1 << (x & 63)
 	}
 }
@@ -80,18 +84,15 @@ func (b *Builder) AddBits(x, y int64, cells uint64) {
 	}
 }
 
-// AddRun makes length cells alive, from (x, y) eastwards. A long run costs no more
-// than the distinct nodes that it crosses.
+// AddRun makes length cells alive, from (x, y) eastwards. A long run costs about
+// as much as the tree is deep.
 func (b *Builder) AddRun(x, y, length int64) {
 	first, last := Point{x, y}, Point{x + min(length, 4*Limit) - 1, y}
 	if length <= 0 || !b.admits(first, last) {
 		return
 	}
 	if length > longRun {
-		b.flush()
-		b.cover(first)
-		b.cover(last)
-		b.root = b.withRun(b.root, cornerOfRoot(b.root.Level()), Rect{x, y, length, 1}, map[Node]Node{})
+		b.addLongRun(Run{x, y, length})
 		return
 	}
 	for ; length > 0; x, length = x+64, length-64 {

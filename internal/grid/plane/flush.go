@@ -15,8 +15,11 @@ func (b *Builder) flush() {
 	}
 	b.open, b.last = map[Point]*Square{}, nil
 	b.root = b.withSquares(b.root, cornerOfRoot(b.root.Level()), squares)
+	b.dropGarbage()
+}
 
-	// An edit leaves the nodes that it replaced behind.
+// dropGarbage starts a new assembler if edits have left many replaced nodes behind.
+func (b *Builder) dropGarbage() {
 	const slack = 1 << 16
 	if b.Err() == nil && b.replaced > b.nodes.store.size()/2+slack {
 		b.restart(b.root, b.nodes.limit)
@@ -41,12 +44,7 @@ func (b *Builder) withSquares(n Node, corner Point, squares []placed) Node {
 		return squares[0].Node
 	}
 	b.replace(n, 1)
-	middle := n.CornerOf(SE, corner)
-	isWest := func(p Point) bool { return p.X < middle.X }
-	north, south := partition(squares, func(p Point) bool { return p.Y < middle.Y })
-	var parts [4][]placed
-	parts[NW], parts[NE] = partition(north, isWest)
-	parts[SW], parts[SE] = partition(south, isWest)
+	parts := byQuadrant(squares, n.CornerOf(SE, corner), func(s placed) Point { return s.corner })
 	quadrants := n.Quadrants()
 	for i, q := range quadrants {
 		quadrants[i] = b.withSquares(q, n.CornerOf(i, corner), parts[i])
@@ -61,39 +59,22 @@ func (b *Builder) replace(n Node, nodes int) {
 	}
 }
 
-func partition(nodes []placed, test func(corner Point) bool) (pass, fail []placed) {
+// byQuadrant reorders the things in a node, and returns those in each of its quadrants.
+func byQuadrant[T placed | Point](things []T, middle Point, placeOf func(T) Point) (parts [4][]T) {
+	isWest := func(t T) bool { return placeOf(t).X < middle.X }
+	north, south := partition(things, func(t T) bool { return placeOf(t).Y < middle.Y })
+	parts[NW], parts[NE] = partition(north, isWest)
+	parts[SW], parts[SE] = partition(south, isWest)
+	return parts
+}
+
+func partition[T placed | Point](things []T, test func(T) bool) (pass, fail []T) {
 	passed := 0
-	for i, n := range nodes {
-		if test(n.corner) {
-			nodes[i], nodes[passed] = nodes[passed], n
+	for i, t := range things {
+		if test(t) {
+			things[i], things[passed] = things[passed], t
 			passed++
 		}
 	}
-	return nodes[:passed], nodes[passed:]
-}
-
-// withRun returns n with the cells of a run alive. Crossed has the answers for nodes
-// that the run crosses from side to side, which it does in the same row of each.
-func (b *Builder) withRun(n Node, corner Point, run Rect, crossed map[Node]Node) Node {
-	part := n.Rect(corner).Intersect(run)
-	switch {
-	case part.IsEmpty():
-		return n
-	case n.level == LeafLevel:
-		return Leaf(n.value | (1<<part.Width-1)<<((part.Y-corner.Y)*8+part.X-corner.X))
-	}
-	isCrossed := part.Width == n.Side()
-	if known, ok := crossed[n]; ok && isCrossed {
-		return known
-	}
-	b.replace(n, 1)
-	quadrants := n.Quadrants()
-	for i, q := range quadrants {
-		quadrants[i] = b.withRun(q, n.CornerOf(i, corner), run, crossed)
-	}
-	joined := b.nodes.Join(quadrants)
-	if isCrossed {
-		crossed[n] = joined
-	}
-	return joined
+	return things[:passed], things[passed:]
 }

@@ -164,12 +164,16 @@ func (in *input) peekLine() (line []byte, ok bool) {
 	return line, found || len(line) > 0
 }
 
-// skipLine consumes a line of any length.
-func (in *input) skipLine() {
+// skipLine consumes a line of any length. It reports whether that had more than white
+// space beyond what [input.peekLine] returns.
+func (in *input) skipLine() (hadMore bool) {
 	in.line++
-	for {
-		if _, err := in.ReadSlice('\n'); err != bufio.ErrBufferFull {
-			return
+	for skipped := 0; ; {
+		part, err := in.ReadSlice('\n')
+		seen := min(len(part), bufferSize-skipped)
+		skipped, hadMore = skipped+seen, hadMore || len(bytes.TrimSpace(part[seen:])) > 0
+		if err != bufio.ErrBufferFull {
+			return hadMore
 		}
 	}
 }

@@ -259,4 +259,7 @@ func TestALineThatStatesTheRuleIsNeverCutShort(t *testing.T) {
 	if torus, _ := read(t, "#C"+gap+"a blinker\nx = 3, y = 1\n3o!", pattern.Options{}); rows(torus) != "111" {
 		t.Errorf("below a long comment, got %s", rows(torus))
 	}
+	if torus, _ := read(t, "x = 3, y = 1, rule = B36/S23"+gap+"\n3o!", pattern.Options{}); rows(torus) != "111" || torus.Rule().String() != "B36/S23" {
+		t.Errorf("below a padded header, got %s under %v", rows(torus), torus.Rule())
+	}
 }

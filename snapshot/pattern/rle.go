@@ -77,13 +77,12 @@ type rleBody struct {
 func (b *rleBody) readHeader(in *input) error {
 	var size image.Point
 	for line, ok := in.peekLine(); ok; line, ok = in.peekLine() {
-		isCut := len(line) == bufferSize
+		fillsBuffer := len(line) == bufferSize
 		line = bytes.TrimSpace(line)
+		mayBeCut := fillsBuffer && (statesRuleOrPosition(line) || rleHeaderLine.Match(line))
 		var err error
 		switch {
 		case len(line) == 0:
-		case isCut && (statesRuleOrPosition(line) || rleHeaderLine.Match(line)):
-			err = fmt.Errorf("a line of the header is longer than the limit of %d KiB", bufferSize>>10)
 		case isTagged(line):
 			err = b.readComment(in.line+1, line)
 		case rleHeaderLine.Match(line):
@@ -95,7 +94,9 @@ func (b *rleBody) readHeader(in *input) error {
 			b.box = image.Rect(0, 0, max(size.X, 1), max(size.Y, 1)).Add(b.origin)
 			return b.useProseRule()
 		}
-		if in.skipLine(); err != nil {
+		if hadMore := in.skipLine(); hadMore && mayBeCut {
+			return in.errorf("a line of the header is longer than the limit of %d KiB", bufferSize>>10)
+		} else if err != nil {
 			return in.errorf("%v", err)
 		}
 	}

@@ -63,6 +63,28 @@ func TestPopulation(t *testing.T) {
 	}
 }
 
+func TestBirthsAndDeathsGetLines(t *testing.T) {
+	checkLines(t, mustRead(t, "generation,population,deaths,births\n2,9,,?\n0,10,0,0\n1,7,5,2\n", Options{}).panels[0],
+		line{name: "population", points: []point{{y: 10}, {x: 1, y: 7}, {x: 2, y: 9}}},
+		line{name: "births", appearance: 1, points: []point{{}, {x: 1, y: 2}}},
+		line{name: "deaths", appearance: 2, points: []point{{}, {x: 1, y: 5}}})
+}
+
+func TestSweepsToDifferentLimitsAreWarnedOf(t *testing.T) {
+	for row, want := range map[string]string{
+		"16,16,0.07,3,3000,64,0.25,,":      "unsettled at generation 2000 and another reached 3000",
+		"16,16,0.07,3,0,64,0.25,,":         "unsettled at generation 0 and another reached 2000",
+		"16,16,0.07,3,2500,64,0.25,2500,2": "unsettled at generation 2000 and another reached 2500",
+		"16,16,0.07,3,2000,64,0.25,,":      "",
+		"16,16,0.07,3,,64,0.25,,":          "",
+		"32,32,0.07,3,9000,64,0.06,,":      "",
+	} {
+		if notes := strings.Join(mustRead(t, sweepCSV+row, Options{}).Notes, "\n"); !strings.Contains(notes, want) || want == "" && notes != "" {
+			t.Errorf("%s: got the notes %q, want %q", row, notes, want)
+		}
+	}
+}
+
 func TestALongCurveKeepsItsPeaks(t *testing.T) {
 	var text strings.Builder
 	text.WriteString("generation,population\n")

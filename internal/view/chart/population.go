@@ -11,17 +11,38 @@ import (
 // fewPoints is the most of a curve that get markers.
 const fewPoints = 40
 
+// countColumns each get a line. All but the first are optional.
+var countColumns = [...]string{"population", "births", "deaths"}
+
 func readPopulation(t *table, options Options) (*Chart, error) {
 	x := axis{label: "Generation", whole: true, log: options.LogX}
 	y := axis{label: "Population (live cells)", whole: true, fromZero: true, log: options.LogY}
 	var rows sorter
 	defer rows.close()
-	thinned, count := downsampler{x: x, from: math.Inf(1)}, 0
+	var curves [len(countColumns)]downsampler
+	for i := range curves {
+		curves[i] = downsampler{x: x, from: math.Inf(1)}
+	}
+	dropped, rowCount := 0, 0
+	add := func(curve int, at point) {
+		rows.add(record{uint64(curve), uint64(at.x), uint64(at.y)})
+		if x.shows(at.x) && y.shows(at.y) {
+			curves[curve].expect(at)
+		} else {
+			dropped++
+		}
+	}
 	for range t.rows("generation", "population") {
-		at := point{x: t.whole("generation"), y: t.whole("population")}
-		rows.add(record{uint64(at.x), uint64(at.y)})
-		if count++; x.shows(at.x) && y.shows(at.y) {
-			thinned.expect(at)
+		rowCount++
+		generation := t.whole("generation")
+		add(0, point{x: generation, y: t.whole("population")})
+		for i, column := range countColumns[1:] {
+			if !t.has(column) {
+				continue
+			}
+			if cells, known := t.exact(column); known {
+				add(1+i, point{x: generation, y: float64(cells)})
+			}
 		}
 	}
 	if t.err != nil {
@@ -30,24 +51,35 @@ func readPopulation(t *table, options Options) (*Chart, error) {
 
 	before := point{x: -1}
 	for r := range rows.sorted() {
-		at := point{x: float64(r[0]), y: float64(r[1])}
+		at := point{x: float64(r[1]), y: float64(r[2])}
 		// Past 2^53, neighbouring generations round to one float.
-		if at.x == before.x && at.y != before.y && at.x < 1<<53 {
+		if r[0] == 0 && at.x == before.x && at.y != before.y && at.x < 1<<53 {
 			return nil, exit.Inputf("generation %.0f has two populations; plot one run at a time", at.x)
 		}
 		if before = at; x.shows(at.x) && y.shows(at.y) {
-			thinned.add(at)
+			curves[r[0]].add(at)
 		}
 	}
 	if err := rows.close(); err != nil {
 		return nil, err
 	}
 
-	l := line{kind: curve, points: thinned.points()}
-	if count <= fewPoints {
-		l.kind = marked
+	p := panel{x: x, y: y}
+	for i := range curves {
+		l := line{name: countColumns[i], kind: curve, appearance: i, points: curves[i].points()}
+		if rowCount <= fewPoints {
+			l.kind = marked
+		}
+		if i == 0 || l.points != nil {
+			p.lines = append(p.lines, l)
+		}
 	}
-	return &Chart{title: "Population", panels: []panel{{x: x, y: y, lines: []line{l}}}, dropped: count - thinned.expected}, nil
+	if len(p.lines) == 1 {
+		p.lines[0].name = "" // it needs no legend
+	} else {
+		p.y.label = "Cells"
+	}
+	return &Chart{title: "Population", panels: []panel{p}, dropped: dropped}, nil
 }
 
 // A downsampler keeps the ends of a long curve, and the lowest and highest point in

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/bits"
@@ -19,7 +20,7 @@ const (
 	dynamicsField        // their number
 	rowField             // the row's number if its seed is not known, and else 0
 	seedField
-	generationField
+	generationField // one more than the generation, or 0 if that is not known
 	populationField
 	settledField // one more than settled_at, or 0
 )
@@ -45,10 +46,18 @@ func readSweep(t *table, options Options) (*Chart, error) {
 		return nil, err
 	}
 	c, err := sweepChart(groups, options.Against)
-	if err == nil && repeated > 0 {
+	if err != nil {
+		return nil, err
+	}
+	if i := slices.IndexFunc(groups, (*group).hasTwoLimits); i >= 0 {
+		g := groups[i]
+		c.Notes = append(c.Notes, fmt.Sprintf("warning: the soups of size %v and density %v are averaged, though one ended unsettled at generation %d and another reached %d, "+
+			"as when sweeps of different --to are joined; plot one sweep at a time", g.size, g.density, g.firstCutOff-1, g.lastEnd-1))
+	}
+	if repeated > 0 {
 		c.Notes = append(c.Notes, fmt.Sprintf("each soup counts once; repeated rows left out: %d", repeated))
 	}
-	return c, err
+	return c, nil
 }
 
 var errManyGroups = exit.Inputf("a chart has room for %d groups of soups; keep fewer rows, or draw a --histogram", mostGroups)
@@ -75,7 +84,9 @@ func readSoup(t *table, row int, all *numbering[dynamics]) record {
 	if r[seedField], known = t.exact("seed"); !known {
 		r[rowField] = uint64(row) + 1
 	}
-	r[generationField], _ = t.exact("generation")
+	if generation, known := t.exact("generation"); known {
+		r[generationField] = generation + 1
+	}
 	if t.filled("settled_at") {
 		r[settledField] = uint64(t.whole("settled_at")) + 1
 	}
@@ -114,9 +125,12 @@ func groupSoups(rows *sorter, numbered []dynamics) (groups []*group, repeated in
 			groups = append(groups, g)
 		}
 		g.finalDensity.add(float64(r[populationField]) / g.area())
+		g.lastEnd = max(g.lastEnd, r[generationField])
 		if r[settledField] > 0 {
 			g.settledAt.add(float64(r[settledField] - 1))
 			times.add(record{r[settledField] - 1})
+		} else if end := r[generationField]; end > 0 {
+			g.firstCutOff = min(cmp.Or(g.firstCutOff, end), end)
 		}
 		before = r
 	}
@@ -132,7 +146,13 @@ type group struct {
 	class
 	finalDensity, settledAt sample
 	medianSettledAt         float64 // NaN unless more than half settled
+
+	// These are values of generationField: the least of an unsettled soup, and the greatest of any.
+	firstCutOff, lastEnd uint64
 }
+
+// hasTwoLimits is false for the soups of one sweep, where all that do not settle end at --to.
+func (g *group) hasTwoLimits() bool { return g.firstCutOff > 0 && g.firstCutOff < g.lastEnd }
 
 // findMedian empties times. A soup that did not settle counts as later than any that did.
 func (g *group) findMedian(times *sorter) error {

@@ -16,11 +16,11 @@ func (s *stepper) showProgress(prefix string) (hide func()) {
 	pace := progress.NewPace(s.world.Generation(), time.Now())
 	return s.env.Line.Show(func() string {
 		status, detail := s.engine.status()
-		return prefix + describe(status, detail, s.plan, pace, time.Now())
+		return prefix + describe(status, detail, s.plan, s.hasChance, pace, time.Now())
 	})
 }
 
-func describe(status worker.Status, detail string, plan rundir.Plan, pace *progress.Pace, now time.Time) string {
+func describe(status worker.Status, detail string, plan rundir.Plan, hasChance bool, pace *progress.Pace, now time.Time) string {
 	rate := pace.Update(status.Generation, now)
 	digits := 0
 	if rate < 100 {
@@ -34,7 +34,8 @@ func describe(status worker.Status, detail string, plan rundir.Plan, pace *progr
 		parts[0] += " of " + humanize.Comma(*plan.To)
 		// A torus that stays wholly active for this long is not a soup that settles.
 		const chaoticAfter = 20_000
-		pace.Lasting = status.Active == 1 && (plan.Dense && !plan.UntilStable || pace.Steady() >= chaoticAfter)
+		skipsNothing := hasChance || plan.Dense && !plan.UntilStable
+		pace.Lasting = status.Active == 1 && (skipsNothing || pace.Steady() >= chaoticAfter)
 		parts = append(parts, pace.Left(*plan.To))
 	}
 	return strings.Join(parts, ", ")

@@ -28,6 +28,8 @@ type stepper struct {
 	from   int64 // the generation at which this command took over
 	engine worldEngine
 
+	hasChance bool
+
 	recorder *frameRecorder
 
 	// These serve --stats-columns.
@@ -54,7 +56,7 @@ func newStepper(env Env, tuning worker.Options, plan rundir.Plan, start start, s
 	if err != nil {
 		return nil, err
 	}
-	s := &stepper{env: env, plan: plan, world: start.world, from: start.generation, engine: built, recorder: recorder}
+	s := &stepper{env: env, plan: plan, world: start.world, from: start.generation, engine: built, hasChance: start.origin.Chance != nil, recorder: recorder}
 	s.statistics, s.compare, s.compared = statistics, compare, noGeneration
 	s.schedule, s.hasSchedule = snapshotSchedule(plan)
 	return s, nil

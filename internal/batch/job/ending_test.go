@@ -2,14 +2,17 @@ package job
 
 import (
 	"io"
+	"io/fs"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/lifebatch/lifebatch/internal/base/memory"
 	"github.com/lifebatch/lifebatch/internal/base/progress"
 	"github.com/lifebatch/lifebatch/internal/base/units"
 	"github.com/lifebatch/lifebatch/internal/comm"
+	"github.com/lifebatch/lifebatch/internal/store/snapfile"
 )
 
 func TestRunWithNoRoomToSearchIsSaved(t *testing.T) {
@@ -58,5 +61,31 @@ func TestRowsLeftByACrashAreNotCutInSilence(t *testing.T) {
 	run(fsys, resume(31)).mustEnd(t, 0, "from generation 31 to 35 are ahead of the snapshot")
 	if good := goodSnapshots(fsys); !slices.Equal(good, []int64{30, 31}) {
 		t.Errorf("the snapshots are %v", good)
+	}
+}
+
+func TestTheResultOutlivesTheFolder(t *testing.T) {
+	want := runUnbroken(t, soupRun(35))
+	for _, c := range []struct {
+		ranks  int
+		frames string
+	}{{1, ""}, {2, ""}, {1, dir + "/f.npy"}} {
+		fsys, request := newDisk(), soupRun(35)
+		if request.Frames = c.frames; c.frames != "" {
+			request.FramesEvery = 100
+		}
+		var moved atomic.Bool
+		fsys.Before = func(_, path string) error {
+			if strings.HasPrefix(path, dir) && (moved.Load() || strings.Contains(path, "020"+snapfile.Extension)) {
+				moved.Store(true)
+				return fs.ErrNotExist
+			}
+			return nil
+		}
+		got := runRanks(t, t.Context(), c.ranks, fsys, request).mustEnd(t, 1, dir+" was moved or removed")
+		_, rest, _ := strings.Cut(got.err.Error(), "the result is safe in ")
+		rescued, _, _ := strings.Cut(rest, ", at generation 35")
+		resumed := run(fsys, Request{Dir: rescued}).mustEnd(t, 0, "already at generation 35")
+		want.check(t, "from the new folder", fsys, resumed)
 	}
 }

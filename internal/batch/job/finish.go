@@ -73,9 +73,6 @@ func (e ending) finish(ctx context.Context, stepper *stepper, store *store, outp
 	if !saving && (stalled || fileLost) {
 		saveErr = store.saveLast(e)
 	}
-	if saveErr == nil && fileLost {
-		saveErr = fmt.Errorf("the result is safe in %s, at generation %d", store.folder.Dir(), w.Generation())
-	}
 	if stalled {
 		e.stopped = cmp.Or(e.stopped, comm.FirstError(store.env.Comm, context.Cause(ctx)))
 		statsErr, framesErr, outErr = warnIfStalled(store.env, statsErr), warnIfStalled(store.env, framesErr), warnIfStalled(store.env, outErr)
@@ -84,13 +81,16 @@ func (e ending) finish(ctx context.Context, stepper *stepper, store *store, outp
 	if saveErr != nil && written {
 		saveErr = fmt.Errorf("%w; but it was written to %s", saveErr, plan.Out)
 	}
+	if saveErr == nil && (fileLost || store.goneErr != nil) {
+		saveErr = fmt.Errorf("the result is safe in %s, at generation %d", store.folder.Dir(), w.Generation())
+	}
 	if saveErr != nil && statsErr != nil && strings.Contains(saveErr.Error(), statsErr.Error()) {
 		statsErr = nil
 	}
 	if framesErr != nil && errors.Is(saveErr, framesErr) {
 		framesErr = nil
 	}
-	if err := errors.Join(statsErr, framesErr, outErr, saveErr); err != nil {
+	if err := errors.Join(store.goneErr, statsErr, framesErr, outErr, saveErr); err != nil {
 		if e.isFailure() {
 			err = errors.Join(e.stopped, err)
 		}

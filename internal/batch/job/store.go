@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/store/rundir"
 )
 
@@ -31,6 +32,8 @@ type store struct {
 	madeFolder bool
 	saved      int64  // the generation of the newest snapshot, or noGeneration
 	statsEnd   *int64 // for [rundir.Settings]
+
+	goneErr error // set if the run's own folder went away, so that folder is a new one
 
 	// Each failure is reported once, until it passes.
 	saveErr      error
@@ -156,6 +159,9 @@ func (s *store) saveLast(end ending) error {
 		s.plan.Frames.End = new(s.world.Generation())
 	}
 	err := s.save()
+	if err != nil && s.abandonFolderIfGone() {
+		err = s.save()
+	}
 	if errors.Is(err, errRowsBehind) && s.ensureFolder() == nil {
 		if path, aheadErr := s.folder.SaveAhead(s.world); aheadErr == nil {
 			return fmt.Errorf("%w; generation %d is saved in %s, ahead of its rows. To compute them again, run %s; to go on without them, add --stats off",
@@ -182,6 +188,24 @@ func (s *store) saveLast(end ending) error {
 		s.prune()
 	}
 	return nil
+}
+
+// abandonFolderIfGone has the next save make a new folder, if the run's own was moved or removed.
+func (s *store) abandonFolderIfGone() bool {
+	if s.folder == nil {
+		return false
+	}
+	if _, err := rundir.ReadSettings(s.env.FS, s.folder.Dir()); !comm.Any(s.env.Comm, errors.Is(err, rundir.ErrNoRun)) {
+		return false
+	}
+	s.goneErr = fmt.Errorf("the folder %s was moved or removed during the run", s.folder.Dir())
+	// Frames that went with the folder must not cost the result too.
+	if err := s.recorder.sync(); err != nil {
+		s.goneErr, s.recorder = errors.Join(s.goneErr, err), nil
+	}
+	s.close()
+	s.folder, s.madeFolder, s.saved, s.saveErr = nil, false, noGeneration, nil
+	return true
 }
 
 func (s *store) ensureFolder() (err error) {

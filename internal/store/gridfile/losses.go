@@ -22,12 +22,12 @@ var sizelessFormats = []pattern.Format{pattern.Cells, pattern.Stars, pattern.Lif
 func (out *Output) noteTorusLosses(t *tile.Torus) {
 	grid := (*cells.Grid)(t)
 	if grid.Chance() != chance.None && out.format != Snapshot {
-		out.remarkf("the %s format does not keep the %v; only a snapshot does", out.format, grid.Chance())
+		out.noteLossf("the %s format does not keep the %v; only a snapshot does", out.format, grid.Chance())
 	}
 	switch {
 	case keepsRule(out.format):
 	case grid.Topology() != edge.Plain:
-		out.remarkf("the %s format does not keep the rule or the edges; give --rule '%v:%s' when you run the file", out.format, t.Rule(), t.Edges())
+		out.noteLossf("the %s format does not keep the rule or the edges; give --rule '%v:%s' when you run the file", out.format, t.Rule(), t.Edges())
 	case slices.Contains(sizelessFormats, out.format):
 		out.noteLosses(t.Rule(), "the size", fmt.Sprintf("--size %dx%d", t.Width(), t.Height()))
 	default:
@@ -55,13 +55,13 @@ func (out *Output) noteLosses(rule tile.Rule, other, flag string) {
 		lost, flags = append(lost, other), append(flags, flag)
 	}
 	if len(lost) > 0 {
-		out.remarkf("the %s format does not keep %s; give %s when you run the file", out.format, strings.Join(lost, " or "), strings.Join(flags, " "))
+		out.noteLossf("the %s format does not keep %s; give %s when you run the file", out.format, strings.Join(lost, " or "), strings.Join(flags, " "))
 	}
 }
 
-func (out *Output) remarkf(format string, args ...any) {
-	if out.target.Remark != nil {
-		out.target.Remark(fmt.Sprintf(format, args...))
+func (out *Output) noteLossf(format string, args ...any) {
+	if out.target.NoteLoss != nil {
+		out.target.NoteLoss(fmt.Sprintf(format, args...))
 	}
 }
 

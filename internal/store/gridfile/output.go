@@ -33,8 +33,8 @@ type Target struct {
 	Comm   comm.Comm // comm.Solo if nil
 	FS     vfs.FS    // vfs.OS if nil
 
-	Note   func(message string) // told if Golly would misread the file; may be nil
-	Remark func(message string) // told what the format leaves out that a run from the file would need; may be nil
+	Note     func(message string) // told if Golly would misread the file, or if it is nearly all margin; may be nil
+	NoteLoss func(message string) // told what the format leaves out that a run from the file would need; may be nil
 }
 
 // An Output is a target that has been found usable.

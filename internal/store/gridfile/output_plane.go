@@ -2,6 +2,7 @@ package gridfile
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"math/bits"
 
@@ -88,7 +89,21 @@ func (out *Output) WritePlane(ctx context.Context, p plane.Plane, preferred plan
 	if out.format == pattern.RLE {
 		preferred = withoutMargins(preferred)
 	}
+	out.noteMargins(p, frame.Of(p, preferred))
 	return out.writePlane(ctx, p, preferred)
+}
+
+// noteMargins tells how to avoid a large file that is nearly all dead cells round the pattern.
+func (out *Output) noteMargins(p plane.Plane, within plane.Rect) {
+	const large = 50e6 // bytes
+	box := frame.Of(p, plane.Rect{})
+	if box == within || out.target.Note == nil {
+		return
+	}
+	if size := planeSize(out.format, p, within); size > large && size > 10*planeSize(out.format, p, box) {
+		out.target.Note(fmt.Sprintf("%v gets a frame of %dx%d, nearly all margin round a pattern of %dx%d; a .rle has no margin, and convert --region live crops it",
+			out.dest, within.Width, within.Height, box.Width, box.Height))
+	}
 }
 
 // withoutMargins returns a frame that holds no cell, so that an RLE has the live cells'

@@ -107,8 +107,15 @@ func printDiff(out io.Writer, r diff.Report, names []string) error {
 	} else {
 		text.add("compared", "%dx%d cells, as x,y from 0,0 at the top left", r.Width, r.Height)
 	}
-	if r.Shift != nil {
-		text.add("moved", "%s is the pattern of %s, moved by %d,%d", names[1], names[0], r.Shift.X, r.Shift.Y)
+	if like := r.Likeness; like != nil {
+		if like.Transposed {
+			text.add("transposed", "%s is the pattern of %s with rows and columns swapped", names[1], names[0])
+		}
+		if shift := like.Shift; !like.Transposed {
+			text.add("moved", "%s is the pattern of %s, moved by %d,%d", names[1], names[0], shift.X, shift.Y)
+		} else if shift.X != 0 || shift.Y != 0 {
+			text.add("moved", "then by %d,%d", shift.X, shift.Y)
+		}
 	}
 	heading := "first"
 	for _, cell := range r.First {

@@ -79,7 +79,21 @@ func loadSide(source Source, path string) (s side, err error) {
 	}
 	s.name = in.name()
 	s.Grid, s.facts, s.hasVariable, err = in.loadAmongOthers()
+	if err == nil && s.Torus != nil && s.hasNoPosition() {
+		in.noteCentring(s.Torus)
+	}
 	return s, err
+}
+
+// noteCentring is for a drawing that is smaller than its grid, as when an editor has
+// stripped the spaces from the ends of its lines.
+func (in *Input) noteCentring(t *tile.Torus) {
+	own, err := pattern.Inspect(in.data.Reader(), pattern.Options{Rule: in.source.Rule})
+	left, top := t.Width()/2-own.Width/2, t.Height()/2-own.Height/2
+	if err == nil && own.Width <= t.Width() && own.Height <= t.Height() && left+top > 0 {
+		in.source.notef("%s is a drawing of %dx%d with no position, so it is centred on the %dx%d grid, from column %d and row %d; to start it at the top left, pad it to that size",
+			in.name(), own.Width, own.Height, t.Width(), t.Height(), left, top)
+	}
 }
 
 func (s *side) frame() plane.Rect { return frame.Of(s.Plane, s.Frame) }

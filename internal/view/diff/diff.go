@@ -28,9 +28,9 @@ type Report struct {
 	Width  int `json:"width,omitempty"`
 	Height int `json:"height,omitempty"`
 
-	// Shift is set if B is A, moved by so much on the plane.
-	Shift   *plane.Point `json:"-"`
-	Picture *Picture     `json:"-"`
+	// Likeness is set if the cells differ, but B has the pattern of A.
+	Likeness *Likeness `json:"-"`
+	Picture  *Picture  `json:"-"`
 }
 
 // A Cell is alive in one grid alone. On a torus it is counted from the top left.
@@ -46,8 +46,9 @@ type Cell struct {
 func Compare(a, b gridfile.Grid, drawn bool) (r Report, err error) {
 	if a.Torus != nil {
 		r.Width, r.Height = a.Torus.Width(), a.Torus.Height()
+		r.Likeness = likenessOnGrid(a.Torus, b.Torus)
 	} else {
-		r.Shift = shiftBetween(a.Plane, b.Plane)
+		r.Likeness = likenessOnPlane(a.Plane, b.Plane)
 	}
 	if drawn {
 		r.Picture = newPicture(regionOf(a, b), a)
@@ -69,19 +70,6 @@ func Compare(a, b gridfile.Grid, drawn bool) (r Report, err error) {
 		r.First = append(r.First, Cell{cell.X, cell.Y, inA, !inA})
 	}
 	return r, nil
-}
-
-// shiftBetween is only a hint, so it gives up if there is no memory for a moved copy.
-func shiftBetween(a, b plane.Plane) *plane.Point {
-	from, to := a.Box(), b.Box()
-	if from == to || from.Width != to.Width || from.Height != to.Height || a.Population() != b.Population() {
-		return nil
-	}
-	moved, err := a.Moved(from, 0, plane.Point{X: to.X, Y: to.Y})
-	if err != nil || !moved.Equal(b) {
-		return nil
-	}
-	return &plane.Point{X: to.X - from.X, Y: to.Y - from.Y}
 }
 
 // regionOf returns the cells to draw: a whole torus, or the box of both patterns.

@@ -19,8 +19,10 @@ import (
 // nor "5.000" as 5, commas must group in threes, and a point needs an exponent.
 var wholeNumber = regexp.MustCompile(`^\+?(\d+(_\d+)*|\d{1,3}(,\d{3})+)(\.0|(\.\d*)?[eE]\+?\d{1,3})?$`)
 
+var power = regexp.MustCompile(`^\+?(\d{1,20})\^(\d{1,3})$`)
+
 // ParseCount reads a whole number from 0 to 2^63-1, exactly: "1000000", "1e6",
-// "2.5e6", "1_000_000" or "1,000,000".
+// "2.5e6", "2^20", "1_000_000" or "1,000,000".
 func ParseCount(text string) (int64, error) {
 	count, err := parseWhole(text, math.MaxInt64)
 	return int64(count), err
@@ -56,9 +58,14 @@ func parseWhole(text string, most uint64) (uint64, error) {
 	ok := wholeNumber.MatchString(text)
 	if ok {
 		_, ok = value.SetString(strings.NewReplacer("_", "", ",", "").Replace(text))
+	} else if match := power.FindStringSubmatch(text); match != nil {
+		base, _ := new(big.Int).SetString(match[1], 10)
+		exponent, _ := new(big.Int).SetString(match[2], 10)
+		value.SetInt(base.Exp(base, exponent, nil))
+		ok = true
 	}
 	if !ok || !value.IsInt() {
-		return 0, errors.New("write a whole number, such as 5000, 1e6 or 1,000,000")
+		return 0, errors.New("write a whole number, such as 5000, 1e6, 2^20 or 1,000,000")
 	}
 	if !value.Num().IsUint64() || value.Num().Uint64() > most {
 		return 0, fmt.Errorf("it must be at most %d", most)

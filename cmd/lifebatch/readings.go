@@ -2,8 +2,10 @@ package main
 
 import (
 	"fmt"
+	"math/bits"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -72,9 +74,20 @@ func (v singleValue) explain(name string, texts []string) (notes []string) {
 
 func (v listValue) explain(name string, texts []string) (notes []string) {
 	for _, text := range texts {
-		if thousandsComma.MatchString(text) && v.couldBeOneItem(text) {
+		if looksLikeOneNumber(text) && v.couldBeOneItem(text) {
 			notes = append(notes, fmt.Sprintf("--%s %s is read as a list (%s), and not as %s", name, text, strings.ReplaceAll(text, ",", " and "), withoutCommas(text)))
 		}
 	}
 	return notes
+}
+
+var twoGroups = regexp.MustCompile(`(\d{1,3}),(\d{3})\b`)
+
+// looksLikeOneNumber tells 16,384 and 2,500 from everyday lists, such as 64,128 and 50,100.
+func looksLikeOneNumber(text string) bool {
+	return slices.ContainsFunc(twoGroups.FindAllStringSubmatch(text, -1), func(groups []string) bool {
+		thousands, _ := strconv.Atoi(groups[1])
+		rest, _ := strconv.Atoi(groups[2])
+		return bits.OnesCount(uint(1000*thousands+rest)) == 1 || rest%100 == 0 && 10*thousands < rest
+	})
 }

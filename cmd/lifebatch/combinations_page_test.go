@@ -23,6 +23,11 @@ func TestCombinationsPage(t *testing.T) {
 		}
 		fresh = part.ReplaceAllLiteralString(fresh, "<!-- generated: "+name+" -->\n\n"+text+"\n<!-- end -->")
 	}
+	for i := range refusals {
+		if !strings.Contains(fresh, fmt.Sprintf(" (%d) |", i+1)) {
+			t.Errorf("no cell leads to reason %d", i+1)
+		}
+	}
 	if os.Getenv("UPDATE_SCRIPTS") != "" {
 		mustSucceed(t, os.WriteFile(path, []byte(fresh), 0o666))
 	} else if fresh != page {
@@ -105,15 +110,28 @@ func commandTable() string {
 	for _, s := range subjects {
 		var cells []string
 		for _, g := range columns {
-			cell := ""
-			if slices.Contains(s.takes, g) {
-				cell = verdict(func(r refusal) bool { return slices.Contains(r.commands, s.name) && slices.Contains(r.groups, g) })
-			}
-			cells = append(cells, cell)
+			cells = append(cells, commandCell(s, g))
 		}
 		table.add("`"+s.name+"`", cells)
 	}
 	return table.String()
+}
+
+func commandCell(s subject, g group) string {
+	refuses := func(r refusal) bool { return slices.Contains(r.commands, s.name) }
+	if g == withPlane && slices.ContainsFunc(refusals, func(r refusal) bool { return refuses(r) && r.with == g }) {
+		return "always"
+	} else if !slices.Contains(s.takes, g) {
+		return ""
+	}
+	cell := verdict(func(r refusal) bool { return refuses(r) && slices.Contains(r.groups, g) })
+	// The table of pairs has only the features of run.
+	for i, r := range refusals {
+		if slices.Contains(r.groups, g) && slices.Contains(s.takes, r.with) && !slices.Contains(subjects[0].takes, r.with) {
+			cell += fmt.Sprintf(", but not with %s (%d)", r.with.title, i+1)
+		}
+	}
+	return cell
 }
 
 func reasonList() (text string) {

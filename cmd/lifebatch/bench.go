@@ -68,7 +68,6 @@ shown, and all must end with the same cells.`,
 	flags.Var(parsed(&f.options.Generations, units.ParsePositive), "to", "step each repeat to generation `GEN` (default: to fit --time)")
 	flags.Var(parsed(&f.csv, parsePath), "csv", "write the rows to a CSV `FILE` too; - is standard output")
 	flags.BoolVar(&f.json, "json", false, "print the report as one JSON object")
-	command.MarkFlagsMutuallyExclusive("time", "to")
 	return command
 }
 
@@ -85,6 +84,9 @@ func parseTile(text string) (bench.Size, error) {
 }
 
 func (a *app) bench(ctx context.Context, f benchFlags) error {
+	if f.options.Duration > 0 && f.options.Generations > 0 {
+		return exit.Inputf("give either --time, which chooses the generations to fit, or --to, not both")
+	}
 	csv := a.dest(f.csv)
 	if f.csv != "" {
 		if err := comm.OnFirstRank(a.ranks, func() error { return csv.Check(outfile.Use{}) }); err != nil {

@@ -153,7 +153,7 @@ func (e *engineFlags) add(flags *pflag.FlagSet) {
 }
 
 func (e *engineFlags) addWithHashlife(flags *pflag.FlagSet) {
-	e.addEngines(flags, "dense computes every cell, hashlife suits regular patterns, and auto finds the fastest way", "auto", "dense", "hashlife")
+	e.addEngines(flags, "dense computes every cell of a grid, or of the plane's tiles that have live cells; hashlife suits regular patterns; auto finds the fastest way", "auto", "dense", "hashlife")
 	flags.Var(parsed(&e.options.Memory, units.ParseBytes), "memory", "let Hashlife hold at most `SIZE`, such as 64MiB or 8G (default: half of what the process may use)")
 }
 

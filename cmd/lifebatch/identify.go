@@ -46,7 +46,7 @@ are put on the infinite plane.`,
 		RunE: func(command *cobra.Command, args []string) error { return a.identify(command.Context(), args[0], &f) },
 	}
 	flags, engine := command.Flags(), &f.options.Engine
-	flags.Var(optional(&f.options.To, units.ParseCount), "to", "give up at generation `GEN` (default: after about a million generations, or a million more cells)")
+	flags.Var(optional(&f.options.To, units.ParseCount), "to", "give up at generation `GEN` (default: after about a million generations, or a million more cells, or when the population times the generations reaches 2^34)")
 	flags.BoolVar(&f.json, "json", false, "print one JSON object")
 	flags.Var(offering(parsed(&f.source.rule.suffixedRule, parseIdentifyRule), commonRules...), "rule",
 		"an isotropic `RULE` without B0, such as B36/S23, B2-a/S12 or HighLife (default: the file's, else B3/S23)")

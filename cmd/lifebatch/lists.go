@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -57,9 +58,30 @@ func parseItem[T any](item string, parse func(string) (T, error)) (values []T, e
 		if err != nil && text != item {
 			return nil, fmt.Errorf("the range reaches %s: %w", text, err)
 		} else if err != nil {
-			return nil, err
+			return nil, cmp.Or(explainRange(item, parse), err)
 		}
 		values = append(values, value)
 	}
 	return values, err
+}
+
+// twoEnds matches a range as other programs write it, such as 1-8, 1:8 or 1..8.
+var twoEnds = regexp.MustCompile(`^([\d.]*\d%?) *(?:-|–|:|\.\.) *([\d.]+%?)$`)
+
+// explainRange returns nil unless the item is a range that lacks its step.
+func explainRange[T any](item string, parse func(string) (T, error)) error {
+	ends := twoEnds.FindStringSubmatch(item)
+	if ends == nil {
+		return nil
+	}
+	_, errFirst := parse(ends[1])
+	_, errLast := parse(ends[2])
+	if _, errRange := parse(ends[1] + "-" + ends[1]); errFirst != nil || errLast != nil || errRange == nil {
+		return nil // the ends are wrong, or the flag has ranges of its own, as --seeds has
+	}
+	step := "1"
+	if _, err := parse("0.1"); err == nil {
+		step = "0.1"
+	}
+	return fmt.Errorf("write a range as FIRST:LAST:STEP, such as %s:%s:%s", ends[1], ends[2], step)
 }

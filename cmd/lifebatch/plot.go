@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -31,26 +32,36 @@ func (a *app) plotCommand() *cobra.Command {
   lifebatch plot stats.csv -o decay.png --log
   lifebatch plot sweep.csv -o settling.svg --log-x --title "Settling on a torus"
   lifebatch plot sweep.csv -o times.svg --histogram settled_at`,
-		Long: `The header picks the chart: speedup against the ideal line for bench --csv, population against
-generation for run --stats, final density and settling time with their errors for sweep, and
-mean density against generation for sweep --stats.
+		Long: `The header picks the chart: speedup against the ideal line for bench --csv, population, births
+and deaths against generation for run --stats, final density and settling time with their errors
+for sweep, and mean density against generation for sweep --stats.
 A table of objects gets a bar for each of the commonest, beside its picture.
 The CSV may have been through a spreadsheet. - is standard input.`,
-		Args: exactArgs("one CSV; the picture goes after -o", 1),
-		RunE: func(_ *cobra.Command, args []string) error { return a.plot(args[0], f) },
+		Args:        exactArgs("one CSV; the picture goes after -o", 1),
+		Annotations: map[string]string{readsTables: "yes"},
+		RunE:        func(_ *cobra.Command, args []string) error { return a.plot(args[0], f) },
 	}
 	flags := command.Flags()
 	f.picture.add(flags, string(chart.SVG), string(chart.PNG))
 	flags.BoolVar(&f.log, "log", false, "make both axes logarithmic")
 	flags.BoolVar(&f.options.LogX, "log-x", false, "make the horizontal axis logarithmic")
 	flags.BoolVar(&f.options.LogY, "log-y", false, "make the vertical axis logarithmic")
-	flags.Var(choice(&f.against, string(chart.Size), string(chart.Soup), string(chart.Rule), string(chart.UpdateRate), string(chart.Noise),
-		string(chart.Workers), string(chart.Halo), string(chart.Tile)), "against",
+	flags.Var(offering(parsed(&f.against, parseVariable), variables...), "against",
 		"the horizontal `VARIABLE`: size, soup, rule, update-rate or noise for a sweep; workers, halo or tile for bench (default: the one with most values)")
 	flags.StringVar(&f.options.Histogram, "histogram", "", "count the values of a `COLUMN`, such as settled_at or density")
 	flags.BoolVar(&f.options.Efficiency, "efficiency", false, "chart a benchmark's efficiency in place of its speedup")
 	flags.StringVar(&f.options.Title, "title", "", "the `TEXT` above the chart")
 	return command
+}
+
+var variables = []string{
+	string(chart.Size), string(chart.Soup), string(chart.Rule), string(chart.UpdateRate), string(chart.Noise),
+	string(chart.Workers), string(chart.Halo), string(chart.Tile),
+}
+
+// parseVariable also takes a column's own name, such as update_rate.
+func parseVariable(text string) (string, error) {
+	return oneOf(variables...)(strings.ReplaceAll(text, "_", "-"))
 }
 
 func (a *app) plot(path string, f plotFlags) error {

@@ -3,10 +3,14 @@ package main
 import (
 	"errors"
 	"fmt"
+	"regexp"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 )
+
+// statedDefault matches the start of "(default 3)" or "(default: ...; ...)" in a flag's usage.
+var statedDefault = regexp.MustCompile(`\(default[^;)]*`)
 
 func (a *app) resumeCommand() *cobra.Command {
 	var flags jobFlags
@@ -28,10 +32,16 @@ are stored in turn. --max-time, --workers, --memory, --kernel, --halo, --json an
 		},
 	}
 	flags.add(command.Flags())
+	for _, name := range []string{"to", "snapshot-interval", "keep", "stats-every", "frames-every", "engine"} {
+		flag := command.Flag(name)
+		flag.Usage = statedDefault.ReplaceAllLiteralString(flag.Usage, "(default: as stored")
+	}
 	command.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		switch unknown, ok := errors.AsType[*pflag.NotExistError](err); {
 		case ok && unknown.GetSpecifiedName() == "steps":
 			return fmt.Errorf("%w; use --to, the generation to reach, or repeat the run command with more --steps", err)
+		case ok && unknown.GetSpecifiedName() == "dir":
+			return fmt.Errorf("%w; name the folder without it, as in lifebatch resume DIR", err)
 		case ok && a.runCommand().Flag(unknown.GetSpecifiedName()) != nil:
 			return fmt.Errorf("%w; resume takes the grid from the folder, and only run starts another", err)
 		}

@@ -15,6 +15,7 @@ var errUsage = errors.New("bad usage")
 // These are keys of a command's Annotations.
 const (
 	sharesRanks = "ranks"   // if "yes", the command may run on several MPI ranks
+	readsTables = "tables"  // if "yes", its argument is a CSV, and not a grid or a run
 	outputHint  = "output"  // how a command without -o is told where to write
 	helpHeading = "heading" // what the list of commands has it under
 )
@@ -64,7 +65,7 @@ diff exits 1 if the grids differ.`,
 				a.notef("%s", note)
 			}
 			collectWithinMemoryLimit()
-			return run(command, args)
+			return explainInput(command, args, run(command, args))
 		}
 		r.AddCommand(command)
 	}

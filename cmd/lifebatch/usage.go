@@ -4,10 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/store/sweepdir"
 )
 
 // exactArgs is [cobra.ExactArgs] with a message that says what is wanted.
@@ -63,13 +68,20 @@ var likelyFlags = map[string]string{
 	"output": "out",
 }
 
+// severalRules matches the values that are for --rules. A comma after a colon is in a suffix.
+var severalRules = regexp.MustCompile(`^(?i:[^:]*,|@|all$)`)
+
 func explainFlag(command *cobra.Command, err error) error {
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
 		value := fmt.Sprintf(" %.60q", invalid.GetValue())
 		if strings.Contains(invalid.Unwrap().Error(), value) {
 			value = ""
 		}
-		return fmt.Errorf("--%s%s: %w", invalid.GetFlag().Name, value, invalid.Unwrap())
+		hint := ""
+		if invalid.GetFlag().Name == "rule" && command.Flag("rules") != nil && severalRules.MatchString(invalid.GetValue()) {
+			hint = "; for several rules, use --rules"
+		}
+		return fmt.Errorf("--%s%s: %w%s", invalid.GetFlag().Name, value, invalid.Unwrap(), hint)
 	}
 	unknown, ok := errors.AsType[*pflag.NotExistError](err)
 	if !ok {
@@ -92,6 +104,22 @@ func explainFlag(command *cobra.Command, err error) error {
 	}
 	if hint := command.Annotations[outputHint]; hint != "" && (name == "o" || name == "out" || name == "output") {
 		return fmt.Errorf("%w; %s", err, hint)
+	}
+	return err
+}
+
+// explainInput replaces the error of a command that was given the files of a
+// sweep or a search in place of a grid or a run.
+func explainInput(command *cobra.Command, args []string, err error) error {
+	if !errors.Is(err, exit.ErrInput) || len(args) == 0 || command.Annotations[readsTables] != "" {
+		return err
+	}
+	for _, owner := range []sweepdir.Command{sweepdir.Sweep, sweepdir.Search} {
+		path := filepath.Clean(args[0])
+		if csv := strings.TrimSuffix(path, owner.Dir("")); owner.Owns(disk, csv) {
+			return exit.Inputf("%s belongs to a %s, and is neither a grid nor a run; to go on with the %[2]s or see its summary, repeat its command, and for a chart, use lifebatch plot",
+				args[0], owner)
+		}
 	}
 	return err
 }

@@ -30,7 +30,7 @@ func decodeAsPairs(data *spool.Spool, plan readPlan, c *canvas, refusal error) e
 		if err != nil || survey.isAmbiguous() {
 			return refusal
 		}
-		return fmt.Errorf("%w; to read it as x y pairs, counted from the top left, give a size", refusal)
+		return fmt.Errorf("%w; to read it as x y pairs, counted from the top left, give a size; for the plane or a paste, first convert it to .rle with a size", refusal)
 	}
 	*c = canvas{options: c.options, asked: c.asked}
 	plan.decode = func(in *input, c *canvas) error {

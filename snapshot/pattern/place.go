@@ -80,7 +80,7 @@ func (c *canvas) view() (image.Rectangle, Sizing, error) {
 			return image.Rectangle{}, 0, invalid("the file is a whole grid of %dx%d, not a pattern of the plane; convert it to .cells first", c.box.Dx(), c.box.Dy())
 		}
 		if sizing == SizedByOptions && size != c.box.Size() {
-			return image.Rectangle{}, 0, invalid("the file is a whole %s of %dx%d, not %dx%d; leave the size out, or convert the file to .cells to put it on another %[1]s",
+			return image.Rectangle{}, 0, invalid("the file is a whole %s of %dx%d, not %dx%d; leave the size out, or convert the file to .rle to put it on another %[1]s",
 				c.topology().Noun(), c.box.Dx(), c.box.Dy(), size.X, size.Y)
 		}
 		return centred(c.box.Size()), SizedByFile, nil

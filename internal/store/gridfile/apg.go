@@ -24,6 +24,14 @@ func (s Source) isApg() bool {
 	return err != nil
 }
 
+// suggestApg adds to the error for a missing file, if its path only lacks the prefix.
+func (s Source) suggestApg(err error) error {
+	if _, notApg := apgCells(s.Path); notApg != nil {
+		return err
+	}
+	return fmt.Errorf("%w; for Catagolue's pattern of that name, write %s%s", err, apgPrefix, s.Path)
+}
+
 // spoolApg returns what such a path names as an RLE file that states no rule.
 func spoolApg(path string) (*spool.Spool, error) {
 	cells, err := apgCells(strings.TrimPrefix(path, apgPrefix))

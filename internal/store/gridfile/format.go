@@ -1,6 +1,7 @@
 package gridfile
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -37,10 +38,14 @@ func FormatNames() (names []string) {
 	return names
 }
 
+var errGIF = errors.New("only render draws a GIF, as in lifebatch render FILE --to 100 -o film.gif")
+
 // ParseFormat reads the value of --format.
 func ParseFormat(name string) (pattern.Format, error) {
 	if format := pattern.Format(strings.ToLower(name)); slices.Contains(formats, format) {
 		return format, nil
+	} else if format == "gif" {
+		return "", errGIF
 	}
 	return "", fmt.Errorf("the formats that are written are %s", strings.Join(FormatNames(), ", "))
 }
@@ -59,6 +64,8 @@ func chooseFormat(target Target, dest outfile.Dest) (format pattern.Format, comp
 	switch format, err = pattern.FormatOf(name); {
 	case err != nil && dest.IsDescriptor():
 		return pattern.RLE, "", nil
+	case err != nil && strings.HasSuffix(name, ".gif"):
+		return "", "", exit.Inputf("cannot write %q: %w", target.Path, errGIF)
 	case err != nil:
 		return "", "", exit.Inputf("cannot tell which format to write to %q; end the name in .rle, .mc, .cells, .lif, .txt, .csv, .npy, .mat, .pbm, .pgm, .png or %s, or give --format",
 			target.Path, snapfile.Extension)

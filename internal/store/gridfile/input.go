@@ -162,7 +162,7 @@ func (in *Input) open() (err error) {
 	if source.Path != Standard {
 		info, err := source.FS.Stat(source.Path)
 		if err != nil {
-			return exit.Unusable(in.cannotRead(err))
+			return exit.Unusable(source.suggestApg(in.cannotRead(err)))
 		}
 		if info.IsDir() {
 			in.snapshot = runFolder

@@ -67,6 +67,20 @@ func TestAStoredScanGoesOn(t *testing.T) {
 	})
 }
 
+// A sweep's record, of any format, may have checksums of itself and of the rows.
+func TestAStoredSweepWithChecksumsGoesOn(t *testing.T) {
+	goOn(t, "testdata/with-checksums", map[string]storedWork{
+		"sweep": {"sweep --size 40 --rule B34/S34 --seeds 1-6 --to 400000 -o sweep.csv", "4 of 6 soups already done", "sweep.csv"},
+	})
+}
+
+// This run has a rule that is not B/S, and the name of its input's matrix.
+func TestAStoredMatrixNameGoesOn(t *testing.T) {
+	goOn(t, "testdata/with-variable", map[string]storedWork{
+		"resumed run": {"resume run --to 30", "from generation 10", "run/out.mat"},
+	})
+}
+
 // This is the first format of a search. It was stopped, and has gaps among its soups.
 func TestAStoredSearchGoesOn(t *testing.T) {
 	goOn(t, "testdata/with-search", map[string]storedWork{

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/lifebatch/lifebatch/internal/base/exit"
+	"github.com/lifebatch/lifebatch/internal/comm"
 	"github.com/lifebatch/lifebatch/internal/grid/frame"
 	"github.com/lifebatch/lifebatch/internal/grid/plane"
 	"github.com/lifebatch/lifebatch/internal/store/golly"
@@ -44,8 +45,8 @@ func LoadGrid(source Source) (Grid, Facts, error) {
 // LoadGrid puts the input on the plane if it has no size, or if the source says so,
 // and otherwise is [Input.Load].
 //
-// Every rank gets the whole of a plane. Under a rule with B0, a pattern with no size
-// gets the torus that acts as the plane until [Source.To].
+// Every rank gets the whole of a plane. Under a rule with B0, or if it is too large for the
+// plane, a pattern with no size gets the torus that acts as the plane until [Source.To].
 func (in *Input) LoadGrid() (Grid, Facts, error) {
 	grid, facts, err := in.loadCells()
 	if err == nil {
@@ -64,7 +65,16 @@ func (in *Input) loadCells() (Grid, Facts, error) {
 	if in.IsSnapshot() {
 		return in.loadSnapshotGrid()
 	}
-	switch p, found, err := in.readPlane(); {
+	p, found, err := in.readPlane()
+	if in.source.prefersTorus(p, err) {
+		p = plane.Plane{} // to free its memory
+		if t, facts, err := in.Load(); err == nil {
+			in.source.notef("the pattern is too large to step on the plane in this process's memory")
+			return Grid{Torus: t}, facts, nil
+		}
+		p, found, err = in.readPlane()
+	}
+	switch {
 	case err == nil && in.source.admitsToPlane(found.Rule):
 		in.warn(found.warnings)
 		return Grid{Plane: p, Frame: in.source.frameOf(found.Info)}, found.Facts, nil
@@ -73,6 +83,12 @@ func (in *Input) loadCells() (Grid, Facts, error) {
 	}
 	t, facts, err := in.Load()
 	return Grid{Torus: t}, facts, err
+}
+
+// prefersTorus reports whether a pattern that was read is too large for the plane's engines, and
+// may go on the torus that acts as the plane until [Source.To]. Chaos takes less memory there.
+func (s Source) prefersTorus(p plane.Plane, readErr error) bool {
+	return s.To != nil && !s.Plane && comm.Any(s.Comm, errors.Is(readErr, plane.ErrMemory) || p.Bytes() > plane.MostBytes())
 }
 
 // checkPlane refuses flags that contradict --plane.

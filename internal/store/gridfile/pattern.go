@@ -97,6 +97,8 @@ func (s Source) checkPattern(facts Facts, err error) error {
 		return boundaryCellsError(facts.Rule)
 	case errors.Is(err, pattern.ErrInvalid):
 		return exit.Input(err)
+	case errors.Is(err, plane.ErrMemory) && !s.Plane:
+		return fmt.Errorf("%w, or put it on a grid with --size", err)
 	case errors.Is(err, tile.ErrSize) && !errors.Is(err, plane.ErrMemory) && s.To != nil:
 		return fmt.Errorf("%w; --size chooses the grid for a pattern", err)
 	case err != nil:

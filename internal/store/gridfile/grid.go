@@ -72,7 +72,9 @@ func (in *Input) loadCells() (Grid, Facts, error) {
 			in.source.notef("the pattern is too large to step on the plane in this process's memory")
 			return Grid{Torus: t}, facts, nil
 		}
-		p, found, err = in.readPlane()
+		if err == nil { // no torus fits, but the plane did
+			p, found, err = in.readPlane()
+		}
 	}
 	switch {
 	case err == nil && in.source.admitsToPlane(found.Rule):

@@ -29,9 +29,8 @@ func newOutputs(env Env, request Request, plan rundir.Plan, folder *rundir.Folde
 		accepted := request.Out == "" && !folder.Settings().Origin.IsPlane()
 		o.grid, err = gridfile.NewOutput(gridfile.Target{
 			Path: plan.Out, Format: pattern.Format(plan.Format), Stdout: env.Stdout, Inputs: use.Inputs, Comm: env.Comm, FS: env.FS,
-			Force:    plan.Force || accepted,
-			Note:     func(message string) { env.Line.Notef("%s", message) },
-			NoteLoss: func(message string) { env.Line.Notef("%s", message) },
+			Force: plan.Force || accepted,
+			Note:  func(message string) { env.Line.Notef("%s", message) },
 		})
 	}
 	return o, err

@@ -16,7 +16,7 @@ import (
 // allows, and keeps its position. Invert needs either the input or the output to be
 // a picture, and Variable needs either to be a MAT file.
 func Convert(source Source, target Target, edit Edit) error {
-	target.Inputs, target.Comm, target.Note, target.NoteLoss = source.Paths(), source.Comm, source.Note, source.Note
+	target.Inputs, target.Comm, target.Note = source.Paths(), source.Comm, source.Note
 	out, err := NewOutput(target)
 	if err != nil {
 		return err

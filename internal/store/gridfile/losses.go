@@ -22,12 +22,12 @@ var sizelessFormats = []pattern.Format{pattern.Cells, pattern.Stars, pattern.Lif
 func (out *Output) noteTorusLosses(t *tile.Torus) {
 	grid := (*cells.Grid)(t)
 	if grid.Chance() != chance.None && out.format != Snapshot {
-		out.noteLossf("the %s format does not keep the %v; only a snapshot does", out.format, grid.Chance())
+		out.target.notef("the %s format does not keep the %v; only a snapshot does", out.format, grid.Chance())
 	}
 	switch {
 	case keepsRule(out.format):
 	case grid.Topology() != edge.Plain:
-		out.noteLossf("the %s format does not keep the rule or the edges; give --rule '%v:%s' when you run the file", out.format, t.Rule(), t.Edges())
+		out.target.notef("the %s format does not keep the rule or the edges; give --rule '%v:%s' when you run the file", out.format, t.Rule(), t.Edges())
 	case slices.Contains(sizelessFormats, out.format):
 		out.noteLosses(t.Rule(), "the size", fmt.Sprintf("--size %dx%d", t.Width(), t.Height()))
 	default:
@@ -55,20 +55,14 @@ func (out *Output) noteLosses(rule tile.Rule, other, flag string) {
 		lost, flags = append(lost, other), append(flags, flag)
 	}
 	if len(lost) > 0 {
-		out.noteLossf("the %s format does not keep %s; give %s when you run the file", out.format, strings.Join(lost, " or "), strings.Join(flags, " "))
-	}
-}
-
-func (out *Output) noteLossf(format string, args ...any) {
-	if out.target.NoteLoss != nil {
-		out.target.NoteLoss(fmt.Sprintf(format, args...))
+		out.target.notef("the %s format does not keep %s; give %s when you run the file", out.format, strings.Join(lost, " or "), strings.Join(flags, " "))
 	}
 }
 
 // warnOfB0 is for the formats in which Golly gets the rule with the cells.
 func (out *Output) warnOfB0(rule tile.Rule, topology edge.Topology) {
-	if when := golly.Complements(rule); when != "" && keepsRule(out.format) && out.format != Snapshot && out.target.Note != nil {
-		out.target.Note(fmt.Sprintf("warning: %v has B0, so Golly expects the complement of the cells %s; "+
-			"the true cells are written, and in Golly they may evolve differently%s", rule, when, golly.LiveEdges(topology)))
+	if when := golly.Complements(rule); when != "" && keepsRule(out.format) && out.format != Snapshot {
+		out.target.notef("warning: %v has B0, so Golly expects the complement of the cells %s; "+
+			"the true cells are written, and in Golly they may evolve differently%s", rule, when, golly.LiveEdges(topology))
 	}
 }

@@ -2,6 +2,7 @@ package gridfile
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -33,8 +34,15 @@ type Target struct {
 	Comm   comm.Comm // comm.Solo if nil
 	FS     vfs.FS    // vfs.OS if nil
 
-	Note     func(message string) // told if Golly would misread the file, or if it is nearly all margin; may be nil
-	NoteLoss func(message string) // told what the format leaves out that a run from the file would need; may be nil
+	// Note, if set, is told what the format leaves out that a run from the file would
+	// need, if Golly would misread the file, and if it is nearly all margin.
+	Note func(message string)
+}
+
+func (t Target) notef(format string, args ...any) {
+	if t.Note != nil {
+		t.Note(fmt.Sprintf(format, args...))
+	}
 }
 
 // An Output is a target that has been found usable.

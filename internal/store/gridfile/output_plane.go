@@ -2,7 +2,6 @@ package gridfile
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"math/bits"
 
@@ -97,12 +96,12 @@ func (out *Output) WritePlane(ctx context.Context, p plane.Plane, preferred plan
 func (out *Output) noteMargins(p plane.Plane, within plane.Rect) {
 	const large = 50e6 // bytes
 	box := frame.Of(p, plane.Rect{})
-	if box == within || out.target.Note == nil {
+	if box == within {
 		return
 	}
 	if size := planeSize(out.format, p, within); size > large && size > 10*planeSize(out.format, p, box) {
-		out.target.Note(fmt.Sprintf("%v gets a frame of %dx%d, nearly all margin round a pattern of %dx%d; a .rle has no margin, and convert --region live crops it",
-			out.dest, within.Width, within.Height, box.Width, box.Height))
+		out.target.notef("%v gets a frame of %dx%d, nearly all margin round a pattern of %dx%d; a .rle has no margin, and convert --region live crops it",
+			out.dest, within.Width, within.Height, box.Width, box.Height)
 	}
 }
 

@@ -20,7 +20,7 @@ func TestHelpListsEachFlagOnceAndGroupsLongLists(t *testing.T) {
 		}
 		return slices.Sorted(slices.Values(names))
 	}
-	for _, command := range (&app{stdout: io.Discard, stderr: io.Discard, ranks: comm.Solo{}}).commands() {
+	for _, command := range silentApp().commands() {
 		var want []string
 		command.Flags().VisitAll(func(flag *pflag.Flag) {
 			if !flag.Hidden {
@@ -43,3 +43,6 @@ func TestHelpListsEachFlagOnceAndGroupsLongLists(t *testing.T) {
 		}
 	}
 }
+
+// silentApp is for tests that look at the commands without running them.
+func silentApp() *app { return &app{stdout: io.Discard, stderr: io.Discard, ranks: comm.Solo{}} }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,8 +10,6 @@ import (
 	"testing"
 
 	"github.com/spf13/pflag"
-
-	"github.com/lifebatch/lifebatch/internal/comm"
 )
 
 const readme = "../../README.md"
@@ -139,7 +136,7 @@ func TestManualsCommandsParse(t *testing.T) {
 			if len(arguments) == 0 {
 				continue
 			}
-			command, flags, err := (&app{stdout: io.Discard, stderr: io.Discard, ranks: comm.Solo{}}).rootCommand().Find(arguments)
+			command, flags, err := silentApp().rootCommand().Find(arguments)
 			if err == nil {
 				err = command.ParseFlags(flags)
 			}
@@ -158,7 +155,7 @@ func TestManualNamesEveryFlag(t *testing.T) {
 	for _, page := range readManual(t) {
 		named = append(named, page.find(`--([a-z-]+)`)...)
 	}
-	for _, command := range (&app{stdout: io.Discard, stderr: io.Discard, ranks: comm.Solo{}}).commands() {
+	for _, command := range silentApp().commands() {
 		command.Flags().VisitAll(func(flag *pflag.Flag) {
 			if !slices.Contains(named, flag.Name) {
 				t.Errorf("no page has %s --%s", command.Name(), flag.Name)

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"go/types"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,8 +11,6 @@ import (
 
 	"github.com/spf13/pflag"
 	"golang.org/x/tools/go/packages"
-
-	"github.com/lifebatch/lifebatch/internal/comm"
 )
 
 const module = "github.com/lifebatch/lifebatch/"
@@ -48,7 +45,7 @@ func expectListing(t *testing.T, name string, present []string) {
 
 func TestCommandsAndFlagsAreKept(t *testing.T) {
 	var present []string
-	for _, command := range (&app{stdout: io.Discard, stderr: io.Discard, ranks: comm.Solo{}}).commands() {
+	for _, command := range silentApp().commands() {
 		present = append(present, command.Name())
 		command.Flags().VisitAll(func(flag *pflag.Flag) {
 			value := " VALUE"
